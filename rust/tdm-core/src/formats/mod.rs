@@ -1,0 +1,1 @@
+//! The file formats that maps are read from and written to.

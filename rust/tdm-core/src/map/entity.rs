@@ -1,0 +1,29 @@
+//! Entities and their connections.
+
+use glam::DVec3;
+
+use super::{Properties, Text};
+
+/// A thing with a class. With brushes or meshes as children it is a brush entity, else a point entity.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Entity {
+    pub classname: Text,
+    pub origin: DVec3,
+    /// Pitch, yaw and roll in degrees, as Godot's `rotation_degrees`.
+    pub angles: DVec3,
+    pub properties: Properties,
+    pub outputs: Vec<Output>,
+}
+
+/// One connection: when the entity fires `output`, `input` is called on `target`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Output {
+    pub output: Text,
+    pub target: Text,
+    pub input: Text,
+    pub parameter: Text,
+    /// Seconds.
+    pub delay: f64,
+    /// The most firings; negative for no limit.
+    pub times: i32,
+}

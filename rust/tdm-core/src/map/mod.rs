@@ -1,0 +1,134 @@
+//! The typed map that every reader produces: Godot's axes, map units, counter-clockwise faces.
+
+mod entity;
+mod ids;
+mod lightmap;
+mod scatter;
+mod shape;
+mod terrain;
+mod traits;
+
+use std::collections::BTreeMap;
+
+use glam::{DMat4, DVec2, DVec3};
+pub use smol_str::SmolStr as Text;
+
+pub use entity::{Entity, Output};
+pub use lightmap::Lightmap;
+pub use scatter::{Collision, Scatter, ScatterItem, ScatterKind};
+pub use shape::{Brush, Displacement, Face, FaceDetail, Mesh, Polyhedron, Projection};
+pub use terrain::{Terrain, TerrainLayer};
+pub use traits::{Blocks, Role, Traits};
+
+/// The keys of an entity or a face. Every value is text.
+pub type Properties = BTreeMap<Text, Text>;
+
+/// A whole level or prefab.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Map {
+    /// The keys of worldspawn.
+    pub properties: Properties,
+    /// Settings by material name.
+    pub textures: BTreeMap<Text, TextureSettings>,
+    /// Nodes of the kind [`NodeKind::Layer`], and no others.
+    pub layers: Vec<Node>,
+    pub lightmap: Option<Lightmap>,
+}
+
+/// How one map uses one material.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct TextureSettings {
+    /// Map units per repeat, in place of the image's size. Each is within 1 to 65,536.
+    pub size: Option<DVec2>,
+    /// Whether the texture follows the world's axes instead of each face's own projection.
+    pub world_projection: bool,
+}
+
+/// One item of a map's tree.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Node {
+    pub id: u64,
+    pub kind: NodeKind,
+    /// The name shown in the editor. Layers, groups and scatter sets have none.
+    pub label: Option<Text>,
+    /// Editor state: the node's place in the logic graph.
+    pub graph: Option<[f32; 2]>,
+    /// Editor state: a hidden node is still built.
+    pub hidden: bool,
+    /// Editor state.
+    pub locked: bool,
+    /// The line it starts on, in formats that have no ids of their own.
+    pub line: Option<u32>,
+    pub children: Vec<Node>,
+}
+
+/// What a node is.
+#[derive(Debug, Clone, PartialEq)]
+pub enum NodeKind {
+    Layer(Layer),
+    Group(Box<Group>),
+    Entity(Box<Entity>),
+    Instance(Box<Instance>),
+    Brush(Brush),
+    Mesh(Mesh),
+    Terrain(Box<Terrain>),
+    Scatter(Box<Scatter>),
+    /// A link to the data of the Terrain3D plugin.
+    Terrain3d {
+        data_directory: Text,
+    },
+}
+
+/// A top-level part of a map.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Layer {
+    pub name: Text,
+    /// `#rrggbbaa`.
+    pub color: Text,
+    pub omit_from_export: bool,
+}
+
+/// Nodes that are selected together. Its contents are stored in place, so a build reads only the name.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Group {
+    pub name: Text,
+    pub link_id: Option<u64>,
+    pub transform: DMat4,
+}
+
+/// A placed copy of another map.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Instance {
+    pub path: Text,
+    pub origin: DVec3,
+    /// Pitch, yaw and roll in degrees.
+    pub angles: DVec3,
+    /// The prefix for the names inside.
+    pub fixup: Text,
+}
+
+impl Node {
+    /// A node with no children and no editor state.
+    pub fn new(id: u64, kind: NodeKind) -> Self {
+        Self { id, kind, label: None, graph: None, hidden: false, locked: false, line: None, children: Vec::new() }
+    }
+
+    /// Calls `visit` on this node and all below it, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+        visit(self);
+        self.children.iter().for_each(|child| child.walk(visit));
+    }
+
+    /// Like [`Node::walk`], for changing the nodes.
+    pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Node)) {
+        visit(self);
+        self.children.iter_mut().for_each(|child| child.walk_mut(visit));
+    }
+}
+
+impl Map {
+    /// The layers that are built.
+    pub fn exported_layers(&self) -> impl Iterator<Item = &Node> {
+        self.layers.iter().filter(|node| matches!(&node.kind, NodeKind::Layer(layer) if !layer.omit_from_export))
+    }
+}

@@ -1,0 +1,149 @@
+//! One thing that is wrong with a map, and what to do about it.
+
+use std::fmt::{self, Write};
+
+use serde::Serialize;
+
+/// How much a problem costs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// Nothing is wrong, but the user may wonder.
+    Note,
+    /// The scene was built, with a substitute or without a detail.
+    Warning,
+    /// The map, or something that its author placed in it, is not in the scene.
+    Error,
+}
+
+macro_rules! kinds {
+    ($($kind:ident: $severity:ident, $remedy:literal;)*) => {
+        /// The sort of a problem, which fixes its severity and its remedy.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Kind {
+            $(#[doc = $remedy] $kind,)*
+        }
+
+        impl Kind {
+            fn advice(self) -> (Severity, &'static str) {
+                match self {
+                    $(Self::$kind => (Severity::$severity, $remedy),)*
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    Unreadable: Error, "Check that the file exists and can be read.";
+    Syntax: Error, "Mend the file at that place, or save it again from the map editor.";
+    ForeignFormat: Error, "Only TrenchDot and Quake-family maps can be read.";
+    TooNew: Error, "Update TDM Importer.";
+    OverLimit: Error, "Split the map, or make that part smaller.";
+    Damaged: Warning, "Restore the file from a backup, or save it again from the map editor.";
+    BadNode: Warning, "Mend or delete it in the map editor.";
+    UnknownNode: Warning, "Update TDM Importer if a newer editor wrote this map.";
+    BadBrush: Warning, "Mend or delete the brush in the map editor.";
+    BadFace: Warning, "Mend or delete the face in the map editor.";
+    BadTerrain: Warning, "Mend or delete the terrain in the map editor.";
+    BadValue: Warning, "Correct the property in the map editor.";
+    Unsupported: Warning, "Build that part in Godot instead.";
+    MissingPrefab: Error, "Correct the instance's path, or restore the prefab.";
+    PrefabDepth: Error, "Remove the instance that closes the cycle, or nest less deeply.";
+    PrefabBudget: Error, "Use fewer or smaller instances, or explode some of them.";
+    RefusedPath: Error, "Move the file into the project and name it from there.";
+    MissingMaterial: Warning, "Add a material or an image of that name to the texture folder.";
+    BadMaterial: Warning, "Open the file in Godot and save it again.";
+    UnknownClass: Warning, "Add a scene or script of that name to the entity folder.";
+    Internal: Error, "This is a fault in TDM Importer: please report it with the map.";
+}
+
+/// Where in a file a problem is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Place {
+    /// The file as a whole.
+    File,
+    /// The node with this id, as stored in the file.
+    Node(u64),
+    /// A line of text, counted from 1.
+    Line(u32),
+    /// A character of text, counted from 1, with the text around it.
+    Text { line: u32, column: u32, excerpt: String },
+    /// An offset in a binary file.
+    Byte(u64),
+}
+
+impl Place {
+    /// The line, column and excerpt of the byte at `offset` in `text`.
+    pub fn in_text(text: &str, offset: usize) -> Self {
+        const REACH: usize = 40;
+        let (before, after) = text.split_at(text.floor_char_boundary(offset));
+        let lead = &before[before.rfind('\n').map_or(0, |newline| newline + 1)..];
+        let column = lead.chars().count();
+        let tail = after.lines().next().unwrap_or_default().chars().take(REACH);
+        let excerpt: String = lead.chars().skip(column.saturating_sub(REACH)).chain(tail).collect();
+        let line = before.bytes().filter(|&byte| byte == b'\n').count();
+        Self::Text { line: line as u32 + 1, column: column as u32 + 1, excerpt: excerpt.trim().to_owned() }
+    }
+}
+
+/// One thing that is wrong with a map.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Problem {
+    pub kind: Kind,
+    pub severity: Severity,
+    pub file: String,
+    pub place: Place,
+    /// The `_td_id` of the scene node concerned, where there is one.
+    pub id: Option<u64>,
+    /// What is wrong, as a phrase without a full stop.
+    pub cause: String,
+    pub remedy: &'static str,
+    /// How often it occurred.
+    pub count: u64,
+}
+
+impl Problem {
+    /// A problem that has occurred once.
+    pub fn new(kind: Kind, file: &str, place: Place, cause: impl Into<String>) -> Self {
+        let (severity, remedy) = kind.advice();
+        Self { kind, severity, file: file.to_owned(), place, id: None, cause: cause.into(), remedy, count: 1 }
+    }
+
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        self.place == other.place && self.cause == other.cause && self.file == other.file
+    }
+}
+
+/// One line, whatever the map holds: control characters are escaped, so its text cannot pose as another log entry.
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = match &self.place {
+            Place::File => String::new(),
+            Place::Node(id) => format!(", node {id}"),
+            Place::Line(line) => format!(":{line}"),
+            Place::Text { line, column, .. } => format!(":{line}:{column}"),
+            Place::Byte(offset) => format!(", byte {offset}"),
+        };
+        let mut text = format!("{}{place}: {}", self.file, self.cause);
+        if let Place::Text { excerpt, .. } = &self.place
+            && !excerpt.is_empty()
+        {
+            write!(text, ", near `{excerpt}`")?;
+        }
+        if self.count > 1 {
+            write!(text, " ({} times)", self.count)?;
+        }
+        for character in text.chars() {
+            match character.is_control() {
+                true => write!(f, "{}", character.escape_default())?,
+                false => f.write_char(character)?,
+            }
+        }
+        write!(f, ". {}", self.remedy)
+    }
+}
+
+impl std::error::Error for Problem {}

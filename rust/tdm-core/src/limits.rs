@@ -4,6 +4,14 @@
 pub const FILE_BYTES: u64 = 512 << 20;
 /// Bytes that the chunks of one binary map may unpack to.
 pub const UNPACKED_BYTES: u64 = 1 << 30;
+/// Times its own size that a binary map may unpack to, once it is past [`UNPACKED_BYTES_AT_ANY_RATIO`].
+pub const UNPACK_RATIO: u64 = 256;
+/// Bytes that even the smallest binary map may unpack to. The largest flat terrain fits.
+pub const UNPACKED_BYTES_AT_ANY_RATIO: u64 = 256 << 20;
+/// A binary map may hold one value for this many of the bytes that it may unpack to.
+pub const UNPACKED_BYTES_PER_VALUE: u64 = 16;
+/// Levels of arrays and objects inside one chunk.
+pub const VALUE_DEPTH: u32 = 128;
 /// Levels of layers, groups and entities inside each other.
 pub const NODE_DEPTH: usize = 60;
 /// Levels of instances inside each other.

@@ -39,6 +39,7 @@ kinds! {
     Unreadable: Error, "Check that the file exists and can be read.";
     Syntax: Error, "Mend the file at that place, or save it again from the map editor.";
     ForeignFormat: Error, "Only TrenchDot and Quake-family maps can be read.";
+    Corrupt: Error, "Restore the file from a backup, or save it again from the map editor.";
     TooNew: Error, "Update TDM Importer.";
     OverLimit: Error, "Split the map, or make that part smaller.";
     Damaged: Warning, "Restore the file from a backup, or save it again from the map editor.";
@@ -48,6 +49,7 @@ kinds! {
     BadFace: Warning, "Mend or delete the face in the map editor.";
     BadTerrain: Warning, "Mend or delete the terrain in the map editor.";
     BadValue: Warning, "Correct the property in the map editor.";
+    BadLightmap: Warning, "Bake the light again in the map editor.";
     Unsupported: Warning, "Build that part in Godot instead.";
     MissingPrefab: Error, "Correct the instance's path, or restore the prefab.";
     PrefabDepth: Error, "Remove the instance that closes the cycle, or nest less deeply.";

@@ -1,0 +1,55 @@
+//! TrenchDot maps: one tree, stored as JSON or in a binary container.
+
+mod binary;
+mod columns;
+mod json;
+mod stored;
+mod typed;
+mod value;
+pub mod variant;
+
+pub use value::Value;
+
+use crate::limits;
+use crate::map::Map;
+use crate::report::{Kind, Place, Problem, Report};
+use crate::threads;
+use stored::{Form, Stored};
+
+const FORMAT: &str = "trenchdot-map";
+const NEWEST_VERSION: i64 = 2;
+
+pub(super) fn read(bytes: &[u8], file: &str, report: &mut Report) -> Result<Map, Problem> {
+    Ok(typed::into_map(load(bytes, file, report)?, file, report))
+}
+
+fn load<N: Form>(bytes: &[u8], file: &str, report: &mut Report) -> Result<Stored<N>, Problem> {
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        let cause = format!("the file is larger than {} MiB", limits::FILE_BYTES >> 20);
+        return Err(Problem::new(Kind::OverLimit, file, Place::File, cause));
+    }
+    threads::run(|| match bytes.starts_with(&binary::SIGNATURE[..4]) {
+        true => binary::load(bytes, file, report),
+        false => json::load(&super::text::decode(bytes), file, report),
+    })
+}
+
+/// Refuses a top level that is not that of a map we can read.
+fn check_head(head: &Value, file: &str) -> Result<(), Problem> {
+    let refuse = |kind, cause: &str| Err(Problem::new(kind, file, Place::File, cause));
+    match head.get("format").and_then(Value::as_str) {
+        Some(FORMAT | "godottrench-map") => {}
+        Some("trenchdot-clipboard" | "godottrench-clipboard") => {
+            return refuse(Kind::ForeignFormat, "this is copied from the editor's clipboard: paste it into a map");
+        }
+        Some(other) => return refuse(Kind::ForeignFormat, &format!("`format` is `{other:.60}`, not `{FORMAT}`")),
+        None => return refuse(Kind::ForeignFormat, "this is not a map: it names no `format`"),
+    }
+    match head.get("version").map_or(Some(0.0), Value::as_f64) {
+        Some(version) if version > NEWEST_VERSION as f64 => {
+            refuse(Kind::TooNew, &format!("the map has version {version}, and the newest known is {NEWEST_VERSION}"))
+        }
+        Some(_) => Ok(()),
+        None => refuse(Kind::Syntax, "`version` is not a number"),
+    }
+}

@@ -1,0 +1,59 @@
+//! Builds the extension and puts the addon into a Godot project.
+
+use std::env::consts::DLL_EXTENSION;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow};
+use serde_json::Value;
+
+use crate::{files, system};
+
+/// Where the addon is, in the checkout and in every project.
+pub const FOLDER: &str = "addons/tdm_importer";
+
+/// The Cargo profile that the library is built with.
+#[derive(Debug, Clone, Copy)]
+pub enum Profile {
+    Dev,
+    Release,
+}
+
+/// Copies the addon and an up-to-date library into a project.
+pub fn install(profile: Profile, project: &Path) -> Result<()> {
+    files::copy(&files::repository().join(FOLDER), &project.join(FOLDER))?;
+    install_library(profile, project).map(drop)
+}
+
+/// Puts an up-to-date library into a project's addon, and returns its path there.
+pub fn install_library(profile: Profile, project: &Path) -> Result<PathBuf> {
+    static BUILT: [OnceLock<Result<PathBuf>>; 2] = [const { OnceLock::new() }; 2];
+    let built = BUILT[profile as usize].get_or_init(|| build(profile));
+    let built = built.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+
+    let folder = project.join(FOLDER).join("bin");
+    let library = folder.join(built.file_name().context("the library has no name")?);
+    let staged = library.with_extension("new");
+    fs::create_dir_all(&folder)?;
+    fs::copy(built, &staged)?;
+    // Writing into a library that an editor has loaded would crash that editor.
+    fs::rename(&staged, &library).with_context(|| format!("cannot replace {}", library.display()))?;
+    Ok(library)
+}
+
+fn build(profile: Profile) -> Result<PathBuf> {
+    let profile = match profile {
+        Profile::Dev => "--profile=dev",
+        Profile::Release => "--profile=release",
+    };
+    let arguments = ["build", "--package=tdm-godot", "--message-format=json-render-diagnostics", profile];
+    system::read(system::cargo().args(arguments))?
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .filter(|message| message["target"]["name"] == "tdm_godot")
+        .filter_map(|message| serde_json::from_value::<Vec<PathBuf>>(message["filenames"].clone()).ok())
+        .flatten()
+        .find(|file| file.extension().is_some_and(|extension| extension == DLL_EXTENSION))
+        .context("cargo built no library")
+}

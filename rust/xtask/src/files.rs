@@ -1,0 +1,52 @@
+//! The folders that the tasks use, and copying between them.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+/// The root of the checkout.
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lives in rust/xtask").to_owned()
+}
+
+/// A folder below `target/` for things that people look at, made if need be.
+pub fn output(name: &str) -> Result<PathBuf> {
+    let folder = repository().join("target").join(name);
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// A folder in the user's cache, and a lock that keeps other processes from filling it at the same time.
+pub fn locked_cache(name: &str) -> Result<(PathBuf, File)> {
+    let folder = dirs::cache_dir().context("this user has no cache folder")?.join(name);
+    fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    let lock = File::create(folder.join("lock"))?;
+    lock.lock()?;
+    Ok((folder, lock))
+}
+
+/// Writes a file and the folders that lead to it.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    fs::create_dir_all(path.parent().context("a file needs a folder")?)?;
+    fs::write(path, content).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Every file at or below `root`, in order, without the folders that builds and imports fill.
+pub fn sources(root: &Path) -> Result<Vec<PathBuf>> {
+    const GENERATED: [&str; 5] = [".git", ".godot", "target", "addons/tdm_importer/bin", "demo_project/addons"];
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| !GENERATED.iter().any(|folder| entry.path().ends_with(folder)));
+    let entries = entries.collect::<Result<Vec<_>, _>>()?;
+    Ok(entries.into_iter().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect())
+}
+
+/// Copies a file, or the [`sources`] in a folder. The copies are writable whatever the originals are.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    for source in sources(from)? {
+        let target: PathBuf = to.components().chain(source.strip_prefix(from)?.components()).collect();
+        write(&target, fs::read(&source)?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! What the tasks and the engine tests share: finding Godot, building the addon, and throwaway Godot projects.
+
+pub mod addon;
+pub mod files;
+pub mod godot;
+pub mod maps;
+pub mod project;
+pub mod system;

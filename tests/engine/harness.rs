@@ -1,0 +1,111 @@
+//! A throwaway project that can run the test scripts in `tests/godot/`.
+
+use std::io::{self, Write};
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::process::Command;
+
+pub use anyhow::Result;
+use anyhow::ensure;
+pub use serde_json::{Value, json};
+use xtask::addon::Profile;
+pub use xtask::godot::{Display, Log, Renderer};
+pub use xtask::maps::*;
+use xtask::project::Project;
+use xtask::{files, godot};
+
+/// A [`Project`] with the test runner in it. With `TDM_KEEP_PROJECTS` set, it stays on disk.
+pub struct TestProject(Project);
+
+impl Deref for TestProject {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        &self.0
+    }
+}
+
+impl TestProject {
+    pub fn new() -> Result<Self> {
+        let mut project = Project::new(Profile::Dev)?;
+        if std::env::var_os("TDM_KEEP_PROJECTS").is_some() {
+            project.keep();
+            println!("Keeping {}", project.path("").display());
+        }
+        project.copy("tests/godot/harness", "tests/harness")?;
+        project.setting("autoload/TestRunner", r#""res://tests/harness/runner.gd""#)?;
+        project.setting("application/run/main_scene", r#""res://tests/harness/empty.tscn""#)?;
+        Ok(Self(project))
+    }
+
+    /// Writes a map, or any other JSON.
+    pub fn json(&self, path: &str, value: &Value) -> Result<()> {
+        self.write(path, serde_json::to_string_pretty(value)?)
+    }
+
+    /// Imports the project and runs `tests/godot/<script>.gd` as a headless game. Godot must complain of nothing.
+    pub fn check(&self, script: &str) -> Result<()> {
+        self.import()?.expect(&[])?;
+        self.run(script, Display::Headless)?.expect(&[])
+    }
+
+    /// Runs a test script as a game.
+    pub fn run(&self, script: &str, display: Display) -> Result<Log> {
+        self.run_with(godot::command(&self.path(""))?, script, display)
+    }
+
+    /// Opens the editor and, once it has imported the project, runs a test script in it. That must be a `@tool`.
+    pub fn run_in_editor(&self, script: &str, display: Display) -> Result<Log> {
+        let mut editor = godot::command(&self.path(""))?;
+        editor.arg("--editor");
+        self.run_with(editor, script, display)
+    }
+
+    /// Exports the project for Linux and runs a test script in that game. `None` where there is no export template.
+    pub fn run_exported(&self, script: &str, display: Display) -> Result<Option<Log>> {
+        let Some(template) = godot::export_template()? else {
+            return Ok(skipped("there is no godot-template-release beside the editor"));
+        };
+        self.add_script(script)?;
+        let architecture = std::env::consts::ARCH.replace("aarch64", "arm64");
+        let preset = format!(
+            "[preset.0]\nname=\"game\"\nplatform=\"Linux\"\nrunnable=true\nexport_filter=\"all_resources\"\n\
+             include_filter=\"\"\nexclude_filter=\"\"\n\n[preset.0.options]\n\
+             custom_template/release={template:?}\nbinary_format/architecture={architecture:?}\n"
+        );
+        self.write("export_presets.cfg", preset)?;
+        self.write("../export/game", "")?;
+        self.godot(Display::Headless, &["--export-release", "game", "../export/game"], &[])?.expect(&[])?;
+        self.run_with(Command::new(self.path("../export/game")), script, display).map(Some)
+    }
+
+    /// A script that the test wrote to `tests/<script>.gd` itself is left as it is.
+    fn add_script(&self, script: &str) -> Result<String> {
+        let path = format!("tests/{script}.gd");
+        if !self.path(&path).exists() {
+            self.copy(format!("tests/godot/{script}.gd"), &path)?;
+        }
+        Ok(path)
+    }
+
+    fn run_with(&self, command: Command, script: &str, display: Display) -> Result<Log> {
+        let test = format!("--test=res://{}", self.add_script(script)?);
+        let screenshots = format!("--screenshots={}", files::output("screenshots")?.display());
+        let log = self.capture(command, display, &[&test, &screenshots])?;
+        ensure!(log.lines_after("all passed").count() == 1, "{log}\n{script}.gd quit before its end");
+        log.lines_after("passed ").for_each(|name| println!("{script}.gd: {name} ... ok"));
+        Ok(log)
+    }
+}
+
+/// A folder of the sample maps that may lie beside the checkout.
+pub fn corpus(name: &str) -> Option<PathBuf> {
+    let folder = files::repository().join("../shared/corpus").join(name);
+    if folder.exists() { Some(folder) } else { skipped(&format!("{} is absent", folder.display())) }
+}
+
+fn skipped<T>(reason: &str) -> Option<T> {
+    // Unlike `eprintln!`, this is not swallowed when the test passes.
+    writeln!(io::stderr(), "skipped in {}: {reason}", std::thread::current().name().unwrap_or_default()).ok();
+    None
+}

@@ -2,16 +2,19 @@
 
 mod binary;
 mod columns;
+mod document;
+mod from_map;
 mod json;
 mod stored;
 mod typed;
 mod value;
 pub mod variant;
 
+pub use document::Document;
 pub use value::Value;
 
 use crate::limits;
-use crate::map::Map;
+use crate::map::{Map, Text};
 use crate::report::{Kind, Place, Problem, Report};
 use crate::threads;
 use stored::{Form, Stored};
@@ -21,6 +24,25 @@ const NEWEST_VERSION: i64 = 2;
 
 pub(super) fn read(bytes: &[u8], file: &str, report: &mut Report) -> Result<Map, Problem> {
     Ok(typed::into_map(load(bytes, file, report)?, file, report))
+}
+
+/// What each placed copy of this map takes from [`limits::INSTANCE_VALUES`]. It is the same in both encodings.
+pub fn instance_cost(bytes: &[u8], file: &str) -> Result<u64, Problem> {
+    let layers = load::<Value>(bytes, file, &mut Report::default())?.layers;
+    let is_omitted = |layer: &Value| layer.get("omit_from_export").and_then(Value::as_bool) == Some(true);
+    Ok(layers.iter().filter(|layer| layer.is_node("layer") && !is_omitted(layer)).map(cost).sum())
+}
+
+fn cost(value: &Value) -> u64 {
+    // The binary encoding cannot tell an empty list of children from none.
+    let counts = |(key, value): &&(Text, Value)| key != "children" || value.holds_something();
+    1 + match value {
+        Value::String(text) => text.chars().count() as u64 / 8,
+        Value::Bytes(bytes) => bytes.len().div_ceil(3) as u64 * 4 / 8,
+        Value::Array(items) => items.iter().map(cost).sum(),
+        Value::Object(members) => members.iter().filter(counts).map(|(_, value)| cost(value)).sum(),
+        _ => 0,
+    }
 }
 
 fn load<N: Form>(bytes: &[u8], file: &str, report: &mut Report) -> Result<Stored<N>, Problem> {

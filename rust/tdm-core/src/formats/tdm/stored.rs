@@ -19,8 +19,11 @@ pub trait Form: Sized + Send {
     type Lightmap: Send;
 
     /// Reads a node without its children. An error means that the encoding itself is broken.
-    fn node<'de>(source: &mut impl Source<'de>, file: &str, problems: &mut Vec<Problem>)
-    -> Result<Entry<Self>, String>;
+    fn node<'de, S: Source<'de>>(
+        source: &mut S,
+        file: &str,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Entry<Self>, String>;
 
     /// Reads baked light. An error means that the encoding itself is broken.
     fn lightmap<'de>(source: &mut impl Source<'de>) -> Result<Self::Lightmap, String>;
@@ -45,16 +48,8 @@ pub struct Stored<N: Form> {
     pub head: Value,
     pub layers: Vec<N>,
     pub lightmap: Option<N::Lightmap>,
-    pub unknown_chunks: Vec<UnknownChunk>,
-}
-
-/// A chunk of a binary map whose tag means nothing to us, kept as it was stored.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct UnknownChunk {
-    pub tag: [u8; 4],
-    pub flags: u32,
-    pub raw_size: u32,
-    pub payload: Vec<u8>,
+    /// The chunks whose tags mean nothing to us, in their JSON form.
+    pub unknown_chunks: Vec<Value>,
 }
 
 /// Builds the tree from nodes in file order, each with the index of its parent, which comes before it.

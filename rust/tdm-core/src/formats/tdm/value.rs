@@ -1,8 +1,12 @@
 //! An untyped value that either encoding can hold.
 
+use std::borrow::Cow;
 use std::fmt;
 
+use base64::display::Base64Display;
+use base64::prelude::*;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Serialize, Serializer};
 
 use crate::map::Text;
 
@@ -131,6 +135,19 @@ impl Value {
         })
     }
 
+    /// Bytes, or text that is exactly their base64.
+    pub(super) fn as_bytes(&self) -> Option<Cow<'_, [u8]>> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes.into()),
+            _ => BASE64_STANDARD.decode(self.as_str()?).ok().map(Cow::Owned),
+        }
+    }
+
+    /// The children of a node.
+    pub(super) fn children(&self) -> &[Value] {
+        self.get("children").map_or(&[], Value::items)
+    }
+
     /// Whether this is a node whose `type` is `name`.
     pub(super) fn is_node(&self, name: &str) -> bool {
         self.get("type").and_then(Value::as_str) == Some(name)
@@ -152,6 +169,23 @@ impl From<&str> for Value {
 impl FromIterator<Value> for Value {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
         Self::Array(items.into_iter().collect())
+    }
+}
+
+/// The JSON form.
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Bool(flag) => serializer.serialize_bool(*flag),
+            Self::Int(number) => serializer.serialize_i64(*number),
+            Self::Unsigned(number) => serializer.serialize_u64(*number),
+            Self::Float(number) => serializer.serialize_f64(*number),
+            Self::String(text) => serializer.serialize_str(text),
+            Self::Bytes(bytes) => serializer.collect_str(&Base64Display::new(bytes, &BASE64_STANDARD)),
+            Self::Array(items) => serializer.collect_seq(items),
+            Self::Object(members) => serializer.collect_map(members.iter().map(|(key, value)| (key, value))),
+        }
     }
 }
 

@@ -35,6 +35,14 @@ impl<'a> Chunk<'a> {
         String::from_utf8_lossy(self.tag.trim_ascii_end())
     }
 
+    /// The chunk as it stands in a file.
+    pub fn framed(&self) -> Vec<u8> {
+        let stored_size = self.payload.len() as u32;
+        let check = check_word(self.tag, self.flags, self.raw_size, stored_size);
+        let words = [self.flags, self.raw_size, stored_size, check].map(u32::to_le_bytes);
+        [SYNC, &self.tag, words.as_flattened(), self.payload].concat()
+    }
+
     /// The raw payload, which is put in `buffer` if it is compressed.
     pub fn unpack<'b>(&self, zstd: &mut Decompressor, buffer: &'b mut Vec<u8>) -> Result<&'b [u8], String>
     where

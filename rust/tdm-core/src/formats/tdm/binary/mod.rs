@@ -2,6 +2,8 @@
 
 mod chunks;
 mod payload;
+pub mod unknown;
+mod write;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -9,13 +11,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use zstd::bulk::Decompressor;
 
-use super::stored::{Form, Stored, UnknownChunk, assemble};
+use super::stored::{Form, Stored, assemble};
 use super::variant::Reader;
 use super::{FORMAT, Value, check_head};
 use crate::limits;
 use crate::report::{Kind, Place, Problem, Report};
 use chunks::Chunk;
 use payload::{Batch, Payload};
+pub use write::write;
 
 pub const SIGNATURE: &[u8; 8] = b"\x89GTM\r\n\x1a\n";
 const HEAD: [u8; 4] = *b"HEAD";
@@ -72,13 +75,7 @@ pub fn load<N: Form>(bytes: &[u8], file: &str, report: &mut Report) -> Result<St
         }
         None => report.add(damaged(Place::Byte(bytes.len() as u64), "the file is cut off: it has no END chunk".into())),
     }
-    let keep = |(_, Chunk { tag, flags, raw_size, payload }): (u64, Chunk)| UnknownChunk {
-        tag,
-        flags,
-        raw_size,
-        payload: payload.to_vec(),
-    };
-    let unknown_chunks = unknown.into_iter().map(keep).collect();
+    let unknown_chunks = unknown.iter().map(|(_, chunk)| unknown::to_value(chunk)).collect();
     Ok(Stored { head, layers: link(batches, file, report), lightmap, unknown_chunks })
 }
 

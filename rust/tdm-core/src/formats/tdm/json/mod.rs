@@ -1,6 +1,7 @@
 //! The JSON encoding.
 
 mod outline;
+mod print;
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
@@ -14,6 +15,7 @@ use crate::limits;
 use crate::map::Text;
 use crate::report::{Kind, Place, Problem, Report};
 use outline::{Fault, Span, outline};
+pub use print::print;
 
 /// Nodes that one thread parses in a row.
 const NODES_PER_TASK: usize = 32;

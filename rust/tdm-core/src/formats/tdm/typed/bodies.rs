@@ -44,7 +44,7 @@ struct Displacement {
 #[derive(Deserialize)]
 #[serde(expecting = "a face")]
 struct FaceKeys {
-    indices: SmallVec<[Index; 4]>,
+    indices: SmallVec<[Int<u32>; 4]>,
     material: Option<Text>,
     uv: Option<Uv>,
     props: Option<Texts>,
@@ -52,8 +52,6 @@ struct FaceKeys {
     colors: Option<Vec<[f32; 4]>>,
     uvs: Option<Vec<[f32; 2]>>,
 }
-
-type Index = Int<u32>;
 
 /// A face without its traits.
 struct StoredFace(Face);
@@ -299,45 +297,5 @@ impl TryFrom<Scatter> for NodeKind {
             material: material(scatter.material),
             instances: scatter.instances.unwrap_or_default().0,
         })))
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "baked light")]
-pub struct Lightmap {
-    version: Int<u32>,
-    width: Int<u32>,
-    height: Int<u32>,
-    light: Blob,
-    shadow: Blob,
-    chart_keys: Vec<Int<i64>>,
-    chart_rows: Vec<f32>,
-    stale: Vec<Int<i64>>,
-    fallback: Vec<f32>,
-    probe_points: Vec<f32>,
-    probe_sh: Vec<f32>,
-    probe_tetrahedra: Vec<Int<i32>>,
-    probe_bsp_planes: Vec<f32>,
-    probe_bsp_children: Vec<Int<i32>>,
-}
-
-impl From<Lightmap> for map::Lightmap {
-    fn from(stored: Lightmap) -> Self {
-        Self {
-            version: stored.version.0,
-            width: stored.width.0,
-            height: stored.height.0,
-            light: stored.light.0,
-            shadow: stored.shadow.0,
-            chart_keys: ints(stored.chart_keys),
-            chart_rows: stored.chart_rows,
-            stale: ints(stored.stale),
-            fallback: stored.fallback,
-            probe_points: stored.probe_points,
-            probe_sh: stored.probe_sh,
-            probe_tetrahedra: ints(stored.probe_tetrahedra),
-            probe_bsp_planes: stored.probe_bsp_planes,
-            probe_bsp_children: ints(stored.probe_bsp_children),
-        }
     }
 }

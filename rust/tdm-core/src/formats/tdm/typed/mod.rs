@@ -1,6 +1,7 @@
 //! Reading straight into the model, by one set of rules for both encodings.
 
 mod bodies;
+mod lightmap;
 mod node;
 mod scalars;
 
@@ -20,8 +21,8 @@ impl Form for Node {
     /// The bake, if there is one, or why it cannot be used.
     type Lightmap = Result<Option<Lightmap>, String>;
 
-    fn node<'de>(
-        source: &mut impl Source<'de>,
+    fn node<'de, S: Source<'de>>(
+        source: &mut S,
         file: &str,
         problems: &mut Vec<Problem>,
     ) -> Result<Entry<Self>, String> {
@@ -29,7 +30,7 @@ impl Form for Node {
     }
 
     fn lightmap<'de>(source: &mut impl Source<'de>) -> Result<Self::Lightmap, String> {
-        let stored = source.read(PhantomData::<Option<bodies::Lightmap>>);
+        let stored = source.read(PhantomData::<Option<lightmap::Lightmap>>);
         if stored.is_err() {
             source.read(PhantomData::<IgnoredAny>)?;
         }

@@ -123,15 +123,9 @@ pub fn unpack(file: &[u8]) -> Vec<(String, Vec<u8>)> {
     while !rest.is_empty() {
         let word = |at: usize| u32::from_le_bytes(rest[at..at + 4].try_into().unwrap());
         let (tag, payload) = (rest[4..8].try_into().unwrap(), &rest[24..24 + word(16) as usize]);
-        rest = rest
-            .strip_prefix(&frame(tag, word(8), word(12), payload)[..])
-            .map(|after| {
-                let raw = if word(8) & 1 == 1 { zstd::decode_all(payload).unwrap() } else { payload.to_vec() };
-                assert_eq!(raw.len(), word(12) as usize);
-                chunks.push((String::from_utf8_lossy(tag).into_owned(), raw));
-                after
-            })
-            .unwrap();
+        let raw = if word(8) & 1 == 1 { zstd::decode_all(payload).unwrap() } else { payload.to_vec() };
+        rest = rest.strip_prefix(&frame(tag, word(8), raw.len() as u32, payload)[..]).unwrap();
+        chunks.push((String::from_utf8_lossy(tag).into_owned(), raw));
     }
     chunks
 }

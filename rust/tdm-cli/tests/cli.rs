@@ -1,0 +1,111 @@
+//! The `tdm` command as a user runs it.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+const MAP: &str = r##"{
+  "format": "trenchdot-map",
+  "version": 1,
+  "future": [1,1.0],
+  "layers": [{"id":1,"type":"layer","name":"Default","color":"#7e67e6ff","omit_from_export":false}]
+}
+"##;
+
+struct Folder(TempDir);
+
+impl Folder {
+    /// A folder that holds `my map.tdm`.
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("my map.tdm", MAP);
+        folder
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tdm"));
+        command.args(arguments).current_dir(self.0.path());
+        command
+    }
+
+    /// Runs the command, which must exit with `status`, and returns its output followed by its errors.
+    fn tdm(&self, arguments: &[&str], status: i32) -> String {
+        let output = self.command(arguments).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(output.status.code(), Some(status), "{text}");
+        text
+    }
+}
+
+#[test]
+fn convert_goes_both_ways_and_dump_prints_either() {
+    let folder = Folder::new();
+    folder.tdm(&["convert", "my map.tdm", "b.tdm"], 0);
+    assert!(folder.read("b.tdm").starts_with(b"\x89GTM"));
+    folder.tdm(&["convert", "b.tdm", "c.tdm", "--json"], 0);
+    folder.tdm(&["convert", "b.tdm", "d.JSON"], 0);
+    assert_eq!([folder.read("c.tdm"), folder.read("d.JSON")], [MAP.as_bytes(); 2]);
+    assert_eq!(folder.tdm(&["dump", "b.tdm"], 0), MAP);
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 4);
+    let permissions = |name| folder.0.path().join(name).metadata().unwrap().permissions();
+    assert_eq!(permissions("b.tdm"), permissions("my map.tdm"));
+}
+
+#[test]
+fn convert_replaces_a_file_only_when_forced() {
+    let folder = Folder::new();
+    assert!(folder.tdm(&["convert", "my map.tdm", "my map.tdm"], 1).contains("--force"));
+    assert_eq!(folder.read("my map.tdm"), MAP.as_bytes());
+    folder.tdm(&["convert", "my map.tdm", "my map.tdm", "--force"], 0);
+    assert!(folder.read("my map.tdm").starts_with(b"\x89GTM"));
+}
+
+#[test]
+fn a_damaged_map_is_salvaged_only_to_a_new_name() {
+    let folder = Folder::new();
+    folder.tdm(&["convert", "my map.tdm", "b.tdm"], 0);
+    folder.write("b.tdm", folder.read("b.tdm").split_last().unwrap().1);
+    assert!(folder.tdm(&["convert", "b.tdm", "my map.tdm", "--force"], 1).contains("not replaced"));
+    assert_eq!(folder.read("my map.tdm"), MAP.as_bytes());
+    assert!(folder.tdm(&["convert", "b.tdm", "new.json"], 1).contains("only a part"));
+    assert_eq!(folder.read("new.json"), MAP.as_bytes());
+    assert!(folder.tdm(&["dump", "b.tdm"], 1).contains("cut off"));
+}
+
+#[test]
+fn an_unreadable_map_is_named_and_nothing_is_written() {
+    let folder = Folder::new();
+    folder.write("bad.tdm", "{\n  oops");
+    assert!(folder.tdm(&["convert", "bad.tdm", "my map.tdm", "--force"], 1).contains("bad.tdm:2:3"));
+    assert_eq!(folder.read("my map.tdm"), MAP.as_bytes());
+    assert!(folder.tdm(&["dump", "gone.tdm"], 1).contains("gone.tdm"));
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    for arguments in [&[][..], &["convert", "my map.tdm"], &["dump", "--json", "my map.tdm"], &["fly"]] {
+        assert!(Folder::new().tdm(arguments, 2).contains("Usage"));
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_dump_quietly() {
+    let folder = Folder::new();
+    folder.write("long.tdm", MAP.replace("Default", &"x".repeat(1 << 20)));
+    let mut child =
+        folder.command(&["dump", "long.tdm"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}

@@ -1,7 +1,11 @@
 //! Reads brush-based maps and builds Godot scenes from them, without the engine.
 
+pub mod build;
+pub mod definitions;
 pub mod formats;
+pub mod host;
 pub mod limits;
 pub mod map;
 pub mod report;
+pub mod scene;
 pub mod threads;

@@ -113,6 +113,15 @@ impl Node {
         Self { id, kind, label: None, graph: None, hidden: false, locked: false, line: None, children: Vec::new() }
     }
 
+    /// What is built for a brush or mesh node: its shape, or the pieces that cutters left of it.
+    pub fn polyhedra(&self) -> &[Polyhedron] {
+        match &self.kind {
+            NodeKind::Brush(Brush { cut: Some(pieces), .. }) => pieces,
+            NodeKind::Brush(Brush { shape, .. }) | NodeKind::Mesh(Mesh { shape, .. }) => std::slice::from_ref(shape),
+            _ => &[],
+        }
+    }
+
     /// Calls `visit` on this node and all below it, parents first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);

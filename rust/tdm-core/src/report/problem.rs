@@ -55,8 +55,11 @@ kinds! {
     PrefabDepth: Error, "Remove the instance that closes the cycle, or nest less deeply.";
     PrefabBudget: Error, "Use fewer or smaller instances, or explode some of them.";
     RefusedPath: Error, "Move the file into the project and name it from there.";
+    BadOption: Error, "Correct it in the Import dock or the project settings.";
+    MissingFile: Warning, "Add the file to the project, or correct the path.";
     MissingMaterial: Warning, "Add a material or an image of that name to the texture folder.";
     BadMaterial: Warning, "Open the file in Godot and save it again.";
+    BadImage: Warning, "Save the image again; if the project uses Git LFS, run `git lfs pull`.";
     UnknownClass: Warning, "Add a scene or script of that name to the entity folder.";
     Internal: Error, "This is a fault in TDM Importer: please report it with the map.";
 }

@@ -1,0 +1,91 @@
+//! The node of one entity: its name, place, metadata and physics layers.
+
+use glam::{Affine3A, DMat3, DVec3};
+
+use super::class::Physics;
+use super::{Entity, orientation, stock};
+use crate::build::geometry::Body;
+use crate::build::keys::Keys;
+use crate::build::materials::Palette;
+use crate::build::placement::rotation;
+use crate::build::{Options, tree};
+use crate::definitions::parse;
+use crate::limits;
+use crate::map::{NodeKind, Output};
+use crate::report::{Kind, Report};
+use crate::scene::{Node, Object, Value};
+
+pub fn build(entity: &Entity, body: Body, palette: &mut Palette, report: &mut Report) -> Node {
+    let keys = entity.keys();
+    let mut object = Object::new(entity.class.definition.node_class.clone());
+    stock::configure(&mut object, entity, &keys, &body, palette, report);
+    set_layers(&mut object, entity, &keys);
+
+    let mut name = tree::name_with_id(&entity.classname, &entity.placed);
+    if entity.is_world() {
+        name = entity.classname.clone();
+    } else if let Some(targetname) = entity.targetname() {
+        name = tree::node_name(targetname.strip_prefix('%').unwrap_or(targetname), &name);
+        object.set("unique_name_in_owner", true).set("metadata/td_targetname", targetname.clone());
+    }
+    let properties = entity.properties.iter().map(|(key, value)| (key.clone(), value.clone().into()));
+    object
+        .set("metadata/_td_classname", entity.classname.clone())
+        .set("metadata/_td_properties", Value::dictionary(properties));
+    if !entity.outputs.is_empty() {
+        object.set("metadata/_td_outputs", Value::Array(entity.outputs.iter().map(output_value).collect()));
+    }
+
+    let transform = match &entity.placed.node.kind {
+        NodeKind::Entity(stored) if !entity.is_world() && entity.placed.node.children.is_empty() => {
+            point_transform(entity, stored.origin, stored.angles, &keys, palette.options)
+        }
+        _ => Affine3A::from_translation(palette.options.meters(body.pivot)),
+    };
+    report.extend(keys.take_problems());
+    Node { transform, children: body.nodes, ..Node::new(name, object, entity.placed.id()) }
+}
+
+fn point_transform(entity: &Entity, origin: DVec3, angles: DVec3, keys: &Keys, options: &Options) -> Affine3A {
+    let placement = &entity.placed.placement.transform;
+    let angles = orientation::from_keys(&entity.classname, &entity.properties).unwrap_or(angles);
+    let scale = keys.parsed("scale", "one or three numbers other than 0", |text| {
+        let quake_axes = parse::numbers(text).map(|[x, y, z]| DVec3::new(y, z, x));
+        quake_axes.or_else(|| parse::number(text).map(DVec3::splat)).filter(|scale| scale.abs().min_element() > 1e-4)
+    });
+    let basis = (placement.matrix3 * rotation(angles) * DMat3::from_diagonal(scale.unwrap_or(DVec3::ONE))).as_mat3();
+    let position = placement.transform_point3(origin);
+    if !basis.is_finite() || !position.abs().cmple(DVec3::splat(limits::COORDINATE)).all() {
+        let cause = format!(
+            "the entity is at {position}, not within ±{} units, so it is put at the origin",
+            limits::COORDINATE
+        );
+        keys.complain(Kind::BadValue, cause);
+        return Affine3A::IDENTITY;
+    }
+    Affine3A::from_mat3_translation(basis, options.meters(position))
+}
+
+fn set_layers(object: &mut Object, entity: &Entity, keys: &Keys) {
+    if entity.class.physics == Physics::Static {
+        object.set("collision_mask", 0);
+    }
+    for key in ["collision_layer", "collision_mask"].into_iter().filter(|_| entity.class.physics != Physics::None) {
+        if keys.text(key).is_some_and(|text| !text.eq_ignore_ascii_case("default"))
+            && let Some(bits) = keys.parsed(key, "a list of layers from 1 to 32", parse::layers)
+        {
+            object.set(key, bits);
+        }
+    }
+}
+
+fn output_value(output: &Output) -> Value {
+    Value::dictionary([
+        ("output", output.output.clone().into()),
+        ("target", output.target.clone().into()),
+        ("input", output.input.clone().into()),
+        ("parameter", output.parameter.clone().into()),
+        ("delay", output.delay.into()),
+        ("times", output.times.into()),
+    ])
+}

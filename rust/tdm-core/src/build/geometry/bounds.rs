@@ -1,0 +1,36 @@
+//! Axis-aligned boxes.
+
+use glam::{BVec3, DVec3};
+
+/// The box between two corners.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bounds {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+impl Bounds {
+    /// The box around `points`. With none, it is inside out and overlaps nothing.
+    pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
+        let empty = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+        points.into_iter().fold(empty, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn center(self) -> DVec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn size(self) -> DVec3 {
+        self.max - self.min
+    }
+
+    pub fn corners(self) -> [DVec3; 8] {
+        std::array::from_fn(|bits| {
+            DVec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), self.max, self.min)
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! Brushes and meshes, checked and moved into place.
+
+use std::borrow::Cow;
+
+use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
+
+use super::displacement::Displaced;
+use super::{Bounds, triangulate};
+use crate::build::materials::{LookId, Looks};
+use crate::build::placement::Placed;
+use crate::limits;
+use crate::map::{Face, NodeKind, Polyhedron, Role};
+use crate::report::{Kind, Problem};
+
+/// A face whose doubled area, squared, is below this has no direction.
+const LEAST_SQUARED_AREA: f64 = 1e-12;
+
+/// One brush, piece of a cut brush, or mesh, in the root map's space.
+pub struct Solid<'a> {
+    pub placed: &'a Placed<'a>,
+    pub form: Form,
+    pub vertices: Cow<'a, [DVec3]>,
+    /// The usable faces; of a displaced brush, only the displaced ones.
+    pub facets: Vec<Facet<'a>>,
+    pub bounds: Bounds,
+}
+
+/// How a solid's faces become triangles.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Form {
+    Brush,
+    Displaced,
+    Mesh { smooth_angle: f32 },
+}
+
+/// A usable face.
+pub struct Facet<'a> {
+    pub face: &'a Face,
+    pub normal: DVec3,
+    pub area: f64,
+    pub look: LookId,
+}
+
+/// The solids of these brush and mesh nodes, and what was wrong with them.
+pub fn place_all<'a>(shapes: &'a [Placed<'a>], looks: &Looks) -> (Vec<Solid<'a>>, Vec<Problem>) {
+    let batches: Vec<_> = (shapes.par_chunks(128))
+        .map(|shapes| {
+            let (mut solids, mut problems) = (Vec::with_capacity(shapes.len()), Vec::new());
+            for placed in shapes {
+                for shape in placed.node.polyhedra() {
+                    match Solid::place(shape, placed, looks, &mut problems) {
+                        Ok(solid) => solids.push(solid),
+                        Err(problem) => problems.push(problem),
+                    }
+                }
+            }
+            (solids, problems)
+        })
+        .collect();
+    let mut all = (Vec::with_capacity(shapes.len()), Vec::new());
+    for (solids, problems) in batches {
+        all.0.extend(solids);
+        all.1.extend(problems);
+    }
+    all
+}
+
+impl<'a> Solid<'a> {
+    fn place(
+        shape: &'a Polyhedron,
+        placed: &'a Placed,
+        looks: &Looks,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Self, Problem> {
+        let (form, noun, decal) = match &placed.node.kind {
+            NodeKind::Mesh(mesh) => (Form::Mesh { smooth_angle: mesh.smooth_angle }, "mesh", mesh.decal),
+            _ => (Form::Brush, "brush", false),
+        };
+        let left_out = |cause: String| placed.problem(Kind::BadBrush, format!("the {noun} is left out: {cause}"));
+        let transform = &placed.placement.transform;
+        let vertices = match *transform == DAffine3::IDENTITY {
+            true => Cow::Borrowed(&shape.vertices[..]),
+            false => shape.vertices.iter().map(|&vertex| transform.transform_point3(vertex)).collect(),
+        };
+        if let Some(far) = vertices.iter().find(|vertex| !vertex.abs().cmple(DVec3::splat(limits::COORDINATE)).all()) {
+            return Err(left_out(format!("its corner {far} is not within ±{} units", limits::COORDINATE)));
+        }
+        if form == Form::Brush && shape.faces.len() > limits::BRUSH_FACES {
+            return Err(left_out(format!(
+                "it has {} faces, and the limit is {}",
+                shape.faces.len(),
+                limits::BRUSH_FACES
+            )));
+        }
+
+        let mut facets = Vec::with_capacity(shape.faces.len());
+        for (index, face) in shape.faces.iter().enumerate() {
+            let fault = match face.indices.iter().find(|&&corner| corner as usize >= vertices.len()) {
+                Some(corner) => Some(format!("face {index} uses vertex {corner}, and there are {}", vertices.len())),
+                None if form != Form::Brush && face.indices.len() < 3 => {
+                    Some(format!("face {index} has under 3 corners"))
+                }
+                None => None,
+            };
+            match fault {
+                Some(cause) if form == Form::Brush => return Err(left_out(cause)),
+                Some(cause) => problems.push(placed.problem(Kind::BadFace, format!("{cause}, so it is left out"))),
+                None => facets.extend(Facet::new(face, &vertices, looks.of_face(face, decal))),
+            }
+        }
+        let (least_vertices, least_faces) = if form == Form::Brush { (4, 4) } else { (3, 1) };
+        if vertices.len() < least_vertices || facets.len() < least_faces {
+            return Err(left_out(format!(
+                "it has only {} vertices and {} faces with an area",
+                vertices.len(),
+                facets.len()
+            )));
+        }
+        let bounds = Bounds::around(vertices.iter().copied());
+        let mut solid = Self { placed, form, vertices, facets, bounds };
+        if form == Form::Brush {
+            solid.keep_displaced_faces(problems);
+        }
+        Ok(solid)
+    }
+
+    fn keep_displaced_faces(&mut self, problems: &mut Vec<Problem>) {
+        let mut any = false;
+        for outcome in self.facets.iter().filter_map(|facet| Displaced::check(facet.face)) {
+            match outcome {
+                Ok(_) => any = true,
+                Err(cause) => {
+                    problems.push(self.placed.problem(Kind::BadFace, format!("{cause}, so the face stays flat")))
+                }
+            }
+        }
+        if any {
+            self.form = Form::Displaced;
+            self.facets.retain(|facet| Displaced::check(facet.face).is_some_and(|outcome| outcome.is_ok()));
+            self.bounds = self.bounds.union(Bounds::around(self.hull_points()));
+        }
+    }
+
+    pub fn is_brush(&self) -> bool {
+        !matches!(self.form, Form::Mesh { .. })
+    }
+
+    /// Whether it only marks its entity's pivot.
+    pub fn is_origin(&self) -> bool {
+        self.facets.iter().all(|facet| facet.face.traits.role == Role::Origin)
+    }
+
+    pub fn collides(&self) -> bool {
+        self.facets.iter().any(|facet| !facet.face.traits.blocks.is_empty())
+    }
+
+    pub fn corners(&self, facet: &Facet<'a>) -> impl ExactSizeIterator<Item = DVec3> + Clone + use<'_, 'a> {
+        facet.face.indices.iter().map(|&index| self.vertices[index as usize])
+    }
+
+    /// Points whose convex hull holds it.
+    pub fn hull_points(&self) -> Vec<DVec3> {
+        match self.form {
+            Form::Displaced => self.facets.iter().flat_map(|facet| Displaced::new(self, facet).positions).collect(),
+            _ => self.vertices.to_vec(),
+        }
+    }
+
+    /// Calls `visit` with each counter-clockwise triangle of the facets that are `wanted`.
+    pub fn for_each_triangle(&self, wanted: impl Fn(&Facet) -> bool, mut visit: impl FnMut([DVec3; 3])) {
+        for facet in self.facets.iter().filter(|facet| wanted(facet)) {
+            if self.form == Form::Displaced {
+                let grid = Displaced::new(self, facet);
+                grid.triangles().for_each(|triangle| visit(triangle.map(|index| grid.positions[index as usize])));
+            } else {
+                let corner = |index: u32| self.vertices[facet.face.indices[index as usize] as usize];
+                self.triangulate(facet, |triangle| visit(triangle.map(corner)));
+            }
+        }
+    }
+
+    /// Calls `emit` with the triangles of a face that is not displaced, as positions in its list of corners.
+    pub fn triangulate(&self, facet: &Facet, emit: impl FnMut([u32; 3])) {
+        match self.form {
+            Form::Brush => (2..facet.face.indices.len() as u32).map(|last| [0, last - 1, last]).for_each(emit),
+            _ => triangulate::mesh_face(self.corners(facet), facet.normal, emit),
+        }
+    }
+}
+
+impl<'a> Facet<'a> {
+    fn new(face: &'a Face, vertices: &[DVec3], look: LookId) -> Option<Self> {
+        let corner = |index: &u32| vertices[*index as usize];
+        let first = corner(face.indices.first()?);
+        let edges = face.indices[1..].windows(2).map(|pair| (corner(&pair[0]) - first).cross(corner(&pair[1]) - first));
+        let newell: DVec3 = edges.sum();
+        let length = newell.length();
+        (length * length >= LEAST_SQUARED_AREA).then(|| Self {
+            face,
+            normal: newell / length,
+            area: length / 2.0,
+            look,
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Expanding a map's instances into one flat level.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::placement::{Placed, Placement};
+use super::prefabs::Prefabs;
+use crate::limits;
+use crate::map::{Instance, Map, Node, NodeKind, Text};
+use crate::report::{Kind, Report};
+
+/// Each occurrence of a prefab adds a multiple of this to its ids.
+const ID_BAND: u64 = 1_000_000;
+
+/// Everything that is built, with prefabs in place.
+pub struct Level<'a> {
+    pub root: Arc<Placement>,
+    /// The brushes and meshes outside any entity.
+    pub loose: Vec<Placed<'a>>,
+    /// Layers, groups, entities, terrains and scatter sets, parents first.
+    pub items: Vec<Item<'a>>,
+}
+
+/// Something that may become a node of its own.
+pub struct Item<'a> {
+    pub placed: Placed<'a>,
+    /// The index of the layer or group it is in.
+    pub parent: Option<usize>,
+}
+
+impl<'a> Level<'a> {
+    pub fn expand(map: &'a Map, path: &str, prefabs: &'a Prefabs, report: &mut Report) -> Self {
+        let root = Arc::new(Placement::root(path));
+        let mut walk = Walk {
+            level: Self { root: root.clone(), loose: Vec::new(), items: Vec::new() },
+            prefabs,
+            report,
+            chain: vec![root.file.clone()],
+            spent: 0,
+            too_deep: false,
+            bands: Bands { used: bands_of(map), last: 0, by_file: FxHashMap::default() },
+        };
+        map.exported_layers().for_each(|layer| walk.visit(layer, &root, None));
+        walk.level
+    }
+}
+
+struct Walk<'a, 'r> {
+    level: Level<'a>,
+    prefabs: &'a Prefabs,
+    report: &'r mut Report,
+    /// The files being expanded, the root map first.
+    chain: Vec<Text>,
+    spent: u64,
+    too_deep: bool,
+    bands: Bands,
+}
+
+impl<'a> Walk<'a, '_> {
+    fn visit(&mut self, node: &'a Node, placement: &Arc<Placement>, parent: Option<usize>) {
+        let placed = Placed { node, placement: placement.clone() };
+        match &node.kind {
+            NodeKind::Brush(_) | NodeKind::Mesh(_) => self.level.loose.push(placed),
+            NodeKind::Instance(instance) => self.enter(instance, &placed, parent),
+            NodeKind::Layer(_) | NodeKind::Group(_) => {
+                let index = self.level.items.len();
+                self.level.items.push(Item { placed, parent });
+                node.children.iter().for_each(|child| self.visit(child, placement, Some(index)));
+            }
+            NodeKind::Entity(_) | NodeKind::Terrain(_) | NodeKind::Scatter(_) => {
+                self.level.items.push(Item { placed, parent });
+            }
+            NodeKind::Terrain3d { data_directory } => {
+                let cause = format!("the Terrain3D link to \"{data_directory}\" is not built");
+                self.report.add(placed.problem(Kind::Unsupported, cause));
+            }
+        }
+    }
+
+    fn enter(&mut self, instance: &Instance, placed: &Placed, parent: Option<usize>) {
+        if self.chain.len() > limits::INSTANCE_DEPTH {
+            if !std::mem::replace(&mut self.too_deep, true) {
+                let (limit, chain) = (limits::INSTANCE_DEPTH, self.chain.join(" > "));
+                let cause = format!("instances nest more than {limit} levels deep: {chain} > {}", instance.path);
+                self.report.add(placed.problem(Kind::PrefabDepth, cause));
+            }
+            return;
+        }
+        let prefab = match self.prefabs.get(&placed.placement.file, &instance.path) {
+            Ok(prefab) => prefab,
+            Err((kind, cause)) => return self.report.add(placed.problem(*kind, cause)),
+        };
+        let within_budget_before = self.spent <= limits::INSTANCE_VALUES;
+        self.spent += prefab.cost;
+        if self.spent > limits::INSTANCE_VALUES {
+            if within_budget_before {
+                let limit = limits::INSTANCE_VALUES;
+                let cause = format!("instances add more than {limit} values, so this and all later ones are left out");
+                self.report.add(placed.problem(Kind::PrefabBudget, cause));
+            }
+            return;
+        }
+        let id_offset = self.bands.claim(&prefab.path, &prefab.map) * ID_BAND;
+        let inner = Arc::new(placed.placement.nest(placed.node.id, instance, prefab.path.clone(), id_offset));
+        self.report.count("instances", 1);
+        self.chain.push(prefab.path.clone());
+        let contents = prefab.map.exported_layers().flat_map(|layer| &layer.children);
+        contents.for_each(|child| self.visit(child, &inner, parent));
+        self.chain.pop();
+    }
+}
+
+/// Hands out occurrence numbers whose ids clash with no others, also where stored ids pass a million.
+struct Bands {
+    used: FxHashSet<u64>,
+    last: u64,
+    by_file: FxHashMap<Text, FxHashSet<u64>>,
+}
+
+impl Bands {
+    fn claim(&mut self, file: &Text, map: &Map) -> u64 {
+        let bands = self.by_file.entry(file.clone()).or_insert_with(|| bands_of(map));
+        self.last += 1;
+        while bands.iter().any(|band| self.used.contains(&(band + self.last))) {
+            self.last += 1;
+        }
+        self.used.extend(bands.iter().map(|band| band + self.last));
+        self.last
+    }
+}
+
+fn bands_of(map: &Map) -> FxHashSet<u64> {
+    let mut bands = FxHashSet::default();
+    map.layers.iter().for_each(|layer| layer.walk(&mut |node| _ = bands.insert(node.id / ID_BAND)));
+    bands
+}

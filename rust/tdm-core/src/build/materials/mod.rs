@@ -1,0 +1,242 @@
+//! Finding the material of each face.
+
+mod builtin;
+mod generate;
+mod index;
+mod inspect;
+
+use std::rc::Rc;
+
+use glam::DVec2;
+use rustc_hash::FxHashMap;
+
+use super::Options;
+use super::entities::Entities;
+use super::level::Level;
+use super::placement::Placed;
+use crate::host::{Host, paths};
+use crate::map::{Face, Map, NodeKind, Role, Terrain, Text, TextureSettings};
+use crate::report::{Kind, Problem, Report};
+use crate::scene::{Object, Value};
+use index::Index;
+
+pub use index::IMAGE_EXTENSIONS;
+
+/// The size of a texture that nothing gives a size.
+const FALLBACK_SIZE: DVec2 = DVec2::splat(64.0);
+
+/// The index of a [`Look`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LookId(u32);
+
+/// What faces that can share a surface have in common.
+pub struct Look {
+    /// The material's name as the map first spells it.
+    pub name: Text,
+    pub material: Value,
+    /// Map units per repeat, at a scale of 1.
+    pub size: DVec2,
+    pub world_projection: bool,
+    /// Whether nothing behind it can be seen.
+    pub opaque: bool,
+}
+
+/// All that decides a face's look.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct LookKey {
+    material: Text,
+    decal: bool,
+}
+
+impl LookKey {
+    fn of_face(face: &Face, decal: bool) -> Self {
+        Self { material: face.material.clone(), decal }
+    }
+
+    fn of_terrain(terrain: &Terrain) -> Self {
+        Self { material: terrain.layers.first().map(|layer| layer.material.clone()).unwrap_or_default(), decal: false }
+    }
+}
+
+/// The looks of a level.
+pub struct Looks {
+    all: Vec<Look>,
+    ids: FxHashMap<LookKey, LookId>,
+}
+
+impl Looks {
+    /// The look of whatever is not drawn.
+    const UNSEEN: LookId = LookId(0);
+
+    pub fn get(&self, id: LookId) -> &Look {
+        &self.all[id.0 as usize]
+    }
+
+    pub fn of_face(&self, face: &Face, decal: bool) -> LookId {
+        let drawn = (face.traits.role == Role::Drawn).then(|| self.ids.get(&LookKey::of_face(face, decal)));
+        drawn.flatten().copied().unwrap_or(Self::UNSEEN)
+    }
+
+    pub fn of_terrain(&self, terrain: &Terrain) -> &Look {
+        self.get(self.ids[&LookKey::of_terrain(terrain)])
+    }
+}
+
+/// What a material's name stands for in the project.
+pub struct Material {
+    /// What a surface uses: the project's file, or `properties` stored in the scene.
+    pub resource: Value,
+    pub properties: Object,
+    /// Map units per repeat, at a scale of 1.
+    pub size: DVec2,
+    pub opaque: bool,
+}
+
+/// Finds each material of a build once.
+pub struct Palette<'a> {
+    pub host: &'a dyn Host,
+    pub options: &'a Options,
+    /// By lower-case name, as is `found`.
+    settings: FxHashMap<String, TextureSettings>,
+    found: FxHashMap<String, Rc<Material>>,
+    index: Index<'a>,
+    template: Option<Object>,
+    placeholder: Option<Rc<Material>>,
+}
+
+impl<'a> Palette<'a> {
+    pub fn new(map: &Map, host: &'a dyn Host, options: &'a Options) -> Self {
+        let settings = map.textures.iter().map(|(name, settings)| (canonical(name), *settings)).collect();
+        let (found, index) = (FxHashMap::default(), Index::new(host));
+        Self { host, options, settings, found, index, template: None, placeholder: None }
+    }
+
+    /// The look of every drawn face and terrain.
+    pub fn gather(&mut self, level: &Level, entities: &Entities, report: &mut Report) -> Looks {
+        let unseen = Look {
+            name: Text::default(),
+            material: Value::Nil,
+            size: FALLBACK_SIZE,
+            world_projection: false,
+            opaque: false,
+        };
+        let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
+        let mut by_canonical_key = FxHashMap::default();
+        let mut need = |key: LookKey, user: &Placed| {
+            if !looks.ids.contains_key(&key) {
+                let canonical_key = LookKey { material: canonical(&key.material).into(), ..key.clone() };
+                let id = *by_canonical_key.entry(canonical_key).or_insert_with(|| {
+                    looks.all.push(self.look(&key, user, report));
+                    LookId(looks.all.len() as u32 - 1)
+                });
+                looks.ids.insert(key, id);
+            }
+        };
+        for shape in entities.all().iter().filter(|entity| entity.class.drawn).flat_map(|entity| entity.shapes()) {
+            let decal = matches!(&shape.node.kind, NodeKind::Mesh(mesh) if mesh.decal);
+            let faces = shape.node.polyhedra().iter().flat_map(|polyhedron| &polyhedron.faces);
+            faces
+                .filter(|face| face.traits.role == Role::Drawn)
+                .for_each(|face| need(LookKey::of_face(face, decal), shape));
+        }
+        for item in &level.items {
+            if let NodeKind::Terrain(terrain) = &item.placed.node.kind {
+                need(LookKey::of_terrain(terrain), &item.placed);
+            }
+        }
+        report.count("materials", looks.all.len() - 1);
+        looks
+    }
+
+    /// The material called `name`. A missing one is a placeholder, and is reported at its first `user`.
+    pub fn material(&mut self, name: &str, user: &Placed, report: &mut Report) -> Rc<Material> {
+        let key = canonical(name);
+        if let Some(known) = self.found.get(&key) {
+            return known.clone();
+        }
+        let mut problems = Vec::new();
+        let material = self.find(name, &mut problems).map(Rc::new).unwrap_or_else(|| {
+            if problems.is_empty() {
+                let cause = format!("no material or image \"{name}\" is in {}", self.options.texture_folder);
+                problems.push(user.problem(Kind::MissingMaterial, cause));
+            }
+            self.placeholder.get_or_insert_with(|| Rc::new(builtin::placeholder())).clone()
+        });
+        report.extend(problems);
+        self.found.insert(key, material.clone());
+        material
+    }
+
+    fn look(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> Look {
+        let material = self.material(&key.material, user, report);
+        let settings = self.settings.get(&canonical(&key.material)).copied().unwrap_or_default();
+        Look {
+            name: key.material.clone(),
+            material: material.resource.clone(),
+            size: settings.size.unwrap_or(material.size),
+            world_projection: settings.world_projection,
+            opaque: material.opaque && !key.decal,
+        }
+    }
+
+    fn find(&mut self, name: &str, problems: &mut Vec<Problem>) -> Option<Material> {
+        let Options { texture_folder, material_folder, .. } = self.options;
+        let material_folder = if material_folder.is_empty() { texture_folder } else { material_folder };
+        let images = self.index.images(texture_folder, name);
+        let albedo_size = images
+            .first()
+            .filter(|(map, _)| *map == index::ALBEDO)
+            .map(|(_, path)| inspect::image_size(self.host, path));
+        if let Some(path) = self.index.file(material_folder, name, &["tres", "material"]) {
+            let image_size = albedo_size.as_ref().and_then(|size| size.as_ref().ok()).copied();
+            match inspect::project_material(self.host, &path, image_size) {
+                Ok(material) => return Some(material),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        match albedo_size {
+            Some(Ok(size)) => {
+                let readable = |(map, path): (&'static str, String)| {
+                    let checked = inspect::image_size(self.host, &path).map_err(|problem| problems.push(problem));
+                    checked.ok().map(|_| (map, Value::file("Texture2D", &path)))
+                };
+                let textures: Vec<_> = images.into_iter().filter_map(readable).collect();
+                Some(self.generate(name, &textures, size, problems))
+            }
+            Some(Err(problem)) => {
+                problems.push(problem);
+                None
+            }
+            None => builtin::grid(name)
+                .map(|texture| self.generate(name, &[(index::ALBEDO, texture)], FALLBACK_SIZE, problems)),
+        }
+    }
+
+    fn generate(
+        &mut self,
+        name: &str,
+        textures: &[(&str, Value)],
+        size: DVec2,
+        problems: &mut Vec<Problem>,
+    ) -> Material {
+        let template = self.template.get_or_insert_with(|| {
+            let path = Some(&self.options.default_material).filter(|path| !path.is_empty());
+            let path = path.map(|path| paths::resolve(self.host, paths::ROOT, path).unwrap_or_else(|| path.clone()));
+            let loaded =
+                path.and_then(|path| inspect::load(self.host, &path).map_err(|problem| problems.push(problem)).ok());
+            loaded.unwrap_or_else(generate::plain_template)
+        });
+        let properties = generate::from_template(template, textures, self.host).with("resource_name", name);
+        Material {
+            resource: properties.clone().into(),
+            opaque: inspect::is_opaque(self.host, &properties),
+            properties,
+            size,
+        }
+    }
+}
+
+/// One spelling for all the ways a map may write a name.
+fn canonical(name: &str) -> String {
+    name.to_lowercase().replace('\\', "/")
+}

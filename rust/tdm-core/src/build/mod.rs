@@ -1,0 +1,119 @@
+//! The pipeline from a map to a scene: expand instances, find materials, build geometry, name the nodes.
+
+mod collision;
+mod entities;
+mod environment;
+mod geometry;
+mod keys;
+mod level;
+mod materials;
+mod options;
+mod placement;
+mod prefabs;
+mod settings;
+mod terrain;
+mod tree;
+mod visuals;
+
+use rayon::prelude::*;
+
+use crate::formats;
+use crate::host::{Host, paths};
+use crate::limits;
+use crate::map::{Map, NodeKind};
+use crate::report::{Kind, Place, Problem, Report};
+use crate::scene::{Node, Object, Scene, Value};
+use crate::threads;
+use entities::Entities;
+use level::Level;
+use materials::Palette;
+use prefabs::Prefabs;
+
+pub use options::{Options, WorldCollision};
+pub use settings::{Editor, SETTINGS, Setting};
+
+/// What building a file gave.
+#[derive(Debug)]
+pub struct Built {
+    /// None if the file could not be read as a map; the report says why.
+    pub scene: Option<Scene>,
+    pub report: Report,
+}
+
+/// Reads the map at a project path and builds its scene.
+pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
+    let mut report = Report::default();
+    let map = report.stage("read", |report| {
+        let bytes = host
+            .read(path)
+            .map_err(|error| Problem::new(Kind::Unreadable, path, Place::File, format!("cannot be read: {error}")))?;
+        formats::read(&bytes, path, report)
+    });
+    let scene = map.and_then(|map| build(&map, path, host, options, &mut report));
+    Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report }
+}
+
+/// Builds the scene of a map that is, or would be, stored at the project path `path`.
+pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: &mut Report) -> Result<Scene, Problem> {
+    options.check().map_err(|cause| Problem::new(Kind::BadOption, path, Place::File, cause))?;
+    let prefabs = report.stage("prefabs", |report| Prefabs::read(map, path, host, report));
+    let level = report.stage("expand", |report| Level::expand(map, path, &prefabs, report));
+    let entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
+    let mut palette = Palette::new(map, host, options);
+    let looks = report.stage("materials", |report| palette.gather(&level, &entities, report));
+    let context = Context { options, looks: &looks };
+
+    let bodies = threads::run(|| geometry::build(&entities, context, report));
+    let mut nodes = report.stage("nodes", |report| entities.nodes(bodies, &mut palette, report));
+    let terrains = report.stage("terrain", |report| threads::run(|| build_terrains(&level, context, report)));
+    nodes.items.extend(terrains);
+    let extras = environment::nodes(&entities.world().keys(), host, report);
+
+    let mut root = Node::new(tree::node_name(paths::stem(path), "map"), root_object(options), 0);
+    root.children = report.stage("names", |_| tree::assemble(&level, nodes, extras, options));
+    let node_count = root.walk().count();
+    if node_count > limits::SCENE_NODES {
+        let cause = format!("the scene would have {node_count} nodes, and the limit is {}", limits::SCENE_NODES);
+        return Err(Problem::new(Kind::OverLimit, path, Place::File, cause));
+    }
+    report.count("nodes", node_count);
+    let surfaces = root.walk().filter_map(Node::mesh).flat_map(|mesh| &mesh.surfaces);
+    report.count("triangles", surfaces.map(|surface| surface.triangles.len()).sum());
+    root.object.set("report", report_value(report));
+    Ok(Scene { root })
+}
+
+/// The scene of a map that could not be built: a root that holds the report.
+pub fn empty_scene(path: &str, options: &Options, report: &Report) -> Scene {
+    let object = root_object(options).with("report", report_value(report));
+    Scene { root: Node::new(tree::node_name(paths::stem(path), "map"), object, 0) }
+}
+
+/// What the parallel stages share.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    options: &'a Options,
+    looks: &'a materials::Looks,
+}
+
+fn build_terrains(level: &Level, context: Context, report: &mut Report) -> Vec<(usize, Node)> {
+    let built = level.items.par_iter().enumerate().filter_map(|(index, item)| match &item.placed.node.kind {
+        NodeKind::Terrain(terrain) => Some(terrain::node(terrain, &item.placed, context).map(|node| (index, node))),
+        _ => None,
+    });
+    built.collect::<Vec<_>>().into_iter().filter_map(|node| node.map_err(|problem| report.add(problem)).ok()).collect()
+}
+
+/// An object with one of the addon's scripts.
+fn scripted(class: &str, script: &str) -> Object {
+    Object::new(class).with("script", Value::file("Script", &format!("{}/runtime/{script}.gd", paths::ADDON)))
+}
+
+fn root_object(options: &Options) -> Object {
+    scripted("Node3D", "tdm_map").with("units_per_meter", options.units_per_meter)
+}
+
+/// Timings stay out, so that the same map always gives the same scene.
+fn report_value(report: &Report) -> Value {
+    Value::from(&serde_json::json!({ "problems": report.problems(), "counts": report.counts }))
+}

@@ -1,0 +1,56 @@
+//! The import options and project settings that shape a build.
+
+use glam::{DVec3, Vec3};
+
+/// How to build. The names in the comments are those that Godot shows.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Options {
+    /// `units_per_meter`
+    pub units_per_meter: f64,
+    /// `scene/keep_hierarchy`
+    pub keep_hierarchy: bool,
+    /// `collision/world`
+    pub world_collision: WorldCollision,
+    /// `tdm/texture_folder`
+    pub texture_folder: String,
+    /// `tdm/material_folder`; empty for the texture folder.
+    pub material_folder: String,
+    /// `tdm/default_material`; empty for a plain one.
+    pub default_material: String,
+}
+
+/// The collision of worldspawn, unless its `collision` key says otherwise.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WorldCollision {
+    Trimesh,
+    Convex,
+    None,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            units_per_meter: 32.0,
+            keep_hierarchy: true,
+            world_collision: WorldCollision::Trimesh,
+            texture_folder: "res://textures".into(),
+            material_folder: String::new(),
+            default_material: String::new(),
+        }
+    }
+}
+
+impl Options {
+    pub(super) fn check(&self) -> Result<(), String> {
+        match (0.001..=100_000.0).contains(&self.units_per_meter) {
+            true => Ok(()),
+            false => Err(format!("units_per_meter is {}, which is not within 0.001 to 100000", self.units_per_meter)),
+        }
+    }
+
+    /// Map units as metres.
+    pub(super) fn meters(&self, units: DVec3) -> Vec3 {
+        // Adding zero turns -0 into 0, so that equal positions have equal bits.
+        (units / self.units_per_meter).as_vec3() + Vec3::ZERO
+    }
+}

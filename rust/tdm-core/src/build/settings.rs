@@ -1,0 +1,147 @@
+//! [`Options`] by the names, types and defaults that Godot shows and stores.
+
+use super::{Options, WorldCollision};
+use crate::formats::text;
+use crate::host::{Host, text_resource};
+use crate::scene::Value;
+
+/// One import option, or one project setting if its name starts with `tdm/`.
+pub struct Setting {
+    pub name: &'static str,
+    pub editor: Editor,
+    get: fn(&Options) -> Value,
+    set: fn(&mut Options, &Value) -> Option<()>,
+}
+
+/// How Godot lets the user change a setting.
+#[derive(Debug, Clone, Copy)]
+pub enum Editor {
+    Plain,
+    /// Godot's range hint: minimum, maximum and step.
+    Range(&'static str),
+    /// One of these words.
+    Choice(&'static [&'static str]),
+    Folder,
+    /// A file that matches these patterns.
+    File(&'static str),
+}
+
+macro_rules! setting {
+    ($name:literal, $field:ident, $editor:expr) => {
+        Setting {
+            name: $name,
+            editor: $editor,
+            get: |options| Stored::to_value(&options.$field),
+            set: |options, value| Stored::from_value(value).map(|value| options.$field = value),
+        }
+    };
+}
+
+/// Every setting, in the order shown.
+pub const SETTINGS: &[Setting] = &[
+    setting!("units_per_meter", units_per_meter, Editor::Range("0.001,1024,0.001,or_greater")),
+    setting!("scene/keep_hierarchy", keep_hierarchy, Editor::Plain),
+    setting!("collision/world", world_collision, Editor::Choice(WorldCollision::NAMES)),
+    setting!("tdm/texture_folder", texture_folder, Editor::Folder),
+    setting!("tdm/material_folder", material_folder, Editor::Folder),
+    setting!("tdm/default_material", default_material, Editor::File("*.tres")),
+];
+
+impl Setting {
+    /// Whether it belongs to the project and not to one map.
+    pub fn is_project_wide(&self) -> bool {
+        self.name.starts_with("tdm/")
+    }
+
+    /// Its value when the user has not changed it.
+    pub fn default_value(&self) -> Value {
+        (self.get)(&Options::default())
+    }
+}
+
+impl Options {
+    /// The options with each setting that `stored` has a value for, or why one of those values does not fit.
+    pub fn from_settings(stored: impl Fn(&Setting) -> Option<Value>) -> Result<Self, String> {
+        let mut options = Self::default();
+        for (setting, value) in SETTINGS.iter().filter_map(|setting| Some((setting, stored(setting)?))) {
+            (setting.set)(&mut options, &value).ok_or_else(|| format!("{} cannot be {value:?}", setting.name))?;
+        }
+        Ok(options)
+    }
+
+    /// The options that Godot would import the map at `path` with, from `project.godot` and the map's `.import` file.
+    pub fn stored_for(path: &str, host: &dyn Host) -> Result<Self, String> {
+        let section = |file: &str, name: &str| {
+            let sections = text_resource::sections(&text::decode(&host.read(file).unwrap_or_default()));
+            let sections = sections.map_err(|cause| format!("{file}, {cause}"))?;
+            Ok::<_, String>(sections.into_iter().find(|section| section.heading.class == name))
+        };
+        let project = section("res://project.godot", "tdm")?;
+        let import = section(&format!("{path}.import"), "params")?;
+        Self::from_settings(|setting| match setting.name.strip_prefix("tdm/") {
+            Some(name) => project.as_ref()?.body.get(name).cloned(),
+            None => import.as_ref()?.body.get(setting.name).cloned(),
+        })
+    }
+}
+
+/// A field of [`Options`] as Godot stores it.
+trait Stored: Sized {
+    fn to_value(&self) -> Value;
+    fn from_value(value: &Value) -> Option<Self>;
+}
+
+impl Stored for f64 {
+    fn to_value(&self) -> Value {
+        Value::Float(*self)
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        value.as_number()
+    }
+}
+
+impl Stored for bool {
+    fn to_value(&self) -> Value {
+        Value::Bool(*self)
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        value.as_number().map(|number| number != 0.0)
+    }
+}
+
+impl Stored for String {
+    fn to_value(&self) -> Value {
+        self.as_str().into()
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        value.as_text().map(str::to_owned)
+    }
+}
+
+/// A choice is stored as its word, so that a later release can add or reorder choices. Its position is read too.
+macro_rules! choice {
+    ($type:ident: $($variant:ident $name:literal),*) => {
+        impl $type {
+            const NAMES: &[&str] = &[$($name),*];
+        }
+
+        impl Stored for $type {
+            fn to_value(&self) -> Value {
+                Value::from(match self { $(Self::$variant => $name),* })
+            }
+
+            fn from_value(value: &Value) -> Option<Self> {
+                let index = match value {
+                    Value::Int(index) => usize::try_from(*index).ok()?,
+                    word => Self::NAMES.iter().position(|name| word.as_text().is_some_and(|word| word.eq_ignore_ascii_case(name)))?,
+                };
+                [$(Self::$variant),*].get(index).copied()
+            }
+        }
+    };
+}
+
+choice!(WorldCollision: Trimesh "trimesh", Convex "convex", None "none");

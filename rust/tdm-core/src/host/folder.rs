@@ -1,0 +1,87 @@
+//! A project that is a folder on disk.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{fs, io};
+
+use glam::UVec2;
+
+use super::{Host, paths, text_resource};
+use crate::formats::text;
+use crate::limits;
+
+/// The files below one folder, which is `res://`.
+#[derive(Debug)]
+pub struct Folder {
+    root: PathBuf,
+    paths_by_uid: OnceLock<HashMap<String, String>>,
+}
+
+impl Folder {
+    /// The project whose root is `root`.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into(), paths_by_uid: OnceLock::new() }
+    }
+
+    /// Where a project path is on disk.
+    pub fn locate(&self, path: &str) -> PathBuf {
+        self.root.join(path.strip_prefix(paths::ROOT).unwrap_or(path))
+    }
+
+    /// The project path of a file on disk, if it is inside the project. The file need not exist.
+    pub fn project_path(&self, file: &Path) -> Option<String> {
+        let inside = |file: &Path, root: &Path| paths::join(paths::ROOT, file.strip_prefix(root).ok()?.to_str()?);
+        inside(file, &self.root).or_else(|| inside(&file.canonicalize().ok()?, &self.root.canonicalize().ok()?))
+    }
+
+    /// Godot keeps an imported file's uid in the `.import` file beside it.
+    fn find_uids(&self) -> HashMap<String, String> {
+        let uid_and_path = |import: String| {
+            let sections = text_resource::sections(&text::decode(&self.read(&import).ok()?)).ok()?;
+            let uid = sections.iter().find_map(|section| section.body.get("uid"))?.as_text()?.to_owned();
+            Some((uid, import.strip_suffix(".import")?.to_owned()))
+        };
+        let visible =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let files = walkdir::WalkDir::new(&self.root).into_iter().filter_entry(visible).flatten();
+        let imports = files.filter(|entry| entry.path().extension().is_some_and(|extension| extension == "import"));
+        imports.filter_map(|entry| uid_and_path(self.project_path(entry.path())?)).collect()
+    }
+}
+
+impl Host for Folder {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let file = self.locate(path);
+        let metadata = fs::metadata(&file)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        if metadata.len() > limits::FILE_BYTES {
+            let cause = format!("it is larger than {} MiB", limits::FILE_BYTES >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+        }
+        fs::read(file)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let name = |entry: fs::DirEntry| {
+            let kind = entry.file_type().ok()?;
+            let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
+            Some(entry.file_name().into_string().ok()? + if is_folder { "/" } else { "" })
+        };
+        fs::read_dir(self.locate(folder)).into_iter().flatten().flatten().filter_map(name).collect()
+    }
+
+    fn image_size(&self, path: &str) -> Result<UVec2, String> {
+        let size = imagesize::size(self.locate(path)).map_err(|error| error.to_string())?;
+        Ok(UVec2::new(size.width as u32, size.height as u32))
+    }
+
+    fn localize(&self, reference: &str) -> Option<String> {
+        match reference.starts_with("uid://") {
+            true => self.paths_by_uid.get_or_init(|| self.find_uids()).get(reference).cloned(),
+            false => self.project_path(Path::new(reference)),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! How a build reaches the world outside the map.
+
+mod folder;
+pub mod paths;
+pub mod text_resource;
+
+use std::io;
+
+use glam::UVec2;
+
+use crate::definitions::Definition;
+use crate::scene::Object;
+
+pub use folder::Folder;
+
+/// The files and classes of a project. Paths start with `res://` and hold no `..`.
+///
+/// A build calls it only from the thread that started the build.
+pub trait Host {
+    /// The content of a file.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// The names in a folder, those of folders ending in `/`. A missing folder is empty.
+    fn list(&self, folder: &str) -> Vec<String>;
+
+    /// The pixel size of an image.
+    fn image_size(&self, path: &str) -> Result<UVec2, String>;
+
+    /// The project path that a `uid://` or an absolute path stands for, if it is inside the project.
+    fn localize(&self, reference: &str) -> Option<String>;
+
+    /// The class and properties of a material or another resource file.
+    fn resource(&self, path: &str) -> Result<Object, String> {
+        text_resource::load(self, path)
+    }
+
+    /// The project's definition of an entity class, named in lower case.
+    fn definition(&self, _classname: &str) -> Option<Definition> {
+        None
+    }
+}

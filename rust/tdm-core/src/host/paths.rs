@@ -1,0 +1,85 @@
+//! Paths as maps write them, and the project paths they stand for.
+
+use super::Host;
+use crate::report::Kind;
+
+/// What every project path starts with.
+pub const ROOT: &str = "res://";
+/// Where the addon is installed.
+pub const ADDON: &str = "res://addons/tdm_importer";
+
+/// The project path that `reference` names when it is written in a file in `folder`, or none if it leaves the project.
+pub fn resolve(host: &(impl Host + ?Sized), folder: &str, reference: &str) -> Option<String> {
+    let reference = reference.trim().replace('\\', "/");
+    if let Some(inside) = reference.strip_prefix(ROOT) {
+        join(ROOT, inside)
+    } else if reference.starts_with('/') || reference.contains(':') {
+        host.localize(&reference)
+    } else {
+        join(folder, &reference)
+    }
+}
+
+/// `relative` below `folder` with `.` and `..` worked out, or none if that leaves the project.
+pub fn join(folder: &str, relative: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.strip_prefix(ROOT)?.split('/').chain(relative.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            // On Windows a colon would start a drive or a stream.
+            _ if part.contains([':', '\0']) => return None,
+            _ => parts.push(part),
+        }
+    }
+    Some(format!("{ROOT}{}", parts.join("/")))
+}
+
+/// The entry `name` of `folder`.
+pub fn child(folder: &str, name: &str) -> String {
+    let separator = if folder.ends_with('/') { "" } else { "/" };
+    format!("{folder}{separator}{}", name.trim_end_matches('/'))
+}
+
+/// The folder that holds `path`, with its final `/`.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.len() - file_name(path).len()]
+}
+
+/// The last part of `path`.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The file name of `path` without its extension.
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Whether `path` has one of these extensions, in any letter case.
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, last)| extensions.iter().any(|known| last.eq_ignore_ascii_case(known)))
+}
+
+/// The existing file whose path differs from `path` in letter case at most.
+pub fn find_ignoring_case(host: &(impl Host + ?Sized), path: &str) -> Option<String> {
+    path.strip_prefix(ROOT)?.split('/').try_fold(ROOT.to_owned(), |folder, part| {
+        let matches = |name: &String| name.trim_end_matches('/').to_lowercase() == part.to_lowercase();
+        let names = host.list(&folder).into_iter().filter(matches);
+        let best = names.min_by_key(|name| (name.trim_end_matches('/') != part, name.clone()))?;
+        Some(child(&folder, &best))
+    })
+}
+
+/// The existing project file that a map names from the project's root, or why it cannot be used.
+///
+/// Loading a resource can run a script, so only files inside the project and of the expected type pass.
+pub fn find_asset(host: &dyn Host, reference: &str, extensions: &[&str]) -> Result<String, (Kind, String)> {
+    let path = resolve(host, ROOT, reference)
+        .ok_or_else(|| (Kind::RefusedPath, format!("\"{reference}\" is not inside the project")))?;
+    if !has_extension(&path, extensions) {
+        return Err((Kind::RefusedPath, format!("\"{reference}\" is not a file of type {}", extensions.join(", "))));
+    }
+    find_ignoring_case(host, &path).ok_or_else(|| (Kind::MissingFile, format!("{path} does not exist")))
+}

@@ -1,0 +1,65 @@
+//! Images that are stored in the scene.
+
+use super::{Object, Value};
+
+/// The layout of an image's bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PixelFormat {
+    Rgb8,
+    Rgba8,
+}
+
+/// Pixels, top row first.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pub format: PixelFormat,
+    pub data: Vec<u8>,
+}
+
+impl Image {
+    /// An opaque image whose pixel at each x and y comes from `color`.
+    pub fn from_fn(width: usize, height: usize, color: impl Fn(usize, usize) -> [u8; 3]) -> Self {
+        let data = (0..width * height).flat_map(|index| color(index % width, index / width)).collect();
+        Self { width, height, format: PixelFormat::Rgb8, data }
+    }
+
+    /// An `ImageTexture` of it, with mipmaps.
+    pub fn into_texture(self) -> Value {
+        let (name, channels) = match self.format {
+            PixelFormat::Rgb8 => ("RGB8", 3),
+            PixelFormat::Rgba8 => ("RGBA8", 4),
+        };
+        let (mut data, mut start, mut width, mut height) = (self.data, 0, self.width, self.height);
+        while width > 1 || height > 1 {
+            let smaller = halve(&data[start..], width, height, channels);
+            (start, width, height) = (data.len(), (width / 2).max(1), (height / 2).max(1));
+            data.extend(smaller);
+        }
+        let data = Value::dictionary([
+            ("width", self.width.into()),
+            ("height", self.height.into()),
+            ("format", name.into()),
+            ("mipmaps", true.into()),
+            ("data", Value::Bytes(data)),
+        ]);
+        Object::new("ImageTexture").with("image", Object::new("Image").with("data", data)).into()
+    }
+}
+
+fn halve(pixels: &[u8], width: usize, height: usize, channels: usize) -> Vec<u8> {
+    let stride = width * channels;
+    let (right, down) = (if width > 1 { channels } else { 0 }, if height > 1 { stride } else { 0 });
+    let mut smaller = Vec::with_capacity(pixels.len() / 2);
+    for y in 0..(height / 2).max(1) {
+        for x in 0..(width / 2).max(1) {
+            let corner = 2 * (y * stride + x * channels);
+            smaller.extend((corner..corner + channels).map(|at| {
+                let sum: u16 = [0, right, down, right + down].iter().map(|step| u16::from(pixels[at + step])).sum();
+                ((sum + 2) / 4) as u8
+            }));
+        }
+    }
+    smaller
+}

@@ -1,0 +1,75 @@
+//! A finished Godot scene as plain data, and the file that holds it.
+
+mod image;
+mod mesh;
+mod scn;
+mod value;
+
+use glam::Affine3A;
+
+use crate::map::Text;
+
+pub use image::{Image, PixelFormat};
+pub use mesh::{Direction, Mesh, Surface, Vertex};
+pub use value::{Object, Reals, Resource, Value};
+
+/// A tree of stock engine nodes. Nothing about it is left for the engine layer to decide.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scene {
+    pub root: Node,
+}
+
+/// One node of a [`Scene`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct Node {
+    pub name: Text,
+    /// Its engine class, and the properties to set in order.
+    pub object: Object,
+    /// The scene it is an instance of.
+    pub instance: Option<Text>,
+    /// The `_td_id` metadata.
+    pub id: u64,
+    /// Godot's `unique_id`, by which an inheriting scene finds the node again after it was renamed or regrouped.
+    pub anchor: Option<i32>,
+    /// Relative to its parent, in metres.
+    pub transform: Affine3A,
+    pub groups: Vec<Text>,
+    pub children: Vec<Node>,
+}
+
+impl Node {
+    /// A node at its parent's origin.
+    pub fn new(name: impl Into<Text>, object: Object, id: u64) -> Self {
+        let (name, transform) = (name.into(), Affine3A::IDENTITY);
+        Self { name, object, instance: None, id, anchor: None, transform, groups: Vec::new(), children: Vec::new() }
+    }
+
+    /// The node at a path of names such as `Default/door1`.
+    pub fn at(&self, path: &str) -> Option<&Node> {
+        path.split('/').try_fold(self, |node, name| node.children.iter().find(|child| child.name == name))
+    }
+
+    /// This node and all below it, parents first.
+    pub fn walk(&self) -> impl Iterator<Item = &Node> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children.iter().rev());
+            Some(node)
+        })
+    }
+
+    /// The mesh of a `MeshInstance3D`.
+    pub fn mesh(&self) -> Option<&Mesh> {
+        match self.object.get("mesh")?.as_resource()? {
+            Resource::Mesh(mesh) => Some(mesh),
+            _ => None,
+        }
+    }
+
+    /// The properties that come from the node's own fields, to be set after those of `object`.
+    pub fn placement(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        let transform = (self.transform != Affine3A::IDENTITY).then(|| ("transform", self.transform.into()));
+        transform.into_iter().chain([("metadata/_td_id", Value::Int(self.id as i64))])
+    }
+}

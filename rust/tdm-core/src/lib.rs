@@ -4,8 +4,11 @@ pub mod build;
 pub mod definitions;
 pub mod formats;
 pub mod host;
+pub mod import;
 pub mod limits;
 pub mod map;
 pub mod report;
 pub mod scene;
 pub mod threads;
+
+pub use glam;

@@ -1,1 +1,33 @@
+//! The Godot side of TDM Importer. It passes files and settings to `tdm-core` and holds no map logic.
 
+mod host;
+mod importer;
+mod log;
+mod plugin;
+mod settings;
+mod variant;
+mod workarounds;
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+/// A build makes many small allocations on several threads, which the system allocators handle slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+struct Extension;
+
+#[gdextension]
+unsafe impl ExtensionLibrary for Extension {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Editor {
+            workarounds::register_importer_in_first_scan();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            tdm_core::threads::shut_down();
+        }
+    }
+}

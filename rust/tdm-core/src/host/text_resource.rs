@@ -11,6 +11,9 @@ use crate::formats::text;
 use crate::map::Text;
 use crate::scene::{Object, Reals, Value};
 
+/// The files that can be loaded without the engine.
+pub const EXTENSIONS: [&str; 3] = ["tres", "gdshader", "gdshaderinc"];
+
 const MAX_NESTING: usize = 64;
 
 /// A `[name key=value]` heading and the `key = value` lines below it.
@@ -31,7 +34,7 @@ pub fn sections(text: &str) -> Result<Vec<Section>, String> {
 pub(super) fn load(host: &(impl Host + ?Sized), path: &str) -> Result<Object, String> {
     let bytes = host.read(path).map_err(|error| error.to_string())?;
     let text = text::decode(&bytes);
-    if paths::has_extension(path, &["gdshader", "gdshaderinc"]) {
+    if paths::has_extension(path, &EXTENSIONS[1..]) {
         return Ok(Object::new("Shader").with("code", &*text));
     }
     let mut parser = Parser { text: &text, rest: &text, resources: HashMap::new() };

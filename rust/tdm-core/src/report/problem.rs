@@ -37,6 +37,8 @@ macro_rules! kinds {
 
 kinds! {
     Unreadable: Error, "Check that the file exists and can be read.";
+    Unwritable: Error, "Check that the disk has room and the folder can be written to.";
+    SceneKept: Error, "It follows the map again at the next good save.";
     Syntax: Error, "Mend the file at that place, or save it again from the map editor.";
     ForeignFormat: Error, "Only TrenchDot and Quake-family maps can be read.";
     Corrupt: Error, "Restore the file from a backup, or save it again from the map editor.";

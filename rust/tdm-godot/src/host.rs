@@ -1,0 +1,55 @@
+//! The open project, as the core sees it.
+
+use std::io;
+use std::path::PathBuf;
+
+use godot::classes::{ProjectSettings, ResourceUid};
+use godot::prelude::*;
+use tdm_core::glam::UVec2;
+use tdm_core::host::{Folder, Host, paths, text_resource};
+use tdm_core::scene::Object;
+
+use crate::variant;
+
+/// The project's files on disk, and what only the engine knows about them.
+pub struct ProjectHost {
+    folder: Folder,
+}
+
+impl ProjectHost {
+    pub fn new() -> Self {
+        Self { folder: Folder::new(on_disk(&paths::ROOT.into())) }
+    }
+}
+
+/// Where a `res://` or `user://` path is on disk.
+pub fn on_disk(path: &GString) -> PathBuf {
+    ProjectSettings::singleton().globalize_path(path).to_string().into()
+}
+
+impl Host for ProjectHost {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.folder.read(path)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.folder.list(folder)
+    }
+
+    fn image_size(&self, path: &str) -> Result<UVec2, String> {
+        self.folder.image_size(path)
+    }
+
+    fn localize(&self, reference: &str) -> Option<String> {
+        let uids = ResourceUid::singleton();
+        let id = uids.text_to_id(reference);
+        if uids.has_id(id) { Some(uids.get_id_path(id).to_string()) } else { self.folder.localize(reference) }
+    }
+
+    fn resource(&self, path: &str) -> Result<Object, String> {
+        match paths::has_extension(path, &text_resource::EXTENSIONS) {
+            true => self.folder.resource(path),
+            false => try_load::<Resource>(path).map(|resource| variant::describe(&resource)).map_err(|error| error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The `tdm.scene` importer.
+
+use std::cell::Cell;
+
+use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin};
+use godot::global::Error;
+use godot::prelude::*;
+
+use crate::host::{self, ProjectHost};
+use crate::{log, settings};
+
+thread_local! {
+    /// The engine owns the importer; a `Gd` here would outlive it.
+    static REGISTERED: Cell<Option<InstanceId>> = const { Cell::new(None) };
+}
+
+/// Adds the importer to the editor, unless it is there already.
+pub fn register(plugin: &mut Gd<EditorPlugin>) {
+    if REGISTERED.get().is_none() {
+        settings::declare_project_settings();
+        let importer = TdmImporter::new_gd();
+        plugin.add_import_plugin(&importer);
+        REGISTERED.set(Some(importer.instance_id()));
+    }
+}
+
+pub fn unregister(plugin: &mut Gd<EditorPlugin>) {
+    if let Some(id) = REGISTERED.take() {
+        plugin.remove_import_plugin(&Gd::<TdmImporter>::from_instance_id(id));
+    }
+}
+
+/// It has no state, because the engine calls it from several threads and may re-enter it.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorImportPlugin)]
+struct TdmImporter;
+
+#[godot_api]
+impl IEditorImportPlugin for TdmImporter {
+    fn get_importer_name(&self) -> GString {
+        "tdm.scene".into()
+    }
+
+    fn get_visible_name(&self) -> GString {
+        "TDM Scene".into()
+    }
+
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        ["tdm", "gtm"].map(GString::from).into()
+    }
+
+    fn get_save_extension(&self) -> GString {
+        "scn".into()
+    }
+
+    fn get_resource_type(&self) -> GString {
+        "PackedScene".into()
+    }
+
+    fn get_preset_count(&self) -> i32 {
+        0
+    }
+
+    fn get_preset_name(&self, _preset: i32) -> GString {
+        GString::new()
+    }
+
+    fn get_import_options(&self, _path: GString, _preset: i32) -> Array<AnyDictionary> {
+        settings::import_options()
+    }
+
+    /// After textures (0) and models (100), which a map refers to.
+    fn get_import_order(&self) -> i32 {
+        200
+    }
+
+    /// Threaded imports can deadlock the editor, and a build already uses every core.
+    fn can_import_threaded(&self) -> bool {
+        false
+    }
+
+    #[func(gd_self)]
+    fn import(
+        _this: Gd<Self>,
+        source_file: GString,
+        save_path: GString,
+        options: VarDictionary,
+        _platform_variants: Array<GString>,
+        _gen_files: Array<GString>,
+    ) -> Error {
+        let (path, options) = (source_file.to_string(), settings::options(&options));
+        log::problems(&tdm_core::import::import(&path, &host::on_disk(&save_path), &ProjectHost::new(), options));
+        // After an error code Godot would stop loading the last good scene and never try this file again.
+        Error::OK
+    }
+}

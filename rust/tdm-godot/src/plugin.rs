@@ -1,0 +1,23 @@
+//! The editor plugin, which Godot adds by itself when the extension loads.
+
+use godot::classes::{EditorPlugin, IEditorPlugin};
+use godot::prelude::*;
+
+use crate::importer;
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct TdmPlugin {
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl IEditorPlugin for TdmPlugin {
+    fn enter_tree(&mut self) {
+        importer::register(&mut self.base_mut());
+    }
+
+    fn exit_tree(&mut self) {
+        importer::unregister(&mut self.base_mut());
+    }
+}

@@ -1,9 +1,9 @@
 //! One import: building a map and deciding whether the result replaces the scene on disk.
 
+use std::fs;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::fs;
 
 use serde::Serialize;
 
@@ -52,7 +52,12 @@ pub fn import(path: &str, save_path: &Path, host: &dyn Host, options: Result<Opt
 pub fn guarded(path: &str, build: impl FnOnce() -> Built) -> Built {
     panic::catch_unwind(AssertUnwindSafe(build)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        failed(Problem::new(Kind::Internal, path, Place::File, format!("the build stopped: {}", message.unwrap_or("no message"))))
+        failed(Problem::new(
+            Kind::Internal,
+            path,
+            Place::File,
+            format!("the build stopped: {}", message.unwrap_or("no message")),
+        ))
     })
 }
 

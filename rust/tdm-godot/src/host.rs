@@ -49,7 +49,9 @@ impl Host for ProjectHost {
     fn resource(&self, path: &str) -> Result<Object, String> {
         match paths::has_extension(path, &text_resource::EXTENSIONS) {
             true => self.folder.resource(path),
-            false => try_load::<Resource>(path).map(|resource| variant::describe(&resource)).map_err(|error| error.to_string()),
+            false => try_load::<Resource>(path)
+                .map(|resource| variant::describe(&resource))
+                .map_err(|error| error.to_string()),
         }
     }
 }

@@ -33,7 +33,9 @@ pub fn unregister(plugin: &mut Gd<EditorPlugin>) {
 /// It has no state, because the engine calls it from several threads and may re-enter it.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorImportPlugin)]
-struct TdmImporter;
+struct TdmImporter {
+    base: Base<EditorImportPlugin>,
+}
 
 #[godot_api]
 impl IEditorImportPlugin for TdmImporter {
@@ -79,15 +81,16 @@ impl IEditorImportPlugin for TdmImporter {
         false
     }
 
-    #[func(gd_self)]
     fn import(
-        _this: Gd<Self>,
+        &mut self,
         source_file: GString,
         save_path: GString,
         options: VarDictionary,
         _platform_variants: Array<GString>,
         _gen_files: Array<GString>,
     ) -> Error {
+        // While this is held, the engine may call the importer again.
+        let _reentrant = self.base_mut();
         let (path, options) = (source_file.to_string(), settings::options(&options));
         log::problems(&tdm_core::import::import(&path, &host::on_disk(&save_path), &ProjectHost::new(), options));
         // After an error code Godot would stop loading the last good scene and never try this file again.

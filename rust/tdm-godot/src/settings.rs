@@ -21,13 +21,16 @@ pub fn import_options() -> Array<AnyDictionary> {
 pub fn declare_project_settings() {
     let mut project = ProjectSettings::singleton();
     for setting in SETTINGS.iter().filter(|setting| setting.is_project_wide()) {
-        let (name, default, (hint, hint_string)) = (setting.name, variant::from_value(&setting.default_value()), hint(setting));
+        let (name, default, (hint, hint_string)) =
+            (setting.name, variant::from_value(&setting.default_value()), hint(setting));
         if !project.has_setting(name) {
             project.set_setting(name, &default);
         }
         project.set_initial_value(name, &default);
         project.set_as_basic(name, true);
-        project.add_property_info(&vdict! { "name" => name, "type" => default.get_type(), "hint" => hint, "hint_string" => hint_string });
+        let info =
+            vdict! { "name" => name, "type" => default.get_type(), "hint" => hint, "hint_string" => hint_string };
+        project.add_property_info(&info.upcast_any_dictionary());
     }
 }
 

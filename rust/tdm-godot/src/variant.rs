@@ -62,25 +62,41 @@ fn copy(variant: &Variant, depth_left: usize) -> Value {
         VariantType::VECTOR3I => Value::Vector3i(variant.to::<Vector3i>().to_array().into()),
         VariantType::VECTOR4I => Value::Vector4i(variant.to::<Vector4i>().to_array().into()),
         VariantType::COLOR => Value::Color(rgba(variant.to())),
-        VariantType::ARRAY => Value::Array(variant.to::<AnyArray>().iter_shared().map(|item| copy(&item, depth_left)).collect()),
+        VariantType::ARRAY => {
+            Value::Array(variant.to::<AnyArray>().iter_shared().map(|item| copy(&item, depth_left)).collect())
+        }
         VariantType::DICTIONARY => {
             let dictionary = variant.to::<AnyDictionary>();
-            Value::Dictionary(dictionary.iter_shared().map(|(key, value)| (copy(&key, depth_left), copy(&value, depth_left))).collect())
+            Value::Dictionary(
+                dictionary
+                    .iter_shared()
+                    .map(|(key, value)| (copy(&key, depth_left), copy(&value, depth_left)))
+                    .collect(),
+            )
         }
         VariantType::PACKED_BYTE_ARRAY => Value::Bytes(variant.to::<PackedByteArray>().to_vec()),
         VariantType::PACKED_INT32_ARRAY => Value::Ints(variant.to::<PackedInt32Array>().to_vec()),
         VariantType::PACKED_FLOAT32_ARRAY => Value::Floats(variant.to::<PackedFloat32Array>().to_vec()),
-        VariantType::PACKED_STRING_ARRAY => {
-            Value::Texts(variant.to::<PackedStringArray>().as_slice().iter().map(|text| text.to_string().into()).collect())
+        VariantType::PACKED_STRING_ARRAY => Value::Texts(
+            variant.to::<PackedStringArray>().as_slice().iter().map(|text| text.to_string().into()).collect(),
+        ),
+        VariantType::PACKED_VECTOR3_ARRAY => Value::Vector3s(
+            variant
+                .to::<PackedVector3Array>()
+                .as_slice()
+                .iter()
+                .map(|point| glam::Vec3::from(point.to_array()))
+                .collect(),
+        ),
+        VariantType::PACKED_COLOR_ARRAY => {
+            Value::Colors(variant.to::<PackedColorArray>().as_slice().iter().copied().map(rgba).collect())
         }
-        VariantType::PACKED_VECTOR3_ARRAY => {
-            Value::Vector3s(variant.to::<PackedVector3Array>().as_slice().iter().map(|point| glam::Vec3::from(point.to_array())).collect())
+        VariantType::OBJECT => {
+            variant.try_to::<Gd<Resource>>().map_or(Value::Nil, |resource| match resource.is_built_in() {
+                true => describe_within(&resource, depth_left).into(),
+                false => Value::file(&resource.get_class().to_string(), &resource.get_path().to_string()),
+            })
         }
-        VariantType::PACKED_COLOR_ARRAY => Value::Colors(variant.to::<PackedColorArray>().as_slice().iter().copied().map(rgba).collect()),
-        VariantType::OBJECT => variant.try_to::<Gd<Resource>>().map_or(Value::Nil, |resource| match resource.is_built_in() {
-            true => describe_within(&resource, depth_left).into(),
-            false => Value::file(&resource.get_class().to_string(), &resource.get_path().to_string()),
-        }),
         _ => Value::Nil,
     }
 }

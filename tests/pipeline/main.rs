@@ -1,0 +1,8 @@
+//! Whole builds in the core, with no engine.
+
+mod brief;
+mod geometry;
+mod importing;
+mod materials;
+mod names;
+mod project;

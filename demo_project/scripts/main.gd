@@ -6,14 +6,19 @@ const SCREENSHOT_ARGUMENT: String = "--screenshot="
 const SETTLING_FRAMES: int = 4
 ## Whoever walks off the edge of the terrain starts again from this depth.
 const LOWEST_HEIGHT: float = -60.0
+## The Compatibility renderer adds a light with shadows after tone mapping, far brighter.
+const COMPATIBILITY_SUN_SHARE: float = 0.08
 
 @onready var _map: Node3D = $Monastery
+@onready var _sun: DirectionalLight3D = $Sun
 @onready var _player: CharacterBody3D = $Player
 @onready var _hud: CanvasLayer = $Hud
 @onready var _viewpoint: Camera3D = $Viewpoint
 
 
 func _ready() -> void:
+	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		_sun.light_energy *= COMPATIBILITY_SUN_SHARE
 	_move_player_to_start()
 	for argument: String in OS.get_cmdline_user_args():
 		if argument.begins_with(SCREENSHOT_ARGUMENT):

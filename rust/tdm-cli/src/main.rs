@@ -1,5 +1,6 @@
 //! The `tdm` command.
 
+mod check;
 mod convert;
 
 use std::io::{self, Write};
@@ -13,6 +14,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "tdm", version, after_help = "Exit status: 0 fine, 1 errors in a map or a file, 2 wrong usage.")]
 enum Command {
+    /// Builds maps as an import would, and lists their problems
+    Check(check::Arguments),
     /// Converts a map between the binary and the JSON encoding
     Convert(convert::Arguments),
     /// Prints a map as JSON
@@ -24,6 +27,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let is_fine = match Command::parse() {
+        Command::Check(arguments) => check::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Dump { file } => convert::dump(&file),
     };

@@ -109,3 +109,33 @@ fn a_closed_pipe_ends_dump_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
+
+fn map_holding(node: &str) -> String {
+    MAP.replace("false}", &format!("false,\"children\":[{node}]}}"))
+}
+
+#[test]
+fn check_fails_on_errors_and_when_strict_on_warnings() {
+    let folder = Folder::new();
+    folder.write("odd.tdm", map_holding(r#"{"id":2,"type":"portal"}"#));
+    assert_eq!(folder.tdm(&["check", "--strict", "my map.tdm"], 0), "my map.tdm: 0 errors, 0 warnings\n");
+    assert!(folder.tdm(&["check", "odd.tdm"], 0).starts_with("warning: res://odd.tdm, node 2: "));
+    folder.tdm(&["check", "--strict", "odd.tdm"], 1);
+    let reports: serde_json::Value =
+        serde_json::from_str(&folder.tdm(&["check", "--json", "gone.tdm", "odd.tdm"], 1)).unwrap();
+    let outcome = |index: usize| (reports[index]["ok"].as_bool(), reports[index]["problems"][0]["kind"].as_str());
+    assert_eq!([outcome(0), outcome(1)], [(Some(false), Some("unreadable")), (Some(true), Some("unknown_node"))]);
+    folder.tdm(&["check"], 2);
+    folder.tdm(&["check", "--root", "gone", "odd.tdm"], 2);
+}
+
+#[test]
+fn check_finds_prefabs_from_the_root_the_project_or_the_folder_of_the_map() {
+    let folder = Folder::new();
+    folder.write("maps/a.tdm", map_holding(r#"{"id":2,"type":"instance","path":"res://my map.tdm"}"#));
+    assert!(folder.tdm(&["check", "maps/a.tdm"], 1).contains("my map.tdm"));
+    folder.tdm(&["check", "--root", ".", "maps/a.tdm"], 0);
+    assert!(folder.tdm(&["check", "--root", "maps", "my map.tdm"], 1).contains("not inside"));
+    folder.write("project.godot", "config_version=5\n");
+    folder.tdm(&["check", "maps/../maps/a.tdm"], 0);
+}

@@ -1,0 +1,95 @@
+//! `tdm check`.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+use tdm_core::build::{Options, build_file};
+use tdm_core::host::Folder;
+use tdm_core::report::{Kind, Place, Problem, Report, Severity};
+
+use crate::print;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The maps to build
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Print the reports as JSON
+    #[arg(long)]
+    json: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// The folder that res:// stands for [default: the nearest with a project.godot, else the map's]
+    #[arg(long, value_name = "DIR", value_parser = existing_folder)]
+    root: Option<PathBuf>,
+}
+
+fn existing_folder(name: &str) -> Result<PathBuf, &'static str> {
+    Path::new(name).canonicalize().ok().filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
+/// Returns whether every map passed.
+pub fn run(arguments: &Arguments) -> Result<bool> {
+    let failing = if arguments.strict { Severity::Warning } else { Severity::Error };
+    let (mut all_pass, mut entries) = (true, Vec::new());
+    for file in &arguments.files {
+        let name = file.display().to_string();
+        let report = build(file, &name, arguments.root.as_deref()).unwrap_or_else(|problem| {
+            let mut report = Report::default();
+            report.add(problem);
+            report
+        });
+        let passes = report.problems().iter().all(|problem| problem.severity < failing);
+        all_pass &= passes;
+        if arguments.json {
+            entries.push(json!({"file": name, "ok": passes, "problems": report.problems(), "counts": report.counts}));
+        } else {
+            print(&describe(&name, &report)?)?;
+        }
+    }
+    if arguments.json {
+        print(&(serde_json::to_string_pretty(&entries)? + "\n"))?;
+    }
+    Ok(all_pass)
+}
+
+/// Builds a map with the settings that its project stores. An error means that no build could start.
+fn build(file: &Path, name: &str, root: Option<&Path>) -> Result<Report, Problem> {
+    let problem = |kind, cause: String| Problem::new(kind, name, Place::File, cause);
+    // Only the folder is resolved, so that a link to a map belongs to the project that holds the link.
+    let folder = file
+        .metadata()
+        .and_then(|_| std::path::absolute(file))
+        .and_then(|file| file.parent().unwrap_or(&file).canonicalize())
+        .map_err(|error| problem(Kind::Unreadable, format!("cannot be read: {error}")))?;
+    let project = || folder.ancestors().find(|ancestor| ancestor.join("project.godot").is_file());
+    let root = root.or_else(project).unwrap_or(&folder);
+    let host = Folder::new(root);
+    let path = host
+        .project_path(&folder.join(file.file_name().unwrap_or_default()))
+        .ok_or_else(|| problem(Kind::RefusedPath, format!("it is not inside {}", root.display())))?;
+    let options = Options::stored_for(&path, &host).map_err(|cause| problem(Kind::BadOption, cause))?;
+    Ok(build_file(&path, &host, &options).report)
+}
+
+/// A line for each problem, and one that sums them up.
+fn describe(name: &str, report: &Report) -> Result<String> {
+    let mut text = String::new();
+    for problem in report.problems() {
+        let severity = match problem.severity {
+            Severity::Note => "note",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        };
+        writeln!(text, "{severity}: {problem}")?;
+    }
+    let count = |severity, noun| match report.problems().iter().filter(|problem| problem.severity == severity).count() {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    };
+    writeln!(text, "{name}: {}, {}", count(Severity::Error, "error"), count(Severity::Warning, "warning"))?;
+    Ok(text)
+}

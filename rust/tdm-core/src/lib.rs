@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod definitions;
+pub mod exact;
 pub mod formats;
 pub mod host;
 pub mod import;

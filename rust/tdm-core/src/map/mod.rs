@@ -18,7 +18,7 @@ pub use lightmap::Lightmap;
 pub use scatter::{Collision, Scatter, ScatterItem, ScatterKind};
 pub use shape::{Brush, Displacement, Face, FaceDetail, Mesh, Polyhedron, Projection};
 pub use terrain::{Terrain, TerrainLayer};
-pub use traits::{Blocks, Role, Traits};
+pub use traits::{Blocks, Liquid, Role, Traits, Views};
 
 /// The keys of an entity or a face. Every value is text.
 pub type Properties = BTreeMap<Text, Text>;

@@ -1,0 +1,117 @@
+//! Convex polygons bounded by planes, and cutting them.
+
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use super::Plane;
+
+/// A corner, and the edge that leaves it.
+#[derive(Debug, Clone, Copy)]
+pub struct Corner<'a> {
+    /// Rounded; the exact point is where the polygon's plane meets those of the two edges.
+    pub position: DVec3,
+    denominator: f64,
+    /// A plane that meets the polygon's along the edge to the next corner. It may face either way.
+    pub edge: &'a Plane,
+}
+
+/// A convex polygon with an area, counter-clockwise seen from the front of its plane.
+#[derive(Debug, Clone)]
+pub struct Polygon<'a> {
+    pub plane: &'a Plane,
+    pub corners: SmallVec<[Corner<'a>; 5]>,
+}
+
+/// Where a polygon lies with respect to a plane. Corners on the plane count for neither side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Split {
+    Front,
+    Back,
+    /// In the plane itself.
+    On,
+    Across,
+}
+
+impl<'a> Polygon<'a> {
+    /// The polygon with these edges in counter-clockwise order. Each must meet the next in one point of `plane`.
+    pub fn new(plane: &'a Plane, edges: &[&'a Plane]) -> Self {
+        let before = edges.iter().cycle().skip(edges.len() - 1);
+        Self {
+            plane,
+            corners: before.zip(edges).map(|(before, edge)| Corner::new([plane, before, edge], edge)).collect(),
+        }
+    }
+
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = DVec3> + Clone {
+        self.corners.iter().map(|corner| corner.position)
+    }
+
+    #[inline]
+    pub fn classify(&self, plane: &Plane) -> Split {
+        let (mut front, mut back) = (false, false);
+        for index in 0..self.corners.len() {
+            let side = self.side(index, plane);
+            (front, back) = (front | (side > 0), back | (side < 0));
+        }
+        match (front, back) {
+            (true, true) => Split::Across,
+            (true, false) => Split::Front,
+            (false, true) => Split::Back,
+            (false, false) => Split::On,
+        }
+    }
+
+    /// Keeps what is behind a plane that it lies [`Split::Across`], and returns what was in front.
+    pub fn cut(&mut self, plane: &'a Plane) -> Self {
+        let sides: SmallVec<[i8; 16]> = (0..self.corners.len()).map(|index| self.side(index, plane)).collect();
+        let mut parts = [SmallVec::new(), SmallVec::new()];
+        for (index, corner) in self.corners.iter().enumerate() {
+            let (side, next) = (sides[index], sides[if index + 1 == sides.len() { 0 } else { index + 1 }]);
+            let (own, entered) = (usize::from(side > 0), usize::from(next > 0));
+            if side == 0 {
+                parts[entered].push(*corner);
+                parts[1 - entered].push(Corner { edge: plane, ..*corner });
+                continue;
+            }
+            parts[own].push(*corner);
+            if next == -side {
+                let crossing = Corner::new([self.plane, corner.edge, plane], plane);
+                parts[own].push(crossing);
+                parts[entered].push(Corner { edge: corner.edge, ..crossing });
+            }
+        }
+        let [back, front] = parts;
+        self.corners = back;
+        Self { plane: self.plane, corners: front }
+    }
+
+    /// The three planes that meet in a corner.
+    pub(super) fn planes_at(&self, index: usize) -> [&'a Plane; 3] {
+        let before = index.checked_sub(1).unwrap_or(self.corners.len() - 1);
+        [self.plane, self.corners[before].edge, self.corners[index].edge]
+    }
+
+    #[inline]
+    fn side(&self, index: usize, plane: &Plane) -> i8 {
+        let corner = &self.corners[index];
+        let (height, error) = (plane.height(corner.position), plane.error());
+        // The true height is a multiple of one over the denominator. If that step is wider than the doubt, it is 0.
+        if height.abs() > error || 2.0 * error * corner.denominator < 1.0 {
+            return i8::from(height > error) - i8::from(height < -error);
+        }
+        self.side_exactly(index, plane)
+    }
+
+    #[inline(never)]
+    fn side_exactly(&self, index: usize, plane: &Plane) -> i8 {
+        let planes = self.planes_at(index);
+        if planes.contains(&plane) { 0 } else { plane.side_of_near(&Plane::meet_exactly(planes)) }
+    }
+}
+
+impl<'a> Corner<'a> {
+    fn new(planes: [&Plane; 3], edge: &'a Plane) -> Self {
+        let (position, denominator) = Plane::meet(planes);
+        Self { position, denominator, edge }
+    }
+}

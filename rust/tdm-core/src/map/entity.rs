@@ -13,6 +13,17 @@ pub struct Entity {
     pub angles: DVec3,
     pub properties: Properties,
     pub outputs: Vec<Output>,
+    pub translation: Option<Box<Translation>>,
+}
+
+/// What another game's entity means in terms of the stock classes. A project's own definition of its class wins.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Translation {
+    /// The stock class to build.
+    pub classname: Text,
+    /// Keys that add to and replace the author's. `tdm_levels`, the mask of its view levels, holds for any class.
+    pub properties: Properties,
+    pub outputs: Vec<Output>,
 }
 
 /// One connection: when the entity fires `output`, `input` is called on `target`.

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use glam::{DMat4, DVec2, DVec3};
 pub use smol_str::SmolStr as Text;
 
-pub use entity::{Entity, Output};
+pub use entity::{Entity, Output, Translation};
 pub use lightmap::Lightmap;
 pub use scatter::{Collision, Scatter, ScatterItem, ScatterKind};
 pub use shape::{Brush, Displacement, Face, FaceDetail, Mesh, Polyhedron, Projection};
@@ -28,6 +28,8 @@ pub type Properties = BTreeMap<Text, Text>;
 pub struct Map {
     /// The keys of worldspawn.
     pub properties: Properties,
+    /// What another game's worldspawn keys mean in terms of ours. They add to and replace `properties`.
+    pub translated_properties: Properties,
     /// Settings by material name.
     pub textures: BTreeMap<Text, TextureSettings>,
     /// Nodes of the kind [`NodeKind::Layer`], and no others.

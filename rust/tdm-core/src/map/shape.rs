@@ -70,10 +70,19 @@ pub struct Projection {
     pub scale: DVec2,
     /// Degrees, for the editor alone: it is already part of the axes.
     pub rotation: f64,
+    /// Whether it gives whole repeats instead of texels, whatever the texture's size.
+    pub in_repeats: bool,
 }
 
 impl Default for Projection {
     fn default() -> Self {
-        Self { u_axis: DVec3::X, v_axis: DVec3::Z, offset: DVec2::ZERO, scale: DVec2::ONE, rotation: 0.0 }
+        Self {
+            u_axis: DVec3::X,
+            v_axis: DVec3::Z,
+            offset: DVec2::ZERO,
+            scale: DVec2::ONE,
+            rotation: 0.0,
+            in_repeats: false,
+        }
     }
 }

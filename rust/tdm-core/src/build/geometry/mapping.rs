@@ -29,7 +29,8 @@ impl Mapping {
             let v = transform.matrix3 * projection.v_axis / scale.y;
             (u, v, projection.offset - DVec2::new(u.dot(transform.translation), v.dot(transform.translation)))
         };
-        Self { u: u / look.size.x, v: v / look.size.y, offset: offset / look.size }
+        let size = if projection.in_repeats && !look.world_projection { DVec2::ONE } else { look.size };
+        Self { u: u / size.x, v: v / size.y, offset: offset / size }
     }
 
     /// The mapping that gives a triangle these coordinates, if it has an area.

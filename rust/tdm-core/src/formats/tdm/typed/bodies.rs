@@ -80,6 +80,7 @@ impl<'de> Deserialize<'de> for StoredFace {
                 offset: DVec2::from(uv.offset),
                 scale: DVec2::from(uv.scale),
                 rotation: uv.rotation,
+                in_repeats: false,
             }),
             traits: Traits::default(),
             detail: detail.filter(|detail| *detail != FaceDetail::default()).map(Box::new),
@@ -175,6 +176,7 @@ impl From<Entity> for NodeKind {
             angles: entity.angles.unwrap_or_default().into(),
             properties: entity.properties.0,
             outputs: entity.outputs.into_iter().flatten().map(output).collect(),
+            translation: None,
         }))
     }
 }

@@ -66,7 +66,7 @@ pub fn into_map(stored: Stored<Node>, file: &str, report: &mut Report) -> Map {
     let properties = table(&head, "properties", Value::as_text, file, report).into_iter().collect();
     let mut textures = table(&head, "textures", texture_settings, file, report);
     textures.retain(|(_, settings)| *settings != TextureSettings::default());
-    Map { properties, textures: textures.into_iter().collect(), layers, lightmap }
+    Map { properties, textures: textures.into_iter().collect(), layers, lightmap, ..Map::default() }
 }
 
 /// The members of one of the top level's objects. A wrong one costs only itself.

@@ -8,6 +8,8 @@ use std::process::Command;
 pub use anyhow::Result;
 use anyhow::ensure;
 pub use serde_json::{Value, json};
+use tdm_core::formats::tdm::Document;
+use tdm_core::report::Report;
 use xtask::addon::Profile;
 pub use xtask::godot::{Display, Log, Renderer};
 pub use xtask::maps::*;
@@ -41,6 +43,11 @@ impl TestProject {
     /// Writes a map, or any other JSON.
     pub fn json(&self, path: &str, value: &Value) -> Result<()> {
         self.write(path, serde_json::to_string_pretty(value)?)
+    }
+
+    /// Writes a grey 64 x 64 image for each material.
+    pub fn textures(&self, materials: &[&str]) -> Result<()> {
+        materials.iter().try_for_each(|name| self.png(&format!("textures/{name}.png"), [64, 64], [128, 128, 128, 255]))
     }
 
     /// Imports the project and runs `tests/godot/<script>.gd` as a headless game. Godot must complain of nothing.
@@ -96,6 +103,16 @@ impl TestProject {
         log.lines_after("passed ").for_each(|name| println!("{script}.gd: {name} ... ok"));
         Ok(log)
     }
+}
+
+/// A JSON map in the binary encoding.
+pub fn binary(json: &[u8]) -> Result<Vec<u8>> {
+    Ok(Document::parse(json, "map.tdm", &mut Report::default())?.to_binary())
+}
+
+/// A named light, which is the simplest entity to find in a scene.
+pub fn light(id: u64, name: &str, origin: [i32; 3]) -> Value {
+    entity(id, "light", origin, json!({"targetname": name}))
 }
 
 /// A folder of the sample maps that may lie beside the checkout.

@@ -2,4 +2,10 @@
 
 mod harness;
 
+mod bad_input;
+mod cold_project;
 mod harness_checks;
+mod materials;
+mod node_rules;
+mod tdm_corpus;
+mod variant;

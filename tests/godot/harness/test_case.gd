@@ -27,7 +27,7 @@ func near(actual, expected, tolerance = 0.001, what = "the value"):
 	check(_distance(actual, expected) <= tolerance, _mismatch(actual, expected, what))
 
 
-## Instantiates an imported map below the test.
+## Instantiates an imported map below the test. The path may leave out `res://`.
 func spawn(path):
 	var scene = load(path).instantiate()
 	add_child(scene)
@@ -99,7 +99,8 @@ func screenshot(title):
 
 
 func _mismatch(actual, expected, what):
-	return "%s is %s, not %s" % [what, var_to_str(actual), var_to_str(expected)]
+	var types = [actual, expected].map(func(value): return type_string(typeof(value)))
+	return "%s is the %s %s, not the %s %s" % [what, types[0], actual, types[1], expected]
 
 
 func _distance(a, b):

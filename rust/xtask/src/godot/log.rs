@@ -16,6 +16,7 @@ const HARMLESS: [&str; 1] = ["Could not set V-Sync mode"];
 
 /// Everything that one run printed, in order.
 #[derive(Debug)]
+#[must_use = "call `expect` to check what Godot complained of"]
 pub struct Log(String);
 
 impl Log {
@@ -50,6 +51,11 @@ impl Log {
         self.0.lines().filter(move |line| {
             mentions(line, &["ERROR:", "WARNING:", "leaked", "panicked"]) && !mentions(line, &HARMLESS)
         })
+    }
+
+    /// The log without the lines that match a pattern, for complaints that are beside the point of a test.
+    pub fn without(&self, pattern: &str) -> Self {
+        Self(self.0.split_inclusive('\n').filter(|line| !matches(line, pattern)).collect())
     }
 
     /// Fails unless the complaints are exactly the expected ones: one line for each pattern, in any order.

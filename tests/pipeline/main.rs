@@ -6,3 +6,4 @@ mod importing;
 mod materials;
 mod names;
 mod project;
+mod traits;

@@ -189,6 +189,12 @@ pub fn cube(id: u64) -> Json {
     cuboid(id, [0; 3], [32; 3], "dev/grey")
 }
 
+/// A brush with the same `props` on each face.
+pub fn with_props(mut brush: Json, props: Json) -> Json {
+    brush["faces"].as_array_mut().unwrap().iter_mut().for_each(|face| face["props"] = props.clone());
+    brush
+}
+
 pub fn light(id: u64, keys: Json) -> Json {
     entity(id, "light", [0; 3], keys)
 }

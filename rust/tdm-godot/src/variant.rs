@@ -17,6 +17,7 @@ pub fn from_value(value: &Value) -> Variant {
         Value::Int(value) => value.to_variant(),
         Value::Float(value) => value.to_variant(),
         Value::Text(text) => text.as_str().to_variant(),
+        Value::Vector2i(vector) => Vector2i::from_array(vector.to_array()).to_variant(),
         _ => Variant::nil(),
     }
 }

@@ -3,15 +3,46 @@
 use glam::{DVec3, Vec3};
 use smol_str::format_smolstr;
 
+use super::entities::{Entity, Physics};
 use super::geometry::{Bounds, Form, Frame, Solid};
-use crate::map::{Collision, Text};
+use crate::map::{Blocks, Collision, Liquid, Text};
 use crate::scene::{Node, Object};
 
-/// The shapes for `solids`. Where `concave` is false the body cannot hold triangles, and each mesh gets a hull.
-pub fn shape_nodes(solids: &[Solid], mode: Collision, concave: bool, frame: Frame, id: u64) -> Vec<Node> {
-    let colliding = solids.iter().filter(|solid| mode != Collision::None && solid.collides());
+/// The shapes of an entity's own body, and child nodes for its liquids and for what stops only actors or shots.
+pub fn nodes(entity: &Entity, solids: &[Solid], frame: Frame) -> Vec<Node> {
+    let (id, mode, physics) = (entity.placed.id(), entity.collision, entity.class.physics);
+    let shapes = |wanted: &dyn Fn(&Solid) -> bool, mode, concave| {
+        shape_nodes(solids.iter().filter(|solid| mode != Collision::None && wanted(solid)), mode, concave, frame, id)
+    };
+    if physics == Physics::Area {
+        return shapes(&|solid| !solid.blocks().is_empty() || solid.liquid().is_some(), mode, false);
+    }
+    let mut nodes = shapes(&|solid| solid.blocks().is_all(), mode, physics.holds_triangles());
+    let mut add = |name: &str, object: Object, children: Vec<Node>| {
+        nodes.extend((!children.is_empty()).then(|| Node { children, ..Node::new(name, object, id) }));
+    };
+    let layers = frame.options.clip_layers;
+    for (name, blocks, layer) in [("actor_clip", Blocks::ACTORS, layers.x), ("weapon_clip", Blocks::SHOTS, layers.y)] {
+        let body = Object::new("StaticBody3D").with("collision_layer", 1u32 << (layer - 1)).with("collision_mask", 0);
+        add(name, body, shapes(&|solid| solid.blocks() == blocks, mode, true));
+    }
+    for (liquid, name) in Liquid::NAMES {
+        let area = Object::new("Area3D").with("metadata/_td_liquid", name);
+        add(name, area, shapes(&|solid| solid.liquid() == Some(liquid), Collision::Convex, false));
+    }
+    nodes
+}
+
+/// Where `concave` is false the body cannot hold triangles, and each mesh gets a hull.
+fn shape_nodes<'a>(
+    solids: impl Iterator<Item = &'a Solid<'a>>,
+    mode: Collision,
+    concave: bool,
+    frame: Frame,
+    id: u64,
+) -> Vec<Node> {
     let (as_triangles, as_hulls): (Vec<&Solid>, Vec<&Solid>) =
-        colliding.partition(|solid| concave && (mode == Collision::Trimesh || solid.form != Form::Brush));
+        solids.partition(|solid| concave && (mode == Collision::Trimesh || solid.form != Form::Brush));
     let hulls: Vec<(Vec<DVec3>, u64)> = match mode {
         Collision::Box => {
             let bounds = as_hulls.iter().map(|solid| solid.bounds).reduce(Bounds::union);

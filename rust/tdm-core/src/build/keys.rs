@@ -8,7 +8,7 @@ use super::placement::Placed;
 use crate::definitions::parse;
 use crate::host::{Host, paths};
 use crate::map::Properties;
-use crate::report::{Kind, Problem};
+use crate::report::{Kind, Place, Problem};
 
 /// The keys of one entity. A value that does not fit its type counts as absent and leaves a problem behind.
 pub struct Keys<'a> {
@@ -72,6 +72,11 @@ impl<'a> Keys<'a> {
 
     pub fn complain(&self, kind: Kind, cause: String) {
         self.problems.borrow_mut().push(self.owner.problem(kind, cause));
+    }
+
+    /// A problem that is counted, not listed, for each entity that has it.
+    pub fn complain_once(&self, kind: Kind, cause: &str) {
+        self.problems.borrow_mut().push(Problem::new(kind, &self.owner.placement.file, Place::File, cause));
     }
 
     /// The problems so far.

@@ -11,6 +11,7 @@ mod options;
 mod placement;
 mod prefabs;
 mod settings;
+mod surface_lights;
 mod terrain;
 mod tree;
 mod visuals;

@@ -1,6 +1,6 @@
 //! The import options and project settings that shape a build.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, IVec2, Vec3};
 
 /// How to build. The names in the comments are those that Godot shows.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Options {
     pub texture_folder: String,
     /// `tdm/material_folder`; empty for the texture folder.
     pub material_folder: String,
+    /// `tdm/clip_layers`: the physics layers of what stops only actors, and of what stops only shots.
+    pub clip_layers: IVec2,
     /// `tdm/default_material`; empty for a plain one.
     pub default_material: String,
 }
@@ -36,12 +38,16 @@ impl Default for Options {
             texture_folder: "res://textures".into(),
             material_folder: String::new(),
             default_material: String::new(),
+            clip_layers: IVec2::new(2, 3),
         }
     }
 }
 
 impl Options {
     pub(super) fn check(&self) -> Result<(), String> {
+        if self.clip_layers.min_element() < 1 || self.clip_layers.max_element() > 32 {
+            return Err(format!("tdm/clip_layers is {}, but layers run from 1 to 32", self.clip_layers));
+        }
         match (0.001..=100_000.0).contains(&self.units_per_meter) {
             true => Ok(()),
             false => Err(format!("units_per_meter is {}, which is not within 0.001 to 100000", self.units_per_meter)),

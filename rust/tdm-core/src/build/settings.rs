@@ -1,5 +1,7 @@
 //! [`Options`] by the names, types and defaults that Godot shows and stores.
 
+use glam::IVec2;
+
 use super::{Options, WorldCollision};
 use crate::formats::text;
 use crate::host::{Host, text_resource};
@@ -45,6 +47,7 @@ pub const SETTINGS: &[Setting] = &[
     setting!("tdm/texture_folder", texture_folder, Editor::Folder),
     setting!("tdm/material_folder", material_folder, Editor::Folder),
     setting!("tdm/default_material", default_material, Editor::File("*.tres")),
+    setting!("tdm/clip_layers", clip_layers, Editor::Range("1,32,1")),
 ];
 
 impl Setting {
@@ -108,6 +111,16 @@ impl Stored for bool {
 
     fn from_value(value: &Value) -> Option<Self> {
         value.as_number().map(|number| number != 0.0)
+    }
+}
+
+impl Stored for IVec2 {
+    fn to_value(&self) -> Value {
+        Value::Vector2i(*self)
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Vector2i(value) = value { Some(*value) } else { None }
     }
 }
 

@@ -5,17 +5,44 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use smol_str::format_smolstr;
 
-use super::Context;
 use super::geometry::{Part, Soup};
-use super::materials::LookId;
-use crate::map::Text;
+use super::{Context, surface_lights};
+use crate::map::{Text, Views};
 use crate::scene::{Mesh, Node, Object, Surface, Value};
 
-/// The mesh instances that draw `soup`.
-pub fn mesh_nodes(soup: &Soup, id: u64, context: Context) -> Vec<Node> {
-    let mut by_look: BTreeMap<LookId, Vec<&Part>> = BTreeMap::new();
-    soup.parts.iter().for_each(|part| by_look.entry(part.look).or_default().push(part));
-    let surfaces: Vec<Surface> = by_look.into_par_iter().map(|(_, parts)| surface(soup, &parts, context)).collect();
+/// The nodes that draw and light `soup`. Those that only some view levels show are under a node for those levels.
+pub fn nodes(soup: &Soup, id: u64, context: Context) -> Vec<Node> {
+    let mut parts: BTreeMap<Views, Vec<&Part>> = BTreeMap::new();
+    soup.parts.iter().for_each(|part| parts.entry(part.views).or_default().push(part));
+    let mut by_views: BTreeMap<Views, Vec<Node>> =
+        parts.into_par_iter().map(|(views, parts)| (views, mesh_nodes(soup, parts, id, context))).collect();
+    for (views, lamp) in surface_lights::nodes(soup, id, context) {
+        by_views.entry(views).or_default().push(lamp);
+    }
+    let mut nodes = by_views.remove(&Views::ALL).unwrap_or_default();
+    nodes.extend(by_views.into_iter().map(|(views, children)| {
+        let levels: String =
+            ('1'..='8').enumerate().filter(|(bit, _)| views.0 >> bit & 1 == 1).map(|(_, level)| level).collect();
+        let mut object = Object::new("Node3D");
+        limit_to_views(&mut object, views);
+        Node { children, ..Node::new(format_smolstr!("levels_{levels}"), object, id) }
+    }));
+    nodes
+}
+
+/// Marks a node for `TdmMap.visible_level`.
+pub fn limit_to_views(object: &mut Object, views: Views) {
+    match views {
+        Views::ALL => {}
+        Views(0) => _ = object.set("visible", false),
+        Views(mask) => _ = object.set("metadata/_td_levels", u32::from(mask)),
+    }
+}
+
+fn mesh_nodes(soup: &Soup, mut parts: Vec<&Part>, id: u64, context: Context) -> Vec<Node> {
+    parts.sort_by_key(|part| part.look);
+    let surfaces: Vec<Surface> =
+        parts.par_chunk_by(|a, b| a.look == b.look).map(|parts| surface(soup, parts, context)).collect();
     let mut surfaces = surfaces.into_iter().peekable();
     let meshes = std::iter::from_fn(|| {
         surfaces.peek()?;

@@ -59,6 +59,7 @@ kinds! {
     RefusedPath: Error, "Move the file into the project and name it from there.";
     BadOption: Error, "Correct it in the Import dock or the project settings.";
     MissingFile: Warning, "Add the file to the project, or correct the path.";
+    MissingModel: Warning, "Add a scene or model at the path in the key, with any extension that Godot imports.";
     MissingMaterial: Warning, "Add a material or an image of that name to the texture folder.";
     BadMaterial: Warning, "Open the file in Godot and save it again.";
     BadImage: Warning, "Save the image again; if the project uses Git LFS, run `git lfs pull`.";

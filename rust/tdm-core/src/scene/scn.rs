@@ -162,7 +162,7 @@ impl Packer {
         self.body = body;
     }
 
-    fn value(&mut self, value: &Value, out: &mut Bytes) {
+    fn value<'a>(&mut self, value: &Value, out: &'a mut Bytes) -> &'a mut Bytes {
         match value {
             Value::Nil => out.tag(1),
             Value::Bool(value) => out.tag(2).put(u32::from(*value)),
@@ -178,13 +178,10 @@ impl Packer {
             Value::Vector4i(vector) => out.tag(51).put(*vector),
             Value::Color(color) => out.tag(20).put(*color),
             Value::Reals(kind, reals) => out.tag(tag_of(*kind)).raw(reals),
-            Value::Array(items) => {
-                out.tag(30).count(items.len());
-                return items.iter().for_each(|item| self.value(item, out));
-            }
+            Value::Array(items) => items.iter().fold(out.tag(30).count(items.len()), |out, item| self.value(item, out)),
             Value::Dictionary(entries) => {
-                out.tag(26).count(entries.len());
-                return entries.iter().flat_map(|(key, value)| [key, value]).for_each(|item| self.value(item, out));
+                let items = entries.iter().flat_map(|(key, value)| [key, value]);
+                items.fold(out.tag(26).count(entries.len()), |out, item| self.value(item, out))
             }
             Value::Bytes(bytes) => out.packed(31, bytes).raw(&[0u8; 3][..bytes.len().wrapping_neg() % 4]),
             Value::Ints(items) => out.packed(32, items),
@@ -202,7 +199,7 @@ impl Packer {
                 }
                 _ => out.tag(24).put([2, self.stored[&Arc::as_ptr(resource)]]),
             },
-        };
+        }
     }
 
     fn node_path<'a>(&mut self, path: &str, out: &'a mut Bytes) -> &'a mut Bytes {

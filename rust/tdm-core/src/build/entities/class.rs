@@ -39,6 +39,8 @@ pub struct Class {
     pub definition: Definition,
     /// False if nothing defines the class and its definition is a guess from its name.
     pub defined: bool,
+    /// False if the project defines it.
+    pub is_stock: bool,
     pub physics: Physics,
     /// Whether its brushes are drawn.
     pub drawn: bool,
@@ -49,11 +51,14 @@ pub struct Class {
 }
 
 impl Class {
-    /// The class of an entity called `classname` that has brushes if `solid`.
-    pub fn find(classname: &str, solid: bool, host: &dyn Host) -> Self {
+    /// The class of an entity called `classname`, which may translate to the class `stock` and has brushes if `solid`.
+    pub fn find(classname: &str, stock: Option<&str>, solid: bool, host: &dyn Host) -> Self {
         let name = classname.to_lowercase();
-        let lookup = |name: &str| host.definition(name).or_else(|| stock::definition(name));
-        let found = lookup(&name).or_else(|| lookup(&format!("td_{}", name.strip_prefix("gt_")?)));
+        let renamed = name.strip_prefix("gt_").map(|rest| format!("td_{rest}"));
+        let own = host.definition(&name).or_else(|| host.definition(renamed.as_ref()?));
+        let is_stock = own.is_none();
+        let name = stock.filter(|stock| is_stock && !stock.is_empty()).map_or(name, str::to_lowercase);
+        let found = own.or_else(|| stock::definition(&name));
         let defined = found.is_some();
         let definition = found.unwrap_or_else(|| {
             let node_class = match solid {
@@ -68,6 +73,7 @@ impl Class {
         let is_volume = physics == Physics::Area || matches!(&*definition.node_class, "ReflectionProbe" | "VoxelGI");
         Self {
             defined,
+            is_stock,
             physics,
             drawn: !is_volume,
             occludes: matches!(&*name, "func_geo" | "func_illusionary"),

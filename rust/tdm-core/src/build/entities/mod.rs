@@ -1,6 +1,7 @@
 //! Entities: their class, their keys after fixups, and their nodes.
 
 mod class;
+mod model;
 mod node;
 mod orientation;
 mod stock;
@@ -17,10 +18,13 @@ use super::materials::Palette;
 use super::placement::Placed;
 use super::tree::Nodes;
 use super::{Options, WorldCollision};
+use crate::definitions::parse;
 use crate::host::Host;
-use crate::map::{self, Collision, Map, NodeKind, Output, Properties, Text};
+use crate::map::{self, Collision, Map, NodeKind, Output, Properties, Text, Translation, Views};
 use crate::report::{Kind, Place, Problem, Report};
-use class::{Class, Physics};
+use class::Class;
+
+pub use class::Physics;
 
 /// The keys that hold a name whatever the class.
 const NAME_KEYS: [&str; 6] = ["targetname", "target", "destination", "call_target", "killtarget", "parent"];
@@ -35,8 +39,13 @@ pub struct Entity<'a> {
     item: Option<usize>,
     pub classname: Text,
     pub class: Arc<Class>,
-    /// After fixups, as are the targets of `outputs`.
+    /// The author's keys after fixups, as are the targets of `outputs`.
     pub properties: Properties,
+    /// The keys that it is built from, where a translation makes them differ from the author's.
+    translated: Option<Properties>,
+    pub views: Views,
+    /// Degrees within which its brushes share normals, or 0.
+    pub smooth_angle: u8,
     pub outputs: Vec<Output>,
     pub collision: Collision,
     shapes: Vec<Placed<'a>>,
@@ -48,16 +57,20 @@ pub struct Entities<'a>(Vec<Entity<'a>>);
 impl<'a> Entities<'a> {
     pub fn gather(map: &Map, level: &Level<'a>, host: &dyn Host, options: &Options, report: &mut Report) -> Self {
         let mut classes = FxHashMap::default();
-        let mut class_of = |classname: &Text, solid: bool| -> Arc<Class> {
-            classes
-                .entry((classname.clone(), solid))
-                .or_insert_with(|| Arc::new(Class::find(classname, solid, host)))
-                .clone()
+        let mut class_of = |stored: &map::Entity, solid: bool| -> Arc<Class> {
+            let stock = stored.translation.as_ref().map(|translation| translation.classname.clone());
+            let entry = classes.entry((stored.classname.clone(), stock.clone(), solid));
+            entry.or_insert_with(|| Arc::new(Class::find(&stored.classname, stock.as_deref(), solid, host))).clone()
         };
-        let stored_world =
-            map::Entity { classname: "worldspawn".into(), properties: map.properties.clone(), ..Default::default() };
+        let translation = Translation { properties: map.translated_properties.clone(), ..Translation::default() };
+        let stored_world = map::Entity {
+            classname: "worldspawn".into(),
+            properties: map.properties.clone(),
+            translation: Some(Box::new(translation)),
+            ..Default::default()
+        };
         let world = Placed { node: &WORLD, placement: level.root.clone() };
-        let mut all = vec![Entity::new(&stored_world, world, None, class_of(&stored_world.classname, true))];
+        let mut all = vec![Entity::new(&stored_world, world, None, class_of(&stored_world, true))];
         all[0].shapes = level.loose.clone();
         all[0].collision = match options.world_collision {
             WorldCollision::Trimesh => Collision::Trimesh,
@@ -67,7 +80,7 @@ impl<'a> Entities<'a> {
 
         for (index, item) in level.items.iter().enumerate() {
             let NodeKind::Entity(stored) = &item.placed.node.kind else { continue };
-            let class = class_of(&stored.classname, !item.placed.node.children.is_empty());
+            let class = class_of(stored, !item.placed.node.children.is_empty());
             let mut entity = Entity::new(stored, item.placed.clone(), Some(index), class);
             match stored.classname.to_ascii_lowercase().as_str() {
                 "worldspawn" => all[0].shapes.append(&mut entity.shapes),
@@ -76,7 +89,7 @@ impl<'a> Entities<'a> {
                 _ => all.push(entity),
             }
         }
-        all.iter_mut().for_each(|entity| entity.choose_collision(report));
+        all.iter_mut().for_each(|entity| entity.read_build_keys(report));
         let unknown: BTreeSet<&str> =
             all.iter().filter(|entity| !entity.class.defined).map(|entity| &*entity.classname).collect();
         if !unknown.is_empty() {
@@ -106,15 +119,26 @@ impl<'a> Entities<'a> {
 
 impl<'a> Entity<'a> {
     fn new(stored: &map::Entity, placed: Placed<'a>, item: Option<usize>, class: Arc<Class>) -> Self {
-        let mut properties = stored.properties.clone();
-        let mut outputs = stored.outputs.clone();
-        let names = properties
-            .iter_mut()
-            .filter(|(key, _)| NAME_KEYS.contains(&key.as_str()) || class.definition.names_a_target(key));
-        for name in names.map(|(_, value)| value).chain(outputs.iter_mut().map(|output| &mut output.target)) {
-            *name = placed.placement.fix_up(name);
-        }
+        let fixed_up = |(key, value): (&Text, &Text)| {
+            let is_name = NAME_KEYS.contains(&key.as_str()) || class.definition.names_a_target(key);
+            (key.clone(), if is_name { placed.placement.fix_up(value) } else { value.clone() })
+        };
+        let mut properties: Properties = stored.properties.iter().map(fixed_up).collect();
         properties.insert("classname".into(), stored.classname.clone());
+        let translation = stored.translation.as_deref().filter(|_| class.is_stock);
+        let translated = translation
+            .map(|added| properties.clone().into_iter().chain(added.properties.iter().map(fixed_up)).collect());
+        let outputs = stored.outputs.iter().chain(translation.iter().flat_map(|added| &added.outputs));
+        let outputs = outputs
+            .map(|output| Output { target: placed.placement.fix_up(&output.target), ..output.clone() })
+            .collect();
+        let levels = stored
+            .translation
+            .iter()
+            .map(|added| &added.properties)
+            .chain([&properties])
+            .find_map(|keys| keys.get("tdm_levels"));
+        let views = levels.and_then(|mask| parse::integer(mask)).map_or(Views::ALL, |mask| Views(mask as u8));
         let is_shape = |child: &&map::Node| matches!(child.kind, NodeKind::Brush(_) | NodeKind::Mesh(_));
         let shapes = placed.node.children.iter().filter(is_shape).map(|child| placed.beside(child)).collect();
         Self {
@@ -124,6 +148,9 @@ impl<'a> Entity<'a> {
             item,
             class,
             properties,
+            translated,
+            views,
+            smooth_angle: 0,
             outputs,
             shapes,
         }
@@ -138,8 +165,12 @@ impl<'a> Entity<'a> {
         &self.shapes
     }
 
+    fn build_keys(&self) -> &Properties {
+        self.translated.as_ref().unwrap_or(&self.properties)
+    }
+
     pub fn keys(&self) -> Keys<'_> {
-        Keys::new(&self.properties, &self.placed)
+        Keys::new(self.build_keys(), &self.placed)
     }
 
     /// The name by which other entities reach it.
@@ -147,8 +178,15 @@ impl<'a> Entity<'a> {
         self.properties.get("targetname").filter(|name| !name.trim().is_empty())
     }
 
-    fn choose_collision(&mut self, report: &mut Report) {
+    fn read_build_keys(&mut self, report: &mut Report) {
         let keys = self.keys();
+        let phong = keys.boolean("_phong").unwrap_or(false).then(|| keys.number("_phong_angle").unwrap_or(89.0) as u8);
+        let collision = self.choose_collision(&keys);
+        report.extend(keys.take_problems());
+        (self.collision, self.smooth_angle) = (collision, phong.unwrap_or(0));
+    }
+
+    fn choose_collision(&self, keys: &Keys) -> Collision {
         let chosen =
             keys.text("collision").filter(|text| !text.eq_ignore_ascii_case("default") && !self.shapes.is_empty());
         let chosen = chosen
@@ -168,7 +206,6 @@ impl<'a> Entity<'a> {
                 format!("`collision` is set, but a {} {fault}", self.class.definition.node_class),
             );
         }
-        report.extend(keys.take_problems());
-        self.collision = collision;
+        collision
     }
 }

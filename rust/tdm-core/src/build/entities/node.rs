@@ -3,23 +3,30 @@
 use glam::{Affine3A, DMat3, DVec3};
 
 use super::class::Physics;
-use super::{Entity, orientation, stock};
+use super::{Entity, model, orientation, stock};
 use crate::build::geometry::Body;
 use crate::build::keys::Keys;
 use crate::build::materials::Palette;
 use crate::build::placement::rotation;
-use crate::build::{Options, tree};
+use crate::build::{Options, tree, visuals};
 use crate::definitions::parse;
 use crate::limits;
 use crate::map::{NodeKind, Output};
 use crate::report::{Kind, Report};
 use crate::scene::{Node, Object, Value};
 
-pub fn build(entity: &Entity, body: Body, palette: &mut Palette, report: &mut Report) -> Node {
+pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, report: &mut Report) -> Node {
     let keys = entity.keys();
     let mut object = Object::new(entity.class.definition.node_class.clone());
     stock::configure(&mut object, entity, &keys, &body, palette, report);
     set_layers(&mut object, entity, &keys);
+    visuals::limit_to_views(&mut object, entity.views);
+    let model = match entity.classname.to_ascii_lowercase().as_str() {
+        "misc_model" if entity.class.is_stock => model::find_by_name(&keys, palette),
+        "prop_model" if entity.class.is_stock => keys.file("model", &model::MODEL_EXTENSIONS, palette.host),
+        _ => None,
+    };
+    body.nodes.extend(model.map(|path| model::node("model", &path, entity.placed.id())));
 
     let mut name = tree::name_with_id(&entity.classname, &entity.placed);
     if entity.is_world() {
@@ -48,8 +55,9 @@ pub fn build(entity: &Entity, body: Body, palette: &mut Palette, report: &mut Re
 
 fn point_transform(entity: &Entity, origin: DVec3, angles: DVec3, keys: &Keys, options: &Options) -> Affine3A {
     let placement = &entity.placed.placement.transform;
-    let angles = orientation::from_keys(&entity.classname, &entity.properties).unwrap_or(angles);
-    let scale = keys.parsed("scale", "one or three numbers other than 0", |text| {
+    let angles = orientation::from_keys(&entity.classname, entity.build_keys()).unwrap_or(angles);
+    let scale_key = ["modelscale_vec", "modelscale"].into_iter().find(|key| keys.text(key).is_some());
+    let scale = keys.parsed(scale_key.unwrap_or("scale"), "one or three numbers other than 0", |text| {
         let quake_axes = parse::numbers(text).map(|[x, y, z]| DVec3::new(y, z, x));
         quake_axes.or_else(|| parse::number(text).map(DVec3::splat)).filter(|scale| scale.abs().min_element() > 1e-4)
     });

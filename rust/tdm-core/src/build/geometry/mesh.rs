@@ -48,7 +48,7 @@ pub fn draw<'a>(solid: &Solid<'a>, mut facets: Vec<&Facet<'a>>, smooth_angle: f3
             .collect();
         triangles.iter().for_each(|triangle| pen.triangle(triangle.map(|corner| indices[corner as usize])));
         if facets.get(index + 1).is_none_or(|next| next.look != facet.look) || pen.open_triangles() >= PART_TRIANGLES {
-            pen.close(facet);
+            pen.close(facet, 0);
             shared.clear();
         }
     }

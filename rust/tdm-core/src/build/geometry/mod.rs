@@ -4,6 +4,7 @@ mod bounds;
 mod displacement;
 mod mapping;
 mod mesh;
+mod phong;
 mod solid;
 mod soup;
 mod triangulate;
@@ -13,7 +14,8 @@ use rayon::prelude::*;
 
 use super::entities::{Entities, Entity};
 use super::{Context, Options, collision, visuals};
-use crate::map::Role;
+use crate::build::materials::Sight;
+use crate::map::{Role, Views};
 use crate::report::Report;
 use crate::scene::Node;
 
@@ -36,7 +38,7 @@ pub struct Body {
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pivot: DVec3,
-    options: &'a Options,
+    pub options: &'a Options,
 }
 
 impl Frame<'_> {
@@ -68,12 +70,16 @@ fn body(entity: &Entity, solids: &[Solid], context: Context) -> Body {
     let pivot = origin.or(bounds).filter(|_| !entity.is_world()).map_or(DVec3::ZERO, Bounds::center);
     let (frame, id, class) = (Frame { pivot, options: context.options }, entity.placed.id(), &entity.class);
     let draw = || {
-        let soup = Soup::of_solids(if class.drawn { solids } else { &[] }, frame, context.looks);
-        let mut nodes = visuals::mesh_nodes(&soup, id, context);
+        let soup = Soup::of_solids(if class.drawn { solids } else { &[] }, frame, entity.smooth_angle, context.looks);
+        let mut nodes = visuals::nodes(&soup, id, context);
         let mut corners = Vec::new();
         for solid in solids {
             let occludes = |facet: &solid::Facet| match facet.face.traits.role {
-                Role::Drawn => class.occludes && context.looks.get(facet.look).opaque,
+                Role::Drawn => {
+                    class.occludes
+                        && context.looks.get(facet.look).sight == Sight::Opaque
+                        && facet.face.traits.views == Views::ALL
+                }
                 role => role == Role::Occluder,
             };
             solid.for_each_triangle(occludes, |triangle| corners.extend(triangle.map(|point| frame.local(point))));
@@ -81,7 +87,7 @@ fn body(entity: &Entity, solids: &[Solid], context: Context) -> Body {
         nodes.extend(visuals::occluder_node(corners, id));
         nodes
     };
-    let collide = || collision::shape_nodes(solids, entity.collision, class.physics.holds_triangles(), frame, id);
+    let collide = || collision::nodes(entity, solids, frame);
     let (mut nodes, shapes) = rayon::join(draw, collide);
     nodes.extend(shapes);
     Body { pivot, bounds, nodes }

@@ -10,7 +10,7 @@ use super::{Bounds, triangulate};
 use crate::build::materials::{LookId, Looks};
 use crate::build::placement::Placed;
 use crate::limits;
-use crate::map::{Face, NodeKind, Polyhedron, Role};
+use crate::map::{Blocks, Face, Liquid, NodeKind, Polyhedron, Role};
 use crate::report::{Kind, Problem};
 
 /// A face whose doubled area, squared, is below this has no direction.
@@ -151,8 +151,13 @@ impl<'a> Solid<'a> {
         self.facets.iter().all(|facet| facet.face.traits.role == Role::Origin)
     }
 
-    pub fn collides(&self) -> bool {
-        self.facets.iter().any(|facet| !facet.face.traits.blocks.is_empty())
+    /// What any of its faces stops.
+    pub fn blocks(&self) -> Blocks {
+        self.facets.iter().map(|facet| facet.face.traits.blocks).collect()
+    }
+
+    pub fn liquid(&self) -> Option<Liquid> {
+        self.facets.iter().find_map(|facet| facet.face.traits.liquid)
     }
 
     pub fn corners(&self, facet: &Facet<'a>) -> impl ExactSizeIterator<Item = DVec3> + Clone + use<'_, 'a> {

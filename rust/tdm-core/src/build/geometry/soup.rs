@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::displacement::Displaced;
 use super::mapping::Mapping;
 use super::solid::{Facet, Form, Solid};
-use super::{Frame, mesh};
+use super::{Frame, mesh, phong};
 use crate::build::materials::{LookId, Looks};
-use crate::map::{Face, Role};
+use crate::map::{Face, Role, Views};
 use crate::scene::{Direction, Vertex};
 
 const UNPAINTED: [u8; 4] = [255, 255, 255, 0];
@@ -18,7 +18,7 @@ const UNPAINTED: [u8; 4] = [255, 255, 255, 0];
 /// Triangles in parts.
 #[derive(Default)]
 pub struct Soup {
-    vertices: Vec<Vertex>,
+    pub(super) vertices: Vec<Vertex>,
     /// Counter-clockwise, counted from the first vertex of their part.
     triangles: Vec<[u32; 3]>,
     pub parts: Vec<Part>,
@@ -27,6 +27,9 @@ pub struct Soup {
 /// Triangles of one look that stay together: a face, a displacement or a stretch of a mesh.
 pub struct Part {
     pub look: LookId,
+    pub views: Views,
+    /// Degrees within which it shares normals with its neighbours, or 0.
+    pub smooth_angle: u8,
     pub vertices: Range<usize>,
     pub triangles: Range<usize>,
     /// Whether any vertex has a colour of its own.
@@ -35,14 +38,16 @@ pub struct Part {
 
 impl Soup {
     /// Every drawn face of `solids`, whole.
-    pub fn of_solids(solids: &[Solid], frame: Frame, looks: &Looks) -> Self {
+    pub fn of_solids(solids: &[Solid], frame: Frame, smooth_angle: u8, looks: &Looks) -> Self {
         let batch = |solids: &[Solid]| {
-            let mut pen = Pen { soup: Self::default(), frame, looks };
+            let mut pen = Pen { soup: Self::default(), frame, smooth_angle, looks };
             solids.iter().for_each(|solid| pen.draw(solid));
             pen.soup
         };
         let batches: Vec<Self> = solids.par_chunks(256).map(batch).collect();
-        batches.into_iter().reduce(Self::append).unwrap_or_default()
+        let mut soup = batches.into_iter().reduce(Self::append).unwrap_or_default();
+        phong::smooth(&mut soup);
+        soup
     }
 
     pub fn vertices_of(&self, part: &Part) -> &[Vertex] {
@@ -70,6 +75,8 @@ impl Soup {
 pub struct Pen<'a> {
     soup: Soup,
     frame: Frame<'a>,
+    /// That of the whole entity.
+    smooth_angle: u8,
     looks: &'a Looks,
 }
 
@@ -91,7 +98,7 @@ impl Pen<'_> {
             self.push(Vertex { position: self.frame.local(corner), uv: mapping.at(corner), color, ..flat });
         }
         solid.triangulate(facet, |triangle| self.triangle(triangle));
-        self.close(facet);
+        self.close(facet, facet.face.traits.smooth_angle.max(self.smooth_angle));
     }
 
     fn draw_displaced(&mut self, solid: &Solid, facet: &Facet) {
@@ -102,7 +109,7 @@ impl Pen<'_> {
             self.push(Vertex { uv: mapping.at(grid.flat[index]), color, ..vertex });
         }
         grid.triangles().for_each(|triangle| self.triangle(triangle));
-        self.close(facet);
+        self.close(facet, 0);
     }
 
     pub fn mapping(&self, solid: &Solid, facet: &Facet) -> Mapping {
@@ -136,11 +143,13 @@ impl Pen<'_> {
     }
 
     /// Ends the open part, which takes its look from `facet`.
-    pub fn close(&mut self, facet: &Facet) {
+    pub fn close(&mut self, facet: &Facet, smooth_angle: u8) {
         let (first_vertex, first_triangle) = self.start();
         let Soup { vertices, triangles, parts } = &mut self.soup;
         parts.push(Part {
             look: facet.look,
+            views: facet.face.traits.views,
+            smooth_angle,
             painted: vertices[first_vertex..].iter().any(|vertex| vertex.color != UNPAINTED),
             vertices: first_vertex..vertices.len(),
             triangles: first_triangle..triangles.len(),

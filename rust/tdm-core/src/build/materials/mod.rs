@@ -1,6 +1,7 @@
 //! Finding the material of each face.
 
 mod builtin;
+mod finish;
 mod generate;
 mod index;
 mod inspect;
@@ -15,9 +16,10 @@ use super::entities::Entities;
 use super::level::Level;
 use super::placement::Placed;
 use crate::host::{Host, paths};
-use crate::map::{Face, Map, NodeKind, Role, Terrain, Text, TextureSettings};
+use crate::map::{Face, Map, NodeKind, Role, Terrain, Text, TextureSettings, Traits};
 use crate::report::{Kind, Problem, Report};
 use crate::scene::{Object, Value};
+use finish::Finish;
 use index::Index;
 
 pub use index::IMAGE_EXTENSIONS;
@@ -37,24 +39,38 @@ pub struct Look {
     /// Map units per repeat, at a scale of 1.
     pub size: DVec2,
     pub world_projection: bool,
-    /// Whether nothing behind it can be seen.
-    pub opaque: bool,
+    pub sight: Sight,
+    /// The light value of its faces.
+    pub glow: u16,
+}
+
+/// How much of what is behind a surface can be seen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sight {
+    Opaque,
+    /// Through holes, as in a fence.
+    Holes,
+    /// Through all of it, as with glass and water.
+    Clear,
 }
 
 /// All that decides a face's look.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 struct LookKey {
     material: Text,
-    decal: bool,
+    finish: Finish,
 }
 
 impl LookKey {
     fn of_face(face: &Face, decal: bool) -> Self {
-        Self { material: face.material.clone(), decal }
+        Self { material: face.material.clone(), finish: Finish::new(&face.traits, decal) }
     }
 
     fn of_terrain(terrain: &Terrain) -> Self {
-        Self { material: terrain.layers.first().map(|layer| layer.material.clone()).unwrap_or_default(), decal: false }
+        Self {
+            material: terrain.layers.first().map(|layer| layer.material.clone()).unwrap_or_default(),
+            finish: Finish::new(&Traits::default(), false),
+        }
     }
 }
 
@@ -99,7 +115,7 @@ pub struct Palette<'a> {
     /// By lower-case name, as is `found`.
     settings: FxHashMap<String, TextureSettings>,
     found: FxHashMap<String, Rc<Material>>,
-    index: Index<'a>,
+    pub index: Index<'a>,
     template: Option<Object>,
     placeholder: Option<Rc<Material>>,
 }
@@ -118,7 +134,8 @@ impl<'a> Palette<'a> {
             material: Value::Nil,
             size: FALLBACK_SIZE,
             world_projection: false,
-            opaque: false,
+            sight: Sight::Clear,
+            glow: 0,
         };
         let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
         let mut by_canonical_key = FxHashMap::default();
@@ -172,10 +189,15 @@ impl<'a> Palette<'a> {
         let settings = self.settings.get(&canonical(&key.material)).copied().unwrap_or_default();
         Look {
             name: key.material.clone(),
-            material: material.resource.clone(),
+            material: key.finish.apply(&material.properties).map_or_else(|| material.resource.clone(), Value::from),
             size: settings.size.unwrap_or(material.size),
             world_projection: settings.world_projection,
-            opaque: material.opaque && !key.decal,
+            sight: match material.opaque && key.finish.is_opaque() {
+                true => Sight::Opaque,
+                false if key.finish.has_holes(&material.properties) => Sight::Holes,
+                false => Sight::Clear,
+            },
+            glow: key.finish.glow,
         }
     }
 

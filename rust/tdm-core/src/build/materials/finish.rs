@@ -1,0 +1,71 @@
+//! Variants of a material for faces that are translucent, cut out, glowing or seen from both sides.
+
+use glam::Vec3;
+
+use crate::map::Traits;
+use crate::scene::{Object, Value};
+
+const ALPHA_BLEND: i32 = 1;
+const ALPHA_SCISSOR: i32 = 2;
+const ALPHA_HASH: i32 = 3;
+const CULL_DISABLED: i32 = 2;
+
+/// What a face asks of its material beyond the name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Finish {
+    pub opacity: u8,
+    pub cutout: bool,
+    pub glow: u16,
+    pub two_sided: bool,
+    pub decal: bool,
+}
+
+impl Finish {
+    pub fn new(traits: &Traits, decal: bool) -> Self {
+        let Traits { opacity, cutout, glow, .. } = *traits;
+        Self { opacity, cutout, glow, two_sided: traits.liquid.is_some() || decal, decal }
+    }
+
+    /// Whether the face hides what is behind it, given that its material does.
+    pub fn is_opaque(self) -> bool {
+        self.opacity == 100 && !self.cutout && !self.two_sided
+    }
+
+    /// A copy of `material` with this finish, unless it needs none. What the material already decides stays.
+    pub fn apply(self, material: &Object) -> Option<Object> {
+        let mut copy = (material.class != "ShaderMaterial").then(|| material.clone())?;
+        if transparency(material) == 0 && (self.opacity < 100 || self.decal) {
+            let [red, green, blue, _] = albedo_color(material);
+            copy.set("transparency", ALPHA_BLEND);
+            copy.set("albedo_color", Value::Color([red, green, blue, f32::from(self.opacity) / 100.0]));
+        } else if transparency(material) == 0 && self.cutout {
+            copy.set("transparency", ALPHA_SCISSOR);
+        }
+        if self.two_sided {
+            copy.set("cull_mode", CULL_DISABLED);
+        }
+        if self.glow > 0 && material.get("emission_enabled") != Some(&Value::Bool(true)) {
+            // Values run from tens, for slime, to tens of thousands, for a small lamp.
+            let energy = (f32::from(self.glow) / 300.0).sqrt().min(3.0);
+            copy.set("emission_enabled", true).set("emission_energy_multiplier", energy);
+            match material.get("albedo_texture") {
+                Some(texture) => copy.set("emission_texture", texture.clone()),
+                None => copy.set("emission", Value::rgb(Vec3::from_slice(&albedo_color(material)))),
+            };
+        }
+        (copy != *material).then_some(copy)
+    }
+
+    /// Whether the face has holes with hard edges, as a fence has and glass has not.
+    pub fn has_holes(self, material: &Object) -> bool {
+        self.cutout || [ALPHA_SCISSOR, ALPHA_HASH].contains(&transparency(material))
+    }
+}
+
+fn transparency(material: &Object) -> i32 {
+    material.get("transparency").and_then(Value::as_number).unwrap_or(0.0) as i32
+}
+
+fn albedo_color(material: &Object) -> [f32; 4] {
+    if let Some(Value::Color(color)) = material.get("albedo_color") { *color } else { [1.0; 4] }
+}

@@ -7,7 +7,7 @@ use std::io;
 pub use serde_json::{Value as Json, json};
 pub use tdm_core::build::{Options, WorldCollision};
 use tdm_core::definitions::Definition;
-pub use tdm_core::glam::{Affine3A, UVec2, Vec2, Vec3, vec2, vec3};
+pub use tdm_core::glam::{Affine3A, UVec2, Vec3, vec2, vec3};
 use tdm_core::host::Host;
 pub use tdm_core::report::{Kind, Place, Report};
 pub use tdm_core::scene::{Node, Surface, Value};

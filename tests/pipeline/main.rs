@@ -7,3 +7,4 @@ mod materials;
 mod names;
 mod project;
 mod traits;
+mod wads;

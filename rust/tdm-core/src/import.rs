@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::build::{self, Built, Options};
-use crate::host::Host;
+use crate::host::{Host, paths};
 use crate::report::{Kind, Place, Problem, Report};
 
 /// What is kept beside an imported scene.
@@ -23,8 +23,10 @@ struct Record<'a> {
 /// Builds the map at the project path `path` into `<save_path>.scn`, with its report in `<save_path>.report.json`.
 ///
 /// A file that is empty, cut off or damaged never replaces a good scene. With none there, what is intact is built.
+/// An editor's backup gets an empty scene and no message.
 pub fn import(path: &str, save_path: &Path, host: &dyn Host, options: Result<Options, String>) -> Report {
     let Built { scene, mut report } = match &options {
+        _ if is_autosave(path) => Built { scene: None, report: Report::default() },
         Ok(options) => guarded(path, || build::build_file(path, host, options)),
         Err(cause) => failed(Problem::new(Kind::BadOption, path, Place::File, cause)),
     };
@@ -46,6 +48,13 @@ pub fn import(path: &str, save_path: &Path, host: &dyn Host, options: Result<Opt
         report.add(Problem::new(Kind::Unwritable, path, Place::File, cause));
     }
     report
+}
+
+/// Whether `path` is one of the backups that TrenchBroom writes as `autosave/<name>.<number>.map`.
+fn is_autosave(path: &str) -> bool {
+    let folder = paths::file_name(paths::folder_of(path).trim_end_matches('/'));
+    let numbered = paths::stem(path).rsplit_once('.').is_some_and(|(_, number)| number.parse::<u32>().is_ok());
+    folder.eq_ignore_ascii_case("autosave") && numbered && paths::has_extension(path, &["map"])
 }
 
 /// Runs a build, turning a panic into a problem so that it never reaches the engine.

@@ -24,6 +24,14 @@ pub const NODE_ID: u64 = 1 << 62;
 pub const BRUSH_FACES: usize = 4096;
 /// Distance from the origin along any axis, in map units.
 pub const COORDINATE: f64 = 1_048_576.0;
+/// Pixels along one side of a texture in a WAD.
+pub const WAD_TEXTURE_SIDE: usize = 8192;
+/// Pixels that are decoded for each byte of a WAD. Only textures that share their bytes need more than one.
+pub const WAD_PIXELS_PER_BYTE: usize = 4;
+/// WADs that one map may name. Further ones are not looked for.
+pub const NAMED_WADS: usize = 256;
+/// Folders that are searched for a WAD or a palette.
+pub const SEARCHED_FOLDERS: usize = 50_000;
 /// Vertices of one terrain.
 pub const TERRAIN_VERTICES: u64 = 4097 * 4097;
 /// Nodes in one scene. A packed scene cannot address more than 2^18 names.

@@ -48,7 +48,13 @@ impl IEditorImportPlugin for TdmImporter {
     }
 
     fn get_recognized_extensions(&self) -> PackedStringArray {
-        ["tdm", "gtm"].map(GString::from).into()
+        ["tdm", "gtm", "map"].map(GString::from).into()
+    }
+
+    /// Below the usual 1, so that another addon for `.map` files keeps getting them: its nodes need its own resource
+    /// in an exported game. A file that was imported before stays with its importer whatever the priority.
+    fn get_priority(&self) -> f32 {
+        0.5
     }
 
     fn get_save_extension(&self) -> GString {

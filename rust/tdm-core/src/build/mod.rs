@@ -60,7 +60,7 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
     let prefabs = report.stage("prefabs", |report| Prefabs::read(map, path, host, report));
     let level = report.stage("expand", |report| Level::expand(map, path, &prefabs, report));
     let entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
-    let mut palette = Palette::new(map, host, options);
+    let mut palette = Palette::new(map, path, &prefabs, host, options);
     let looks = report.stage("materials", |report| palette.gather(&level, &entities, report));
     let context = Context { options, looks: &looks };
 

@@ -45,6 +45,10 @@ impl Prefabs {
         prefabs
     }
 
+    pub fn all(&self) -> &[Prefab] {
+        &self.loaded
+    }
+
     /// The prefab that `reference` names in the file `holder`, which is less than the depth limit from the root.
     pub fn get(&self, holder: &Text, reference: &Text) -> Result<&Prefab, &Failure> {
         self.by_reference[&(holder.clone(), reference.clone())].as_ref().map(|&index| &self.loaded[index])

@@ -2,6 +2,7 @@
 
 pub mod tdm;
 pub mod text;
+pub mod wad;
 
 use crate::map::Map;
 use crate::report::{Problem, Report};

@@ -63,6 +63,9 @@ kinds! {
     MissingMaterial: Warning, "Add a material or an image of that name to the texture folder.";
     BadMaterial: Warning, "Open the file in Godot and save it again.";
     BadImage: Warning, "Save the image again; if the project uses Git LFS, run `git lfs pull`.";
+    MissingWad: Warning, "Copy the WAD anywhere into the project, or add images of those names to the texture folder.";
+    MissingPalette: Warning, "Copy the game's palette.lmp anywhere into the project.";
+    BadWad: Warning, "Copy the WAD into the project again; if the project uses Git LFS, run `git lfs pull`.";
     UnknownClass: Warning, "Add a scene or script of that name to the entity folder.";
     Internal: Error, "This is a fault in TDM Importer: please report it with the map.";
 }

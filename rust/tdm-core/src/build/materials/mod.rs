@@ -5,22 +5,26 @@ mod finish;
 mod generate;
 mod index;
 mod inspect;
+mod wad_search;
+mod wads;
 
 use std::rc::Rc;
 
 use glam::DVec2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Options;
 use super::entities::Entities;
 use super::level::Level;
 use super::placement::Placed;
+use super::prefabs::Prefabs;
 use crate::host::{Host, paths};
 use crate::map::{Face, Map, NodeKind, Role, Terrain, Text, TextureSettings, Traits};
 use crate::report::{Kind, Problem, Report};
 use crate::scene::{Object, Value};
 use finish::Finish;
 use index::Index;
+use wads::Wads;
 
 pub use index::IMAGE_EXTENSIONS;
 
@@ -116,19 +120,24 @@ pub struct Palette<'a> {
     settings: FxHashMap<String, TextureSettings>,
     found: FxHashMap<String, Rc<Material>>,
     pub index: Index<'a>,
+    wads: Wads<'a>,
     template: Option<Object>,
     placeholder: Option<Rc<Material>>,
 }
 
 impl<'a> Palette<'a> {
-    pub fn new(map: &Map, host: &'a dyn Host, options: &'a Options) -> Self {
+    pub fn new(map: &'a Map, path: &'a str, prefabs: &'a Prefabs, host: &'a dyn Host, options: &'a Options) -> Self {
         let settings = map.textures.iter().map(|(name, settings)| (canonical(name), *settings)).collect();
         let (found, index) = (FxHashMap::default(), Index::new(host));
-        Self { host, options, settings, found, index, template: None, placeholder: None }
+        let wads = Wads::new(map, path, prefabs, host, &options.texture_folder);
+        Self { host, options, settings, found, index, wads, template: None, placeholder: None }
     }
 
     /// The look of every drawn face and terrain.
     pub fn gather(&mut self, level: &Level, entities: &Entities, report: &mut Report) -> Looks {
+        if self.wads.any_named() {
+            self.load_wads(entities, report);
+        }
         let unseen = Look {
             name: Text::default(),
             material: Value::Nil,
@@ -149,12 +158,8 @@ impl<'a> Palette<'a> {
                 looks.ids.insert(key, id);
             }
         };
-        for shape in entities.all().iter().filter(|entity| entity.class.drawn).flat_map(|entity| entity.shapes()) {
-            let decal = matches!(&shape.node.kind, NodeKind::Mesh(mesh) if mesh.decal);
-            let faces = shape.node.polyhedra().iter().flat_map(|polyhedron| &polyhedron.faces);
-            faces
-                .filter(|face| face.traits.role == Role::Drawn)
-                .for_each(|face| need(LookKey::of_face(face, decal), shape));
+        for (face, shape) in drawn_faces(entities) {
+            need(LookKey::of_face(face, matches!(&shape.node.kind, NodeKind::Mesh(mesh) if mesh.decal)), shape);
         }
         for item in &level.items {
             if let NodeKind::Terrain(terrain) = &item.placed.node.kind {
@@ -173,7 +178,7 @@ impl<'a> Palette<'a> {
         }
         let mut problems = Vec::new();
         let material = self.find(name, &mut problems).map(Rc::new).unwrap_or_else(|| {
-            if problems.is_empty() {
+            if problems.is_empty() && !self.wads.explains(&key) {
                 let cause = format!("no material or image \"{name}\" is in {}", self.options.texture_folder);
                 problems.push(user.problem(Kind::MissingMaterial, cause));
             }
@@ -182,6 +187,24 @@ impl<'a> Palette<'a> {
         report.extend(problems);
         self.found.insert(key, material.clone());
         material
+    }
+
+    /// Decodes the textures that have no image in the project. One that has a material there is needed for its size.
+    fn load_wads(&mut self, entities: &Entities, report: &mut Report) {
+        let names: FxHashSet<&str> = drawn_faces(entities).map(|(face, _)| face.material.as_str()).collect();
+        let mut wanted = wads::Wanted::new();
+        for name in names {
+            if self.index.images(&self.options.texture_folder, name).is_empty() {
+                wanted.insert(canonical(name), self.material_file(name).is_none() && builtin::grid(name).is_none());
+            }
+        }
+        self.wads.load(wanted, report);
+    }
+
+    fn material_file(&mut self, name: &str) -> Option<String> {
+        let Options { texture_folder, material_folder, .. } = self.options;
+        let folder = if material_folder.is_empty() { texture_folder } else { material_folder };
+        self.index.file(folder, name, &["tres", "material"])
     }
 
     fn look(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> Look {
@@ -202,16 +225,15 @@ impl<'a> Palette<'a> {
     }
 
     fn find(&mut self, name: &str, problems: &mut Vec<Problem>) -> Option<Material> {
-        let Options { texture_folder, material_folder, .. } = self.options;
-        let material_folder = if material_folder.is_empty() { texture_folder } else { material_folder };
-        let images = self.index.images(texture_folder, name);
+        let images = self.index.images(&self.options.texture_folder, name);
+        let from_wad = self.wads.take(&canonical(name));
         let albedo_size = images
             .first()
             .filter(|(map, _)| *map == index::ALBEDO)
             .map(|(_, path)| inspect::image_size(self.host, path));
-        if let Some(path) = self.index.file(material_folder, name, &["tres", "material"]) {
+        if let Some(path) = self.material_file(name) {
             let image_size = albedo_size.as_ref().and_then(|size| size.as_ref().ok()).copied();
-            match inspect::project_material(self.host, &path, image_size) {
+            match inspect::project_material(self.host, &path, image_size.or(from_wad.as_ref().map(|wad| wad.size))) {
                 Ok(material) => return Some(material),
                 Err(problem) => problems.push(problem),
             }
@@ -229,8 +251,11 @@ impl<'a> Palette<'a> {
                 problems.push(problem);
                 None
             }
-            None => builtin::grid(name)
-                .map(|texture| self.generate(name, &[(index::ALBEDO, texture)], FALLBACK_SIZE, problems)),
+            None => match from_wad {
+                Some(wad) => Some(self.generate(name, &wad.images, wad.size, problems)),
+                None => builtin::grid(name)
+                    .map(|texture| self.generate(name, &[(index::ALBEDO, texture)], FALLBACK_SIZE, problems)),
+            },
         }
     }
 
@@ -256,6 +281,14 @@ impl<'a> Palette<'a> {
             size,
         }
     }
+}
+
+fn drawn_faces<'a>(entities: &'a Entities<'a>) -> impl Iterator<Item = (&'a Face, &'a Placed<'a>)> {
+    let shapes = entities.all().iter().filter(|entity| entity.class.drawn).flat_map(|entity| entity.shapes());
+    shapes.flat_map(|shape| {
+        let faces = shape.node.polyhedra().iter().flat_map(|polyhedron| &polyhedron.faces);
+        faces.filter(|face| face.traits.role == Role::Drawn).map(move |face| (face, shape))
+    })
 }
 
 /// One spelling for all the ways a map may write a name.

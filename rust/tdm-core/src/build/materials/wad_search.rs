@@ -1,0 +1,81 @@
+//! Finding WADs and palettes by file name, wherever in the project they are.
+
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use crate::host::{Host, paths};
+use crate::limits;
+
+pub const PALETTE_FILE: &str = "palette.lmp";
+
+pub struct Search<'a> {
+    host: &'a dyn Host,
+    texture_folder: Option<String>,
+    everything: OnceCell<Vec<String>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(host: &'a dyn Host, texture_folder: &str) -> Self {
+        Self { host, texture_folder: paths::resolve(host, paths::ROOT, texture_folder), everything: OnceCell::new() }
+    }
+
+    /// The file that `reference` names in the file at `user`. The likely places spare a walk through the project.
+    pub fn find(&self, reference: &str, user: &str) -> Option<String> {
+        let (name, folder) = (paths::file_name(reference), paths::folder_of(user));
+        let as_written = [folder, paths::ROOT].map(|from| paths::resolve(self.host, from, reference));
+        let by_name = [Some(folder), self.texture_folder.as_deref()].map(|folder| paths::join(folder?, name));
+        let [from_user, from_root] = as_written;
+        let [beside, with_textures] = by_name;
+        let mut likely = [from_user, beside, with_textures, from_root].into_iter().flatten();
+        likely.find_map(|path| paths::find_ignoring_case(self.host, &path)).or_else(|| {
+            let name = name.to_lowercase();
+            let named = self.everything().iter().filter(|path| paths::file_name(path).to_lowercase() == name);
+            named.min_by_key(|path| distance(path, user)).cloned()
+        })
+    }
+
+    /// Every WAD: first those whose names begin most like one of `names`, then those nearest to the file at `user`.
+    pub fn wads_like(&self, names: &[&str], user: &str) -> Vec<String> {
+        let mut wads: Vec<_> = self.everything().iter().filter(|path| is_wad(path)).cloned().collect();
+        wads.sort_by_cached_key(|path| {
+            let own = paths::file_name(path).as_bytes();
+            let shared = |name: &&str| name.bytes().zip(own).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+            (Reverse(names.iter().map(shared).max()), distance(path, user))
+        });
+        wads
+    }
+
+    /// All WADs and palettes outside hidden folders, shallowest first.
+    fn everything(&self) -> &[String] {
+        self.everything.get_or_init(|| {
+            let (mut found, mut folders) = (Vec::new(), VecDeque::from([paths::ROOT.to_owned()]));
+            // Links can make a folder hold itself.
+            let mut room = limits::SEARCHED_FOLDERS;
+            while let Some(folder) = folders.pop_front() {
+                let mut names = self.host.list(&folder);
+                names.retain(|name| name.ends_with('/') || is_wad(name) || name.eq_ignore_ascii_case(PALETTE_FILE));
+                names.sort();
+                for name in names.iter().filter(|name| !name.starts_with('.')) {
+                    if !name.ends_with('/') {
+                        found.push(paths::child(&folder, name));
+                    } else if room > 0 {
+                        room -= 1;
+                        folders.push_back(paths::child(&folder, name));
+                    }
+                }
+            }
+            found
+        })
+    }
+}
+
+fn is_wad(path: &str) -> bool {
+    paths::has_extension(path, &["wad"])
+}
+
+/// Least for the file that shares most folders with `user`. What an addon ships comes after the project's own.
+fn distance(path: &str, user: &str) -> (Reverse<usize>, bool) {
+    let shared = path.split('/').zip(user.split('/')).take_while(|(a, b)| a == b).count();
+    (Reverse(shared), path.starts_with("res://addons/"))
+}

@@ -58,6 +58,17 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
 
 /// Builds a map with the settings that its project stores. An error means that no build could start.
 fn build(file: &Path, name: &str, root: Option<&Path>) -> Result<Report, Problem> {
+    let (host, path, options) = locate(file, name, root)?;
+    Ok(build_file(&path, &host, &options).report)
+}
+
+/// The settings that a map's project stores for it.
+pub fn options_of(file: &Path, name: &str) -> Result<Options, Problem> {
+    locate(file, name, None).map(|(_, _, options)| options)
+}
+
+/// A map's project, its path there, and its settings.
+fn locate(file: &Path, name: &str, root: Option<&Path>) -> Result<(Folder, String, Options), Problem> {
     let problem = |kind, cause: String| Problem::new(kind, name, Place::File, cause);
     // Only the folder is resolved, so that a link to a map belongs to the project that holds the link.
     let folder = file
@@ -72,7 +83,7 @@ fn build(file: &Path, name: &str, root: Option<&Path>) -> Result<Report, Problem
         .project_path(&folder.join(file.file_name().unwrap_or_default()))
         .ok_or_else(|| problem(Kind::RefusedPath, format!("it is not inside {}", root.display())))?;
     let options = Options::stored_for(&path, &host).map_err(|cause| problem(Kind::BadOption, cause))?;
-    Ok(build_file(&path, &host, &options).report)
+    Ok((host, path, options))
 }
 
 /// A line for each problem, and one that sums them up.

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use tdm_core::formats::tdm::Document;
+use tdm_core::formats::{self, quake};
 use tdm_core::limits;
 use tdm_core::report::Report;
 
-use crate::{complain, print};
+use crate::{check, complain, print};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A map in either encoding
+    /// A .tdm in either encoding, or a Quake-family .map
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// The file to write: binary, unless its name ends in .json
@@ -31,6 +32,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<bool> {
     let Arguments { input, output, json, force } = arguments;
     let name = output.display();
+    ensure!(!formats::is_quake(&name.to_string()), "{name} is not written: maps convert to .tdm or .json only");
     let exists = output.symlink_metadata().is_ok();
     ensure!(*force || !exists, "{name} exists: pass --force to replace it");
 
@@ -63,7 +65,14 @@ fn load(path: &Path, for_json: bool) -> Result<(Document, bool)> {
         .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {name}"))?;
     let mut report = Report::default();
-    let document = Document::parse(&bytes, &name, &mut report)?;
+    let (document, not_carried) = if formats::is_quake(&name) {
+        let mut map = formats::read_with(&bytes, &name, &check::options_of(path, &name)?, &mut report)?;
+        let not_carried = quake::make_native(&mut map);
+        (Document::from_map(&map), not_carried)
+    } else {
+        (Document::parse(&bytes, &name, &mut report)?, Vec::new())
+    };
+    not_carried.iter().for_each(|loss| complain(format_args!("warning: {name}: {loss}")));
     report.problems().iter().for_each(|problem| complain(format_args!("warning: {problem}")));
     let (lost, what) = match for_json {
         true => (document.lost_in_json(), "infinite or NaN numbers, which become null in JSON"),
@@ -72,7 +81,7 @@ fn load(path: &Path, for_json: bool) -> Result<(Document, bool)> {
     if lost > 0 {
         complain(format_args!("warning: {name}: it has {what} ({lost} in all)"));
     }
-    Ok((document, lost == 0 && report.problems().is_empty()))
+    Ok((document, lost == 0 && not_carried.is_empty() && report.problems().is_empty()))
 }
 
 /// The encodings have different limits, so a map within those of one may be past those of the other.

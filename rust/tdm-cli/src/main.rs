@@ -16,11 +16,11 @@ use clap::Parser;
 enum Command {
     /// Builds maps as an import would, and lists their problems
     Check(check::Arguments),
-    /// Converts a map between the binary and the JSON encoding
+    /// Converts a map between the binary and the JSON encoding, or a Quake-family .map to either
     Convert(convert::Arguments),
     /// Prints a map as JSON
     Dump {
-        /// A map in either encoding
+        /// A .tdm in either encoding, or a Quake-family .map
         file: PathBuf,
     },
 }

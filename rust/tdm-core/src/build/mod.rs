@@ -48,7 +48,7 @@ pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
         let bytes = host
             .read(path)
             .map_err(|error| Problem::new(Kind::Unreadable, path, Place::File, format!("cannot be read: {error}")))?;
-        formats::read(&bytes, path, report)
+        formats::read_with(&bytes, path, options, report)
     });
     let scene = map.and_then(|map| build(&map, path, host, options, &mut report));
     Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report }

@@ -2,6 +2,8 @@
 
 use glam::{DVec3, IVec2, Vec3};
 
+use crate::formats::quake::{Dialect, TimeOfDay};
+
 /// How to build. The names in the comments are those that Godot shows.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Options {
@@ -11,6 +13,10 @@ pub struct Options {
     pub keep_hierarchy: bool,
     /// `collision/world`
     pub world_collision: WorldCollision,
+    /// `map/dialect`
+    pub dialect: Dialect,
+    /// `map/time_of_day`
+    pub time_of_day: TimeOfDay,
     /// `tdm/texture_folder`
     pub texture_folder: String,
     /// `tdm/material_folder`; empty for the texture folder.
@@ -35,6 +41,8 @@ impl Default for Options {
             units_per_meter: 32.0,
             keep_hierarchy: true,
             world_collision: WorldCollision::Trimesh,
+            dialect: Dialect::Auto,
+            time_of_day: TimeOfDay::Day,
             texture_folder: "res://textures".into(),
             material_folder: String::new(),
             default_material: String::new(),

@@ -3,6 +3,7 @@
 use glam::IVec2;
 
 use super::{Options, WorldCollision};
+use crate::formats::quake::{Dialect, TimeOfDay};
 use crate::formats::text;
 use crate::host::{Host, text_resource};
 use crate::scene::Value;
@@ -44,6 +45,8 @@ pub const SETTINGS: &[Setting] = &[
     setting!("units_per_meter", units_per_meter, Editor::Range("0.001,1024,0.001,or_greater")),
     setting!("scene/keep_hierarchy", keep_hierarchy, Editor::Plain),
     setting!("collision/world", world_collision, Editor::Choice(WorldCollision::NAMES)),
+    setting!("map/dialect", dialect, Editor::Choice(Dialect::NAMES)),
+    setting!("map/time_of_day", time_of_day, Editor::Choice(TimeOfDay::NAMES)),
     setting!("tdm/texture_folder", texture_folder, Editor::Folder),
     setting!("tdm/material_folder", material_folder, Editor::Folder),
     setting!("tdm/default_material", default_material, Editor::File("*.tres")),
@@ -158,3 +161,5 @@ macro_rules! choice {
 }
 
 choice!(WorldCollision: Trimesh "trimesh", Convex "convex", None "none");
+choice!(Dialect: Auto "auto", Quake "quake", HalfLife "half_life", Quake2 "quake2", Quake3 "quake3", UfoAi "ufoai");
+choice!(TimeOfDay: Day "day", Night "night");

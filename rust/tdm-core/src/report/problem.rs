@@ -41,6 +41,7 @@ kinds! {
     SceneKept: Error, "It follows the map again at the next good save.";
     Syntax: Error, "Mend the file at that place, or save it again from the map editor.";
     ForeignFormat: Error, "Only TrenchDot and Quake-family maps can be read.";
+    NotALevel: Note, "To leave it alone, choose \"Keep File\" or \"Skip File\" for it in the Import dock.";
     Corrupt: Error, "Restore the file from a backup, or save it again from the map editor.";
     TooNew: Error, "Update TDM Importer.";
     OverLimit: Error, "Split the map, or make that part smaller.";

@@ -13,7 +13,6 @@ pub mod variant;
 pub use document::Document;
 pub use value::Value;
 
-use crate::limits;
 use crate::map::{Map, Text};
 use crate::report::{Kind, Place, Problem, Report};
 use crate::threads;
@@ -26,7 +25,7 @@ pub(super) fn read(bytes: &[u8], file: &str, report: &mut Report) -> Result<Map,
     Ok(typed::into_map(load(bytes, file, report)?, file, report))
 }
 
-/// What each placed copy of this map takes from [`limits::INSTANCE_VALUES`]. It is the same in both encodings.
+/// What each placed copy of this map takes from [`crate::limits::INSTANCE_VALUES`]. It is the same in both encodings.
 pub fn instance_cost(bytes: &[u8], file: &str) -> Result<u64, Problem> {
     let layers = load::<Value>(bytes, file, &mut Report::default())?.layers;
     let is_omitted = |layer: &Value| layer.get("omit_from_export").and_then(Value::as_bool) == Some(true);
@@ -46,10 +45,7 @@ fn cost(value: &Value) -> u64 {
 }
 
 fn load<N: Form>(bytes: &[u8], file: &str, report: &mut Report) -> Result<Stored<N>, Problem> {
-    if bytes.len() as u64 > limits::FILE_BYTES {
-        let cause = format!("the file is larger than {} MiB", limits::FILE_BYTES >> 20);
-        return Err(Problem::new(Kind::OverLimit, file, Place::File, cause));
-    }
+    super::check_size(bytes, file)?;
     threads::run(|| match bytes.starts_with(&binary::SIGNATURE[..4]) {
         true => binary::load(bytes, file, report),
         false => json::load(&super::text::decode(bytes), file, report),

@@ -11,6 +11,7 @@ use serde::de::{DeserializeSeed, IgnoredAny};
 
 use super::stored::{Form, Source, Stored, assemble};
 use super::{Value, check_head};
+use crate::formats::text::mishap;
 use crate::limits;
 use crate::map::Text;
 use crate::report::{Kind, Place, Problem, Report};
@@ -97,17 +98,10 @@ fn nodes<N: Form>(text: &str, spans: &[Span], file: &str) -> Result<Parsed<N>, (
 fn diagnose(text: &str, file: &str, offset: usize, cause: String) -> Problem {
     let whole_file = |kind, cause| Problem::new(kind, file, Place::File, cause);
     let at = |offset, cause: String| Problem::new(Kind::Syntax, file, Place::in_text(text, offset), cause);
-    let content = text.trim_start();
-    if content.is_empty() {
-        return whole_file(Kind::Corrupt, "the file is empty");
+    if let Some(problem) = mishap(text, file) {
+        return problem;
     }
-    if content.starts_with("version https://git-lfs") {
-        return whole_file(Kind::Unreadable, "this is a Git LFS pointer, not the map itself: run `git lfs pull`");
-    }
-    if let Some((marker, _)) = text.match_indices("<<<<<<<").find(|&(at, _)| at == 0 || text[..at].ends_with('\n')) {
-        return at(marker, "the file has an unresolved merge conflict".into());
-    }
-    if !content.starts_with('{') {
+    if !text.trim_start().starts_with('{') {
         return whole_file(Kind::ForeignFormat, "this is not a map: it is neither a JSON object nor a binary map");
     }
     match serde_json::from_str::<IgnoredAny>(text) {

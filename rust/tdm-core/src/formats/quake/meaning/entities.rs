@@ -1,0 +1,130 @@
+//! Another game's entities in terms of the stock classes.
+
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+use smol_str::{StrExt, ToSmolStr};
+
+use super::faces::percent;
+use super::{SMOOTH_ANGLE, lights, sun};
+use crate::build::Options;
+use crate::definitions::parse;
+use crate::formats::quake::Dialect;
+use crate::formats::quake::syntax::SourceEntity;
+use crate::map::{Blocks, Brush, Mesh, Node, NodeKind, Properties, Role, Traits, Translation};
+
+/// The stock class that only marks a place.
+pub const MARKER: &str = "info_player_start";
+
+/// The UFO:AI classes whose `spawnflags` hold the levels they are seen at.
+const WITH_LEVELS: [&str; 12] = [
+    "misc_model",
+    "misc_particle",
+    "misc_sound",
+    "misc_mission",
+    "misc_mission_aliens",
+    "misc_item",
+    "misc_message",
+    "func_door",
+    "func_door_sliding",
+    "func_breakable",
+    "func_rotating",
+    "trigger_rescue",
+];
+
+/// Translates the entities of one map.
+pub struct Translator<'a> {
+    pub(super) entities: &'a [SourceEntity],
+    pub(super) options: &'a Options,
+    by_name: FxHashMap<&'a str, &'a SourceEntity>,
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(entities: &'a [SourceEntity], options: &'a Options) -> Self {
+        let by_name = entities.iter().rev().filter_map(|entity| Some((entity.text("targetname")?, entity))).collect();
+        Self { entities, options, by_name }
+    }
+
+    /// The sun and ambient light that the map asks for.
+    pub fn world(&self, world: Option<&SourceEntity>) -> Properties {
+        world.map(|world| sun::keys(world, self)).unwrap_or_default()
+    }
+
+    /// None for an entity that needs no translation, or has none.
+    pub fn entity(&self, entity: &SourceEntity) -> Option<Box<Translation>> {
+        let class = entity.classname.to_ascii_lowercase_smolstr();
+        let mut translation = self.by_class(&class, entity);
+        if self.options.dialect == Dialect::UfoAi && WITH_LEVELS.contains(&class.as_str()) {
+            // Only a model takes a mask of 0 at its word.
+            let levels = entity.spawnflags() as u8;
+            if levels != 0 || class == "misc_model" {
+                let translation = translation.get_or_insert_with(|| stock(&entity.classname));
+                translation.properties.insert("tdm_levels".into(), levels.to_smolstr());
+            }
+        }
+        translation.map(Box::new)
+    }
+
+    /// One arm for each family of classes.
+    fn by_class(&self, class: &str, entity: &SourceEntity) -> Option<Translation> {
+        let is_point = entity.shapes.is_empty();
+        match class {
+            "func_detail_wall" | "func_detail_fence" => Some(stock("func_detail")),
+            _ if is_point && lights::is_lamp(class, entity) => Some(lights::translate(class, entity, self)),
+            _ if is_point && is_marker(class) => Some(stock(MARKER)),
+            _ => None,
+        }
+    }
+
+    /// From an entity to its `target`, in the file's axes.
+    pub(super) fn aim(&self, entity: &SourceEntity) -> Option<DVec3> {
+        let origin = |entity: &SourceEntity| entity.text("origin").and_then(parse::vector);
+        let target = self.by_name.get(entity.text("target")?)?;
+        Some(origin(target)? - origin(entity).unwrap_or_default()).filter(|aim| *aim != DVec3::ZERO)
+    }
+}
+
+pub(super) fn stock(classname: &str) -> Translation {
+    Translation { classname: classname.into(), ..Translation::default() }
+}
+
+fn is_marker(class: &str) -> bool {
+    let is_spawn = class.starts_with("info_player_") || (class.starts_with("info_") && class.ends_with("_start"));
+    let others = ["info_null", "info_notnull", "target_position", "light_environment", "misc_particle", "misc_sound"];
+    (is_spawn && class != MARKER) || others.contains(&class)
+}
+
+/// Changes the faces of an entity's shapes as its class and keys ask.
+pub fn apply_to_shapes(entity: &SourceEntity, dialect: Dialect, shapes: &mut [Node]) {
+    if shapes.is_empty() {
+        return;
+    }
+    // A group's keys are gone once it has merged into the world.
+    if entity.is("func_group") && (entity.is_set("_phong") || entity.is_set("_phong_angle")) {
+        let angle = entity.number("_phong_angle").filter(|angle| *angle > 0.0);
+        change(shapes, |traits| traits.smooth_angle = angle.map_or(SMOOTH_ANGLE, |angle| angle.min(180.0) as u8));
+    }
+    // A trigger fills its brushes whatever they are textured with.
+    if entity.classname.to_ascii_lowercase_smolstr().starts_with("trigger_") {
+        change(shapes, |traits| (traits.blocks, traits.liquid) = (Blocks::all(), None));
+    }
+    let alpha = match dialect {
+        Dialect::Quake if !entity.is("worldspawn") => entity.number("alpha"),
+        // The other render modes are opaque or cut out.
+        Dialect::HalfLife if matches!(entity.text("rendermode"), Some("1" | "2" | "3" | "5")) => {
+            entity.number("renderamt").map(|amount| amount / 255.0)
+        }
+        _ => None,
+    };
+    if let Some(opacity) = alpha.and_then(percent) {
+        change(shapes, |traits| traits.opacity = opacity);
+    }
+}
+
+fn change(shapes: &mut [Node], edit: impl Fn(&mut Traits)) {
+    for node in shapes {
+        if let NodeKind::Brush(Brush { shape, .. }) | NodeKind::Mesh(Mesh { shape, .. }) = &mut node.kind {
+            let faces = shape.faces.iter_mut().filter(|face| face.traits.role != Role::Origin);
+            faces.for_each(|face| edit(&mut face.traits));
+        }
+    }
+}

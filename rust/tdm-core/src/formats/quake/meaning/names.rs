@@ -1,0 +1,119 @@
+//! What the name of a texture says.
+
+use crate::formats::quake::dialect::{Dialect, Signs};
+use crate::map::{Liquid, Text};
+
+/// A texture's name, and all that follows from it.
+pub struct Texture {
+    pub name: Text,
+    pub signs: Signs,
+    pub(super) tool: Tool,
+    pub(super) liquid: Option<Liquid>,
+    pub(super) cutout: bool,
+}
+
+/// What a texture is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tool {
+    /// To be seen.
+    None,
+    /// To hide a face of a solid.
+    Caulk,
+    /// To make an invisible solid or trigger.
+    Clip,
+    /// To tell a compiler something. It is neither seen nor solid.
+    Hint,
+    Origin,
+    Sky,
+    Occluder,
+    ActorClip,
+    WeaponClip,
+    LightClip,
+}
+
+impl Texture {
+    pub(super) fn new(name: &str, dialect: Dialect) -> Self {
+        let path = name.to_ascii_lowercase().replace('\\', "/");
+        let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
+        let (tool, liquid) = match dialect {
+            Dialect::UfoAi => (ufo_tool(folder, file), path.contains("water").then_some(Liquid::Water)),
+            Dialect::Quake3 => quake3(folder, file),
+            Dialect::Quake2 if file == "skip" => (Tool::Hint, None),
+            Dialect::Quake2 => (shared_tool(file), named_liquid(file)),
+            _ => quake(folder, file, dialect == Dialect::HalfLife),
+        };
+        Self { name: name.into(), signs: Signs::of_texture(&path), tool, liquid, cutout: file.starts_with('{') }
+    }
+}
+
+/// The names that mean the same in any folder, which is where maps made for Godot keep them.
+fn shared_tool(file: &str) -> Tool {
+    match file {
+        "skip" | "null" | "bevel" | "caulk" | "nodraw" => Tool::Caulk,
+        "clip" | "playerclip" | "trigger" | "aaatrigger" => Tool::Clip,
+        "hint" | "hintskip" | "areaportal" | "clip_mon" => Tool::Hint,
+        "origin" => Tool::Origin,
+        "occluder" => Tool::Occluder,
+        _ if file.trim_end_matches(|last: char| last.is_ascii_digit()) == "sky" => Tool::Sky,
+        _ => Tool::None,
+    }
+}
+
+fn quake(folder: &str, file: &str, is_half_life: bool) -> (Tool, Option<Liquid>) {
+    match file.strip_prefix('*').or(file.strip_prefix('!').filter(|_| is_half_life)) {
+        Some(rest) => {
+            let is_hidden = matches!(rest, "waterskip" | "slimeskip" | "lavaskip");
+            let named = Liquid::NAMES.iter().find(|(_, word)| rest.starts_with(word));
+            (if is_hidden { Tool::Caulk } else { Tool::None }, Some(named.map_or(Liquid::Water, |named| named.0)))
+        }
+        None if folder.is_empty() && file.starts_with("sky") && !is_false_sky(file) => (Tool::Sky, None),
+        None => (shared_tool(file), None),
+    }
+}
+
+/// The truth is in the game's shader scripts, which a map does not come with.
+fn quake3(folder: &str, file: &str) -> (Tool, Option<Liquid>) {
+    let folder = folder.strip_prefix("textures/").unwrap_or(folder);
+    let is_common = folder == "common";
+    let tool = match file {
+        "nodraw" | "skip" => Tool::Hint,
+        _ if folder.starts_with("skies") || (file.contains("sky") && !is_false_sky(file)) => Tool::Sky,
+        _ if file.starts_with("fog") || file.ends_with("fog") => Tool::Hint,
+        _ if !is_common => shared_tool(file),
+        "botclip" | "monsterclip" | "clusterportal" | "antiportal" | "donotenter" | "nodrop" | "lightgrid" => {
+            Tool::Hint
+        }
+        "nodrawnonsolid" | "outside" => Tool::Hint,
+        "slick" | "ladder" | "cushion" | "invisible" => Tool::Clip,
+        _ if file.contains("hint") || file.ends_with("build") => Tool::Hint,
+        _ if file.contains("clip") => Tool::Clip,
+        _ if file.contains("caulk") => Tool::Caulk,
+        _ => shared_tool(file),
+    };
+    let liquid = named_liquid(file).or(folder.starts_with("liquids").then_some(Liquid::Water));
+    (tool, liquid.filter(|_| matches!(tool, Tool::None | Tool::Caulk)))
+}
+
+fn ufo_tool(folder: &str, file: &str) -> Tool {
+    match (folder, file) {
+        ("tex_common", "nodraw" | "caulk" | "trigger" | "ladder") => Tool::Caulk,
+        ("tex_common", "actorclip") => Tool::ActorClip,
+        ("tex_common", "weaponclip") => Tool::WeaponClip,
+        ("tex_common", "lightclip") => Tool::LightClip,
+        ("tex_common", "origin") => Tool::Origin,
+        ("tex_common", "hint") => Tool::Hint,
+        _ => Tool::None,
+    }
+}
+
+fn is_false_sky(file: &str) -> bool {
+    ["_sky_", "skylight", "skyline", "skyscraper"].iter().any(|word| file.contains(word))
+}
+
+/// The liquid in a name, unless it only describes something solid, as in `lavarock`.
+fn named_liquid(file: &str) -> Option<Liquid> {
+    const SOLIDS: [&str; 12] =
+        ["rock", "stone", "brick", "wall", "floor", "ground", "trim", "metal", "pipe", "tank", "tower", "stain"];
+    let (liquid, _) = Liquid::NAMES.into_iter().rev().find(|(_, word)| file.contains(word))?;
+    (!SOLIDS.iter().any(|word| file.contains(word))).then_some(liquid)
+}

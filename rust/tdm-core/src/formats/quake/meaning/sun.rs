@@ -1,0 +1,98 @@
+//! Another game's sun and ambient light as our keys of worldspawn.
+
+use smol_str::format_smolstr;
+
+use super::entities::Translator;
+use super::lights::{self, FULL, Heading};
+use super::{color, decimal, tint, unless_set};
+use crate::definitions::parse;
+use crate::formats::quake::syntax::SourceEntity;
+use crate::formats::quake::{Dialect, TimeOfDay};
+use crate::map::{Properties, Text};
+
+/// The most energy that a sun or the ambient light gets.
+const BRIGHTEST: f64 = 2.0;
+/// The ambient energy of a map that has a sun, standing in for the light that a compiler would bounce.
+const LEAST_AMBIENT: f64 = 0.1;
+
+/// A light whose strength is [`FULL`] when it lights a surface fully.
+struct Glow {
+    strength: f64,
+    tint: Option<Text>,
+}
+
+pub fn keys(world: &SourceEntity, translator: &Translator) -> Properties {
+    // A map that sets our own keys has said how it wants to be lit.
+    if world.any_text(&["sun_energy", "sun_angles", "ambient_energy", "environment"]).is_some() {
+        return Properties::new();
+    }
+    let is_ufo = translator.options.dialect == Dialect::UfoAi;
+    let is_night = is_ufo && translator.options.time_of_day == TimeOfDay::Night;
+    let (sun, ambient) = if is_ufo { ufo(world, is_night) } else { (sun(world, translator), ambient(world)) };
+    if sun.is_none() && ambient.is_none() {
+        return Properties::new();
+    }
+    let energy = |glow: Option<&Glow>| glow.map_or(0.0, |glow| (glow.strength / FULL).clamp(0.0, BRIGHTEST));
+    let white = |glow: Option<&Glow>| Some(glow.and_then(|glow| glow.tint.clone()).unwrap_or("255 255 255".into()));
+    let (sun, heading) = sun.unzip();
+    let angles = heading.map(|Heading { yaw, pitch }| format_smolstr!("{} {}", decimal(pitch), decimal(yaw + 180.0)));
+    let keys = [
+        ("sun_energy", Some(decimal(energy(sun.as_ref())))),
+        ("sun_color", white(sun.as_ref())),
+        ("sun_angles", angles),
+        ("ambient_energy", Some(decimal(energy(ambient.as_ref()).max(LEAST_AMBIENT)))),
+        ("ambient_color", white(ambient.as_ref())),
+        ("sky_energy", is_night.then(|| "0.05".into())),
+    ];
+    unless_set(keys, &world.keys)
+}
+
+fn ufo(world: &SourceEntity, is_night: bool) -> (Option<(Glow, Heading)>, Option<Glow>) {
+    let (time, strength, angles, sun_color, ambient) = match is_night {
+        false => ("day", 280.0, [-75.0, 100.0], "1 0.96 0.88", "0.4 0.4 0.4"),
+        true => ("night", 70.0, [-80.0, 220.0], "0.7 0.75 1", "0.16 0.16 0.2"),
+    };
+    let text = |key: &str| world.text(&format!("{key}_{time}"));
+    // These point at the sun, and a negative pitch is up.
+    let [pitch, yaw] = text("angles").and_then(parse::numbers).unwrap_or(angles);
+    let strength = text("light").and_then(parse::number).unwrap_or(strength);
+    let sun = Glow { strength, tint: tint(text("color").unwrap_or(sun_color)) };
+    (Some((sun, Heading { yaw: yaw - 180.0, pitch })), colored(text("ambient").unwrap_or(ambient)))
+}
+
+/// The light that a colour stands for when it gives the brightness too.
+fn colored(text: &str) -> Option<Glow> {
+    color(text).map(|color| Glow { strength: color.max_element() * FULL, tint: tint(text) })
+}
+
+fn positive(world: &SourceEntity, keys: &[&str]) -> Option<f64> {
+    keys.iter().filter_map(|key| world.number(key)).find(|number| *number > 0.0)
+}
+
+fn sun(world: &SourceEntity, translator: &Translator) -> Option<(Glow, Heading)> {
+    if let Some(strength) = positive(world, &["_sunlight", "_sun_light"]) {
+        let tint = world.any_text(&["_sunlight_color", "_sun_color"]).and_then(tint);
+        let mangle = world.any_text(&["_sunlight_mangle", "_sun_mangle", "_sun_angle"]).and_then(Heading::of_mangle);
+        return Some((Glow { strength, tint }, mangle.unwrap_or(Heading::DOWN)));
+    }
+    let is_sun =
+        |entity: &&SourceEntity| entity.is("light_environment") || (entity.is("light") && entity.is_set("_sun"));
+    let entity = translator.entities.iter().find(is_sun)?;
+    let heading = (translator.aim(entity).map(Heading::along))
+        .or_else(|| entity.text("mangle").and_then(Heading::of_mangle))
+        .unwrap_or_else(|| Heading::of_angles(entity, translator.options.dialect));
+    let tint = entity.any_text(&["_color", "_light"]).and_then(tint);
+    Some((Glow { strength: lights::strength(entity).unwrap_or(FULL), tint }, heading))
+}
+
+fn ambient(world: &SourceEntity) -> Option<Glow> {
+    // The sky's light would only reach what is outdoors, and ambient light reaches everything.
+    const SKY_SHARE: f64 = 0.25;
+    let least = positive(world, &["_minlight", "light", "_ambient", "ambient"]).map(|strength| Glow {
+        strength,
+        tint: world.any_text(&["_minlight_color", "_mincolor", "_color"]).and_then(tint),
+    });
+    let sky = positive(world, &["_sunlight2"])
+        .map(|strength| Glow { strength: strength * SKY_SHARE, tint: world.text("_sunlight2_color").and_then(tint) });
+    [least, sky].into_iter().flatten().max_by(|a, b| a.strength.total_cmp(&b.strength))
+}

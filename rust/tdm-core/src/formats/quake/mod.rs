@@ -1,0 +1,81 @@
+//! Quake-family `.map` files, from Quake to Quake 3 and UFO:AI.
+
+mod brush;
+mod dialect;
+mod ids;
+mod meaning;
+mod native;
+mod patch;
+mod projection;
+mod shapes;
+mod syntax;
+mod tree;
+
+pub use dialect::Dialect;
+pub use native::make_native;
+
+use glam::DVec3;
+
+use super::text;
+use crate::build::Options;
+use crate::map::Map;
+use crate::report::{Kind, Place, Problem, Report};
+use crate::threads;
+use syntax::{Fault, Lexer, Outline, Pace};
+
+/// Which of a UFO:AI map's two sets of lights is on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TimeOfDay {
+    Day,
+    Night,
+}
+
+pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Report) -> Result<Map, Problem> {
+    let text = text::decode(bytes);
+    let lexer = Lexer::new(&text);
+    let parse = |pace| {
+        let outline = Outline::read(lexer.clone(), pace)?;
+        let shapes = shapes::build(&outline, options.dialect, file)?;
+        Ok((outline, shapes))
+    };
+    threads::run(|| {
+        let (outline, shapes) = (parse(Pace::Skim).or_else(|_: Fault| parse(Pace::Careful)))
+            .map_err(|fault| diagnose(&text, &lexer, file, fault))?;
+        let patches = outline.shapes.iter().filter(|shape| shape.form == syntax::Form::Patch).count();
+        report.count("source_entities", outline.entities.len());
+        report.count("source_brushes", outline.shapes.len() - patches);
+        report.count("source_patches", patches);
+        report.extend(shapes.problems);
+        let options = Options { dialect: shapes.dialect, ..options.clone() };
+        Ok(tree::assemble(outline.entities, shapes.nodes, &options, file, report))
+    })
+}
+
+/// Says why text could not be read.
+fn diagnose(text: &str, start: &Lexer, file: &str, fault: Fault) -> Problem {
+    if let Some(problem) = text::mishap(text, file) {
+        return problem;
+    }
+    if is_foreign(text, start.clone()) {
+        return Problem::new(Kind::NotALevel, file, Place::File, "this is not a level, so its scene is empty");
+    }
+    let cause = match text[fault.offset..].trim().is_empty() {
+        true => format!("the file is cut off: it ends where {} should be", fault.expected),
+        false => format!("expected {}", fault.expected),
+    };
+    Problem::new(Kind::Syntax, file, Place::in_text(text, fault.offset), cause)
+}
+
+/// Whether it is one of the other things that are called `.map`, such as a source map or a linker map.
+fn is_foreign(text: &str, mut lexer: Lexer) -> bool {
+    match lexer.peek() {
+        None => false,
+        Some(b'{') => lexer.take(b'{') && lexer.quoted().is_ok() && lexer.take(b':'),
+        Some(_) => !(text.contains("\"classname\"") && text.contains("\"worldspawn\"")),
+    }
+}
+
+/// From the file's axes, where Z is up. This is a rotation, so faces keep their winding.
+fn to_godot(vector: DVec3) -> DVec3 {
+    DVec3::new(vector.y, vector.z, vector.x)
+}

@@ -1,0 +1,73 @@
+//! Saying all that a `.map` means in terms that a `.tdm` can store.
+
+use std::collections::BTreeSet;
+
+use glam::DVec2;
+
+use super::meaning::MARKER;
+use crate::map::{Brush, Entity, Face, Map, Mesh, NodeKind, Projection, Role, Text};
+
+/// The size given to a texture whose faces count in repeats. Any would do, as long as the map states it.
+const STATED_SIZE: f64 = 128.0;
+
+/// Moves traits, translations and projections in repeats into keys and settings. Returns what could not be carried.
+pub fn make_native(map: &mut Map) -> Vec<String> {
+    map.properties.append(&mut map.translated_properties);
+    let (mut in_repeats, mut in_texels) = (BTreeSet::new(), BTreeSet::new());
+    for layer in &mut map.layers {
+        layer.walk_mut(&mut |node| match &mut node.kind {
+            NodeKind::Entity(entity) => apply_translation(entity),
+            NodeKind::Mesh(Mesh { shape, .. }) => shape.faces.iter_mut().for_each(state_traits),
+            NodeKind::Brush(Brush { shape, .. }) => {
+                for face in &mut shape.faces {
+                    state_traits(face);
+                    if face.traits.role == Role::Drawn {
+                        let users = if face.uv.in_repeats { &mut in_repeats } else { &mut in_texels };
+                        users.insert(face.material.clone());
+                    }
+                    count_in_texels(&mut face.uv);
+                }
+            }
+            _ => {}
+        });
+    }
+    let in_texels: BTreeSet<String> = in_texels.iter().map(|name| name.to_lowercase()).collect();
+    let (mixed, stated): (Vec<Text>, _) =
+        in_repeats.into_iter().partition(|name| in_texels.contains(&name.to_lowercase()));
+    for name in stated {
+        map.textures.entry(name).or_default().size = Some(DVec2::splat(STATED_SIZE));
+    }
+    let lost = |name| {
+        format!(
+            "{name:?} is on both brushDef and other faces, so its scale on the brushDef faces is right only if its \
+             image is {STATED_SIZE} by {STATED_SIZE}"
+        )
+    };
+    mixed.into_iter().map(lost).collect()
+}
+
+fn state_traits(face: &mut Face) {
+    let mut props = face.traits.to_props(&face.material);
+    if !props.is_empty() {
+        face.detail.get_or_insert_default().props.append(&mut props);
+    }
+}
+
+fn count_in_texels(uv: &mut Projection) {
+    if uv.in_repeats {
+        *uv = Projection { scale: uv.scale / STATED_SIZE, offset: uv.offset * STATED_SIZE, in_repeats: false, ..*uv };
+    }
+}
+
+fn apply_translation(entity: &mut Entity) {
+    // It has a field of its own, and the key would go stale when the entity is moved.
+    entity.properties.remove("origin");
+    let Some(mut translation) = entity.translation.take() else { return };
+    entity.properties.append(&mut translation.properties);
+    entity.outputs.append(&mut translation.outputs);
+    // A class that nothing defines is a marker anyway, and its name is all that tells one spawn point from another.
+    if translation.classname != MARKER && translation.classname != entity.classname {
+        let original = std::mem::replace(&mut entity.classname, translation.classname);
+        entity.properties.insert("tdm_original_classname".into(), original);
+    }
+}

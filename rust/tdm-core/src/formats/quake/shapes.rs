@@ -1,0 +1,147 @@
+//! Turning the text of all brushes and patches into nodes, on all cores.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::dialect::{self, Dialect, Signs};
+use super::meaning::{Rules, Texture};
+use super::patch::{self, Patch};
+use super::syntax::{Fault, Form, Outline, Side, Span};
+use super::{brush, ids};
+use crate::map::{Brush, Mesh, Node, NodeKind};
+use crate::report::{Kind, Place, Problem};
+
+/// Shapes that one thread takes in a row.
+const SHAPES_PER_TASK: usize = 32;
+/// Shapes that the first guess at the dialect looks at.
+const SAMPLE: usize = 16;
+
+/// The shapes of a map.
+pub struct Shapes {
+    /// Never [`Dialect::Auto`].
+    pub dialect: Dialect,
+    /// In the order of the outline, and none for one that is left out. Their ids may still clash.
+    pub nodes: Vec<Option<Node>>,
+    pub problems: Vec<Problem>,
+}
+
+pub fn build(outline: &Outline, chosen: Dialect, file: &str) -> Result<Shapes, Fault> {
+    let known = if chosen == Dialect::Auto { dialect::declared(outline) } else { Some(chosen) };
+    let mut dialect = known.map_or_else(|| guess(outline), Ok)?;
+    let (mut nodes, mut found) = build_brushes(outline, dialect)?;
+    if known.is_none() && dialect::inferred(found.signs) != dialect {
+        dialect = dialect::inferred(found.signs);
+        (nodes, found) = build_brushes(outline, dialect)?;
+    }
+
+    let (indices, patches): (Vec<usize>, Vec<Patch>) = found.patches.into_iter().unzip();
+    for (index, mesh) in indices.into_iter().zip(patch::tessellate(&patches)) {
+        match mesh {
+            Some(mesh) => nodes[index] = Some(node(NodeKind::Mesh(mesh), &outline.shapes[index])),
+            None => found.left_out.push((index, "it has no area".into())),
+        }
+    }
+    let problems = found.left_out.into_iter().map(|(index, cause)| {
+        let Span { form, line, .. } = outline.shapes[index];
+        let noun = if form == Form::Patch { "patch" } else { "brush" };
+        Problem::new(Kind::BadBrush, file, Place::Line(line), format!("the {noun} is left out: {cause}"))
+    });
+    Ok(Shapes { dialect, nodes, problems: problems.collect() })
+}
+
+/// A few shapes nearly always show the dialect, which saves building all of them twice.
+fn guess(outline: &Outline) -> Result<Dialect, Fault> {
+    let rules = Rules::new(Dialect::Quake, None);
+    let mut worker = Worker::new(outline, &rules);
+    for index in (0..outline.shapes.len()).step_by(outline.shapes.len() / SAMPLE + 1) {
+        worker.shape(index)?;
+    }
+    Ok(dialect::inferred(worker.found.signs))
+}
+
+/// All that parsing gives besides brushes. Numbers are indices of shapes.
+#[derive(Default)]
+struct Found {
+    signs: Signs,
+    patches: Vec<(usize, Patch)>,
+    left_out: Vec<(usize, String)>,
+}
+
+fn build_brushes(outline: &Outline, dialect: Dialect) -> Result<(Vec<Option<Node>>, Found), Fault> {
+    let rules = Rules::new(dialect, outline.world());
+    let mut nodes = vec![None; outline.shapes.len()];
+    let tasks = nodes.par_chunks_mut(SHAPES_PER_TASK).enumerate().map_init(
+        || Worker::new(outline, &rules),
+        |worker, (task, nodes)| {
+            for (index, node) in (task * SHAPES_PER_TASK..).zip(nodes) {
+                *node = worker.shape(index)?;
+            }
+            Ok(std::mem::take(&mut worker.found))
+        },
+    );
+    let mut all = Found::default();
+    for found in tasks.collect::<Result<Vec<Found>, Fault>>()? {
+        all.signs |= found.signs;
+        all.patches.extend(found.patches);
+        all.left_out.extend(found.left_out);
+    }
+    Ok((nodes, all))
+}
+
+/// What one thread keeps from shape to shape.
+struct Worker<'a> {
+    outline: &'a Outline<'a>,
+    rules: &'a Rules,
+    sides: Vec<Side<'a>>,
+    textures: Vec<Texture>,
+    texture_by_name: FxHashMap<Cow<'a, str>, usize>,
+    found: Found,
+}
+
+impl<'a> Worker<'a> {
+    fn new(outline: &'a Outline<'a>, rules: &'a Rules) -> Self {
+        let (texture_by_name, found) = Default::default();
+        Self { outline, rules, sides: Vec::new(), textures: Vec::new(), texture_by_name, found }
+    }
+
+    fn shape(&mut self, index: usize) -> Result<Option<Node>, Fault> {
+        let span = &self.outline.shapes[index];
+        let mut lexer = self.outline.lexer.at(span.bytes.start);
+        let outcome = if span.form == Form::Patch {
+            let patch = Patch::new(lexer.patch()?, self.rules);
+            patch.map(|patch| self.found.patches.push((index, patch))).map(|()| None)
+        } else {
+            lexer.sides(span.form, &mut self.sides)?;
+            self.brush().map(|brush| Some(node(NodeKind::Brush(brush), span)))
+        };
+        if lexer.offset != span.bytes.end {
+            return Err(lexer.fault("the end of the shape"));
+        }
+        Ok(outcome.map_err(|cause| self.found.left_out.push((index, cause))).ok().flatten())
+    }
+
+    fn brush(&mut self) -> Result<Brush, String> {
+        let mut indices = brush::PerSide::new();
+        for side in &self.sides {
+            let index = *self.texture_by_name.entry(side.texture.clone()).or_insert_with(|| {
+                self.textures.push(self.rules.texture(&side.texture));
+                self.textures.len() - 1
+            });
+            self.found.signs |= self.textures[index].signs;
+            self.found.signs |= side.flags.map_or(Signs::empty(), |flags| Signs::of_contents(flags.contents));
+            indices.push(index);
+        }
+        let textures: brush::PerSide<&Texture> = indices.iter().map(|&index| &self.textures[index]).collect();
+        brush::build(&self.sides, &textures, self.rules)
+    }
+}
+
+fn node(kind: NodeKind, span: &Span) -> Node {
+    let mut node = Node { line: Some(span.line), ..Node::new(0, kind) };
+    if let NodeKind::Brush(Brush { shape, .. }) | NodeKind::Mesh(Mesh { shape, .. }) = &node.kind {
+        node.id = ids::of_shape(shape);
+    }
+    node
+}

@@ -1,0 +1,126 @@
+//! The entities of a map, with their keys and the places of their shapes.
+
+use std::ops::Range;
+
+use super::{Fault, Form, Lexer};
+use crate::definitions::parse;
+use crate::map::{Properties, Text};
+
+/// How to find the end of a shape.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// Look only for braces. One in a comment or a name misleads this, which parsing the shape then shows.
+    Skim,
+    /// Parse it. The fault that this finds is the first in the file.
+    Careful,
+}
+
+/// Where a brush or patch is.
+pub struct Span {
+    pub form: Form,
+    /// From after its opening to after its last brace.
+    pub bytes: Range<usize>,
+    pub line: u32,
+}
+
+/// A top-level block.
+pub struct SourceEntity {
+    /// Empty if it has none.
+    pub classname: Text,
+    pub keys: Properties,
+    pub line: u32,
+    /// Its part of [`Outline::shapes`].
+    pub shapes: Range<usize>,
+}
+
+/// A map whose shapes are yet to be parsed.
+pub struct Outline<'a> {
+    pub lexer: Lexer<'a>,
+    /// The comments before the first entity.
+    pub header: &'a str,
+    pub entities: Vec<SourceEntity>,
+    pub shapes: Vec<Span>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn read(mut lexer: Lexer<'a>, pace: Pace) -> Result<Self, Fault> {
+        let (text, mut counted, mut line) = (lexer.text, 0, 1);
+        let mut line_at = |offset: usize| {
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count() as u32;
+            counted = offset;
+            line
+        };
+        lexer.peek();
+        let header = &text[..lexer.offset];
+        let (mut entities, mut shapes) = (Vec::new(), Vec::new());
+        while entities.is_empty() || lexer.peek().is_some() {
+            lexer.expect(b'{', "the `{` of an entity")?;
+            let (line, first_shape, mut keys) = (line_at(lexer.offset), shapes.len(), Properties::new());
+            while !lexer.take(b'}') {
+                if lexer.peek() == Some(b'"') {
+                    read_pair(&mut lexer, &mut keys)?;
+                } else {
+                    lexer.expect(b'{', "a key in quotes, a brush or the entity's `}`")?;
+                    let (line, form) = (line_at(lexer.offset), lexer.form()?);
+                    let start = lexer.offset;
+                    skip_shape(&mut lexer, form, pace)?;
+                    shapes.push(Span { form, bytes: start..lexer.offset, line });
+                }
+            }
+            let classname = keys.remove("classname").map_or_else(Text::default, |name| name.trim().into());
+            entities.push(SourceEntity { classname, keys, line, shapes: first_shape..shapes.len() });
+        }
+        Ok(Self { lexer, header, entities, shapes })
+    }
+
+    pub fn world(&self) -> Option<&SourceEntity> {
+        self.entities.iter().find(|entity| entity.is("worldspawn"))
+    }
+}
+
+/// Of repeated keys the first counts, which is the one that TrenchBroom shows.
+fn read_pair(lexer: &mut Lexer, keys: &mut Properties) -> Result<(), Fault> {
+    let (key, value) = (lexer.quoted()?, lexer.quoted()?);
+    let key = if key.eq_ignore_ascii_case("classname") { "classname" } else { &key };
+    let value = if key == "message" { value.replace("\\n", "\n").into() } else { value };
+    keys.entry(key.into()).or_insert_with(|| value.into());
+    Ok(())
+}
+
+fn skip_shape(lexer: &mut Lexer, form: Form, pace: Pace) -> Result<(), Fault> {
+    match (pace, form) {
+        (Pace::Skim, Form::Brush) => lexer.skip_past_brace(),
+        (Pace::Skim, _) => (0..2).for_each(|_| lexer.skip_past_brace()),
+        (Pace::Careful, Form::Patch) => drop(lexer.patch()?),
+        (Pace::Careful, _) => lexer.sides(form, &mut Vec::new())?,
+    }
+    Ok(())
+}
+
+impl SourceEntity {
+    pub fn is(&self, classname: &str) -> bool {
+        self.classname.eq_ignore_ascii_case(classname)
+    }
+
+    /// A value that is not blank.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.keys.get(key).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    /// The first of these keys that has a value.
+    pub fn any_text(&self, keys: &[&str]) -> Option<&str> {
+        keys.iter().find_map(|key| self.text(key))
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.text(key).and_then(parse::number)
+    }
+
+    pub fn is_set(&self, key: &str) -> bool {
+        self.number(key).is_some_and(|number| number != 0.0)
+    }
+
+    pub fn spawnflags(&self) -> u32 {
+        self.number("spawnflags").map_or(0, |flags| flags as i64 as u32)
+    }
+}

@@ -1,0 +1,158 @@
+//! Brushes and patches as they are written, in the file's axes.
+
+use std::borrow::Cow;
+
+use glam::{DVec2, DVec3};
+
+use super::{Fault, Lexer};
+
+/// How a shape is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Brush,
+    BrushDef,
+    Patch,
+}
+
+/// One plane of a brush.
+pub struct Side<'a> {
+    /// Clockwise from outside.
+    pub points: [DVec3; 3],
+    pub texture: Cow<'a, str>,
+    pub alignment: Alignment,
+    pub flags: Option<Flags>,
+}
+
+/// How a texture lies on a side.
+pub enum Alignment {
+    Paraxial {
+        offset: DVec2,
+        rotation: f64,
+        scale: DVec2,
+    },
+    Valve {
+        axes: [[f64; 4]; 2],
+        rotation: f64,
+        scale: DVec2,
+    },
+    Matrix([[f64; 3]; 2]),
+    /// QuArK's: the points fix the texture, and the one with this index is along U from the first.
+    Points {
+        along_u: usize,
+    },
+}
+
+/// The numbers after a side, whose meaning depends on the game.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Flags {
+    pub contents: u32,
+    pub surface: u32,
+    pub value: f64,
+}
+
+/// A position, and texture coordinates in repeats.
+pub type ControlPoint = (DVec3, DVec2);
+
+/// A grid of control points, not yet checked.
+pub struct SourcePatch<'a> {
+    pub texture: Cow<'a, str>,
+    /// The number of lines and of points in each, as the patch declares them.
+    pub size: [f64; 2],
+    pub lines: Vec<Vec<ControlPoint>>,
+}
+
+impl<'a> Lexer<'a> {
+    /// Reads what stands between a shape's first brace and its contents.
+    pub fn form(&mut self) -> Result<Form, Fault> {
+        let form = match self.peek() {
+            Some(b'(' | b'}') => return Ok(Form::Brush),
+            _ if self.take_keyword("brushDef") => Form::BrushDef,
+            _ if self.take_keyword("patchDef2") => Form::Patch,
+            _ => return Err(self.fault("the `(` of a face, `brushDef` or `patchDef2`")),
+        };
+        self.expect(b'{', "`{`")?;
+        Ok(form)
+    }
+
+    /// Reads the rest of a brush into `sides`.
+    pub fn sides(&mut self, form: Form, sides: &mut Vec<Side<'a>>) -> Result<(), Fault> {
+        sides.clear();
+        while self.peek() == Some(b'(') {
+            sides.push(self.side(form)?);
+        }
+        self.expect(b'}', "the `(` of a face or the brush's `}`")?;
+        if form == Form::BrushDef { self.expect(b'}', "the brush's second `}`") } else { Ok(()) }
+    }
+
+    fn side(&mut self, form: Form) -> Result<Side<'a>, Fault> {
+        let mut points = [DVec3::ZERO; 3];
+        for point in &mut points {
+            *point = self.tuple()?.into();
+        }
+        self.quark_mark = None;
+        let (texture, mut alignment) = if form == Form::BrushDef {
+            self.expect(b'(', "the `(` of a texture matrix")?;
+            let rows = [self.tuple()?, self.tuple()?];
+            self.expect(b')', "`)`")?;
+            (self.name()?, Alignment::Matrix(rows))
+        } else {
+            (self.name()?, self.alignment()?)
+        };
+        let flags = self.flags()?;
+        if let (Some(mark), Alignment::Paraxial { .. }) = (self.quark_mark, &alignment) {
+            alignment = Alignment::Points { along_u: if mark == 1 { 2 } else { 1 } };
+        }
+        Ok(Side { points, texture, alignment, flags })
+    }
+
+    fn alignment(&mut self) -> Result<Alignment, Fault> {
+        if self.peek() != Some(b'[') {
+            let [u, v, rotation, scale @ ..] = self.numbers::<5>()?;
+            return Ok(Alignment::Paraxial { offset: DVec2::new(u, v), rotation, scale: scale.into() });
+        }
+        let mut axes = [[0.0; 4]; 2];
+        for axis in &mut axes {
+            self.expect(b'[', "`[`")?;
+            *axis = self.numbers()?;
+            self.expect(b']', "`]`")?;
+        }
+        let [rotation, scale @ ..] = self.numbers::<3>()?;
+        Ok(Alignment::Valve { axes, rotation, scale: scale.into() })
+    }
+
+    /// Hexen 2 writes one number, which means nothing, and Daikatana a colour after the usual three.
+    fn flags(&mut self) -> Result<Option<Flags>, Fault> {
+        let (mut numbers, mut count) = ([0.0; 6], 0);
+        while matches!(self.peek(), Some(b'0'..=b'9' | b'-' | b'+' | b'.')) && count < numbers.len() {
+            numbers[count] = self.number()?;
+            count += 1;
+        }
+        let bits = |number: f64| number as i64 as u32;
+        Ok((count > 1).then(|| Flags { contents: bits(numbers[0]), surface: bits(numbers[1]), value: numbers[2] }))
+    }
+
+    /// Reads the rest of a patch.
+    pub fn patch(&mut self) -> Result<SourcePatch<'a>, Fault> {
+        let texture = self.name()?;
+        let [width, height, ..] = self.tuple::<5>()?;
+        self.expect(b'(', "the `(` of the control points")?;
+        let mut lines = Vec::new();
+        while !self.take(b')') {
+            self.expect(b'(', "`(` or `)`")?;
+            let mut line = Vec::new();
+            while !self.take(b')') {
+                let [x, y, z, u, v] = self.tuple()?;
+                line.push((DVec3::new(x, y, z), DVec2::new(u, v)));
+            }
+            lines.push(line);
+        }
+        for _ in 0..2 {
+            // Some editors keep keys of their own here.
+            while self.peek() == Some(b'"') {
+                self.quoted()?;
+            }
+            self.expect(b'}', "the patch's `}`")?;
+        }
+        Ok(SourcePatch { texture, size: [width, height], lines })
+    }
+}

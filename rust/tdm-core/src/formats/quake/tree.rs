@@ -1,0 +1,161 @@
+//! From a flat list of entities to layers, groups and what is in them.
+
+use glam::{DMat3, DMat4, DVec3};
+use rustc_hash::FxHashMap;
+use smol_str::format_smolstr;
+
+use super::meaning::{self, Translator};
+use super::syntax::SourceEntity;
+use super::{ids, to_godot};
+use crate::build::Options;
+use crate::definitions::parse;
+use crate::limits;
+use crate::map::{Entity, Group, Layer, Map, Node, NodeKind, Text};
+use crate::report::{Kind, Place, Problem, Report};
+
+/// What TrenchBroom calls the layer that worldspawn stands for.
+const DEFAULT_LAYER: &str = "Default Layer";
+/// An entity with no angle looks along the file's X, which is behind a Godot node.
+const UNTURNED: DVec3 = DVec3::new(0.0, 180.0, 0.0);
+/// Groups inside each other. A layer, an entity and its brush take the other levels.
+const GROUP_DEPTH: usize = limits::NODE_DEPTH - 3;
+
+/// A layer or group being filled. The first is the default layer.
+struct Container {
+    node: Node,
+    /// None for a layer.
+    parent: Option<usize>,
+    sort_index: f64,
+}
+
+/// `shapes` are those of all the entities, in order.
+pub fn assemble(
+    entities: Vec<SourceEntity>,
+    shapes: Vec<Option<Node>>,
+    options: &Options,
+    file: &str,
+    report: &mut Report,
+) -> Map {
+    let mut complain = |kind, line, cause: &str| report.add(Problem::new(kind, file, Place::Line(line), cause));
+    let world = entities.iter().find(|entity| entity.is("worldspawn"));
+    let translator = Translator::new(&entities, options);
+    let translations: Vec<_> = entities.iter().map(|entity| translator.entity(entity)).collect();
+    let properties = world.map(|world| world.keys.clone()).unwrap_or_default();
+    let mut map = Map { properties, translated_properties: translator.world(world), ..Map::default() };
+    let (mut containers, homes) = containers(&entities, world);
+
+    let mut shapes = shapes.into_iter();
+    for ((source, translation), home) in entities.into_iter().zip(translations).zip(homes) {
+        let mut own = Vec::with_capacity(source.shapes.len());
+        own.extend(shapes.by_ref().take(source.shapes.len()).flatten());
+        meaning::apply_to_shapes(&source, options.dialect, &mut own);
+        let siblings = &mut containers[home].node.children;
+        if source.classname.is_empty() {
+            let outcome = if own.is_empty() { "it is left out" } else { "its brushes join the world" };
+            complain(Kind::BadNode, source.line, &format!("the entity has no `classname`, so {outcome}"));
+        }
+        if source.classname.is_empty() || source.is("worldspawn") || source.is("func_group") {
+            if siblings.is_empty() {
+                *siblings = own
+            } else {
+                siblings.append(&mut own)
+            }
+            continue;
+        }
+        let origin = source.text("origin").map_or(Some(DVec3::ZERO), parse::vector).unwrap_or_else(|| {
+            complain(Kind::BadValue, source.line, "`origin` is not three numbers, so 0 0 0 is used");
+            DVec3::ZERO
+        });
+        let (origin, angles) = if own.is_empty() { (to_godot(origin), UNTURNED) } else { Default::default() };
+        let id = ids::of_entity(&source.classname, source.text("targetname"), ids::position(origin, &own));
+        let SourceEntity { classname, keys: properties, line, .. } = source;
+        let entity = Entity { classname, origin, angles, properties, outputs: Vec::new(), translation };
+        siblings.push(Node { line: Some(line), children: own, ..Node::new(id, NodeKind::Entity(entity.into())) });
+    }
+
+    map.layers = nest(containers, |line| {
+        let cause = format!("the group is inside itself or over {GROUP_DEPTH} deep, so it moves to the default layer");
+        complain(Kind::BadNode, line, &cause);
+    });
+    ids::separate(&mut map.layers);
+    map
+}
+
+/// The layers and groups, and for each entity the one that gets it or its brushes.
+fn containers(entities: &[SourceEntity], world: Option<&SourceEntity>) -> (Vec<Container>, Vec<usize>) {
+    let default = layer(ids::of_text(DEFAULT_LAYER), DEFAULT_LAYER, world);
+    let mut containers = vec![Container { node: default, parent: None, sort_index: f64::MIN }];
+    let (mut by_id, mut own_containers) = (FxHashMap::default(), Vec::with_capacity(entities.len()));
+    for entity in entities {
+        let kind = entity.text("_tb_type").filter(|kind| matches!(*kind, "_tb_layer" | "_tb_group"));
+        own_containers.push(kind.filter(|_| entity.is("func_group")).map(|kind| {
+            let [stored_id, name] = ["_tb_id", "_tb_name"].map(|key| entity.text(key).unwrap_or_default());
+            let id = ids::of_container(stored_id);
+            let node = if kind == "_tb_layer" { layer(id, name, Some(entity)) } else { group(id, name, entity) };
+            let sort_index = entity.number("_tb_layer_sort_index").unwrap_or(f64::MAX);
+            by_id.entry((kind, stored_id)).or_insert(containers.len());
+            containers.push(Container { node: Node { line: Some(entity.line), ..node }, parent: None, sort_index });
+            containers.len() - 1
+        }));
+    }
+    let homes = entities.iter().zip(own_containers).map(|(entity, own)| {
+        let named = |key| by_id.get(&(key, entity.text(key)?)).copied();
+        let parent = named("_tb_group").or_else(|| named("_tb_layer")).unwrap_or(0);
+        if let Some(own) = own.filter(|&own| matches!(containers[own].node.kind, NodeKind::Group(_))) {
+            containers[own].parent = Some(parent);
+        }
+        own.unwrap_or(parent)
+    });
+    let homes = homes.collect();
+    (containers, homes)
+}
+
+fn layer(id: u64, name: &str, source: Option<&SourceEntity>) -> Node {
+    let is_set = |key| source.is_some_and(|source| source.is_set(key));
+    let color = source.and_then(|source| meaning::color(source.text("_tb_layer_color")?));
+    let color = color.map_or_else(Text::default, |color| {
+        let [red, green, blue] = (color * 255.0).round().as_u8vec3().to_array();
+        format_smolstr!("#{red:02x}{green:02x}{blue:02x}ff")
+    });
+    let layer = Layer { name: name.into(), color, omit_from_export: is_set("_tb_layer_omit_from_export") };
+    Node {
+        hidden: is_set("_tb_layer_hidden"),
+        locked: is_set("_tb_layer_locked"),
+        ..Node::new(id, NodeKind::Layer(layer))
+    }
+}
+
+/// Its contents are stored in place, so the link and the transform only matter to an editor.
+fn group(id: u64, name: &str, source: &SourceEntity) -> Node {
+    let axes = DMat4::from_mat3(DMat3::from_cols(to_godot(DVec3::X), to_godot(DVec3::Y), to_godot(DVec3::Z)));
+    let rows = source.text("_tb_transformation").and_then(parse::numbers::<16>);
+    let transform =
+        rows.map_or(DMat4::IDENTITY, |rows| axes * DMat4::from_cols_array(&rows).transpose() * axes.transpose());
+    let link_id = source.text("_tb_linked_group_id").map(ids::of_text);
+    Node::new(id, NodeKind::Group(Group { name: name.into(), link_id, transform }.into()))
+}
+
+/// Puts each group into its parent and returns the layers. `astray` hears the line of each that is in no layer.
+fn nest(containers: Vec<Container>, mut astray: impl FnMut(u32)) -> Vec<Node> {
+    let (mut layers, mut groups_in) = (Vec::new(), vec![Vec::new(); containers.len()]);
+    for (index, container) in containers.iter().enumerate() {
+        let mut ancestors = std::iter::successors(container.parent, |&parent| containers[parent].parent);
+        match container.parent {
+            None => layers.push(index),
+            Some(parent) if ancestors.nth(GROUP_DEPTH).is_none() => groups_in[parent].push(index),
+            Some(_) => {
+                astray(container.node.line.unwrap_or_default());
+                groups_in[0].push(index);
+            }
+        }
+    }
+    layers.sort_by(|&a, &b| containers[a].sort_index.total_cmp(&containers[b].sort_index));
+    let mut nodes: Vec<_> = containers.into_iter().map(|container| Some(container.node)).collect();
+    layers.into_iter().filter_map(|layer| filled(layer, &mut nodes, &groups_in)).collect()
+}
+
+fn filled(index: usize, nodes: &mut [Option<Node>], groups_in: &[Vec<usize>]) -> Option<Node> {
+    let mut node = nodes[index].take()?;
+    node.children.extend(groups_in[index].iter().filter_map(|&group| filled(group, nodes, groups_in)));
+    Some(node)
+}

@@ -7,5 +7,7 @@ mod cold_project;
 mod harness_checks;
 mod materials;
 mod node_rules;
+mod quake_corpus;
+mod quake_maps;
 mod tdm_corpus;
 mod variant;

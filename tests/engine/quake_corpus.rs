@@ -4,12 +4,17 @@ use std::fs;
 
 use crate::harness::*;
 
-/// The warnings that real levels earn in a project without their game's files, or with their authors' slips.
-const EXPECTED: [&str; 1] = ["WARNING: res://maps/*.map"];
+/// The warnings that real levels earn in a project without their game's files.
+const EXPECTED: [&str; 5] = [
+    "WARNING*.map*no material or image",
+    "WARNING*.map*so these textures are missing",
+    "WARNING*.map*have no definition",
+    "WARNING*.map*no scene or model",
+    "WARNING*more problems are in the map's report",
+];
 
 fn import(project: &TestProject) -> Result<()> {
-    let log = project.import()?.without("WARNING*more problems are in the map's report");
-    EXPECTED.iter().fold(log, |log, pattern| log.without(pattern)).expect(&[])
+    EXPECTED.iter().fold(project.import()?, |log, pattern| log.without(pattern)).expect(&[])
 }
 
 #[test]
@@ -39,5 +44,6 @@ fn levels_are_lit_by_their_own_lights() -> Result<()> {
     project.setting("display/window/size/viewport_width", "640")?;
     project.setting("display/window/size/viewport_height", "400")?;
     import(&project)?;
-    project.run("quake_drawing", Display::Window(Renderer::Compatibility))?.expect(&[])
+    // The other renderers let only eight lights reach a mesh.
+    project.run("quake_drawing", Display::Window(Renderer::ForwardPlus))?.expect(&[])
 }

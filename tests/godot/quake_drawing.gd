@@ -15,8 +15,12 @@ func test_a_level_with_its_wad():
 	await _look_from(map, "info_player_deathmatch", "lqdm12")
 
 
+## Quake 3 keeps its sky's light in shader scripts, so the camera brings a lamp.
 func test_a_level_with_patches():
-	await _look_from(_in_grey("maps/openarena/dm17ish.map"), "info_player_deathmatch", "dm17ish")
+	_in_grey("maps/openarena/dm17ish.map")
+	camera.add_child(DirectionalLight3D.new())
+	camera.look_at_from_position(Vector3(-6, 39, 6), Vector3(1, 34, 0))
+	await _lit_screenshot("dm17ish")
 
 
 func test_the_start_of_a_shipped_level():

@@ -1,0 +1,39 @@
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use tdm_core::formats;
+use tdm_core::map::NodeKind;
+use tdm_core::report::Report;
+
+use crate::conversion::check_converts;
+use crate::support::*;
+
+#[test]
+fn real_maps_have_their_listed_counts_and_closed_brushes_and_convert() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/map");
+    let Ok(sources) = fs::read_to_string(folder.join("SOURCES.md")) else {
+        return println!("skipped: there is no corpus at {}", folder.display());
+    };
+    let rows =
+        sources.lines().map(|line| line.split('|').map(|cell| cell.trim_matches([' ', '`'])).collect::<Vec<_>>());
+    let rows: Vec<_> = rows.filter(|cells| cells.get(1).is_some_and(|name| name.ends_with(".map"))).collect();
+    assert!(!rows.is_empty());
+    for cells in rows {
+        let (name, mut report) = (cells[1], Report::default());
+        println!("{name}");
+        let map = formats::read(&fs::read(folder.join(name)).unwrap(), name, &mut report).unwrap();
+        assert_eq!(report.problems(), []);
+        let [entities, brushes, patches] = [4, 5, 7].map(|column| cells[column].parse::<u64>().unwrap());
+        let counts = ["source_entities", "source_brushes", "source_patches"].map(|count| report.counts[count]);
+        assert_eq!((counts, shapes(&map).len() as u64), ([entities, brushes, patches], brushes + patches));
+        let mut ids = HashSet::new();
+        for node in nodes(&map) {
+            assert!(ids.insert(node.id) && node.id < 1 << 40);
+            if let NodeKind::Brush(brush) = &node.kind {
+                assert_eq!(open_edges(&brush.shape), [], "line {:?}", node.line);
+            }
+        }
+        check_converts(&map);
+    }
+}

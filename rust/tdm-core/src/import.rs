@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::time::Instant;
 
 use serde::Serialize;
 
@@ -16,6 +17,8 @@ use crate::report::{Kind, Place, Problem, Report};
 struct Record<'a> {
     /// Whether the scene on disk was built from a whole file.
     good: bool,
+    /// From the map file to the saved scene, with what lies between the stages.
+    ms: f64,
     #[serde(flatten)]
     report: &'a Report,
 }
@@ -25,6 +28,7 @@ struct Record<'a> {
 /// A file that is empty, cut off or damaged never replaces a good scene. With none there, what is intact is built.
 /// An editor's backup gets an empty scene and no message.
 pub fn import(path: &str, save_path: &Path, host: &dyn Host, options: Result<Options, String>) -> Report {
+    let start = Instant::now();
     let Built { scene, mut report } = match &options {
         _ if is_autosave(path) => Built { scene: None, report: Report::default() },
         Ok(options) => guarded(path, || build::build_file(path, host, options)),
@@ -42,7 +46,9 @@ pub fn import(path: &str, save_path: &Path, host: &dyn Host, options: Result<Opt
             report.add(Problem::new(Kind::Unwritable, path, Place::File, cause));
         }
     }
-    let record = serde_json::to_vec(&Record { good: whole || keep, report: &report }).expect("a report is plain data");
+    let ms = start.elapsed().as_secs_f64() * 1000.0;
+    let record =
+        serde_json::to_vec(&Record { good: whole || keep, ms, report: &report }).expect("a report is plain data");
     if let Err(error) = write_atomically(&record_file, &record) {
         let cause = format!("{} cannot be written: {error}", record_file.display());
         report.add(Problem::new(Kind::Unwritable, path, Place::File, cause));

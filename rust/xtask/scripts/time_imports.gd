@@ -1,29 +1,32 @@
 @tool
 extends Node
-## An autoload that reimports maps in the editor and prints a line of JSON for each time.
-## Its arguments are the number of runs, then the maps.
+## An autoload that reimports a map in the editor and prints a line of JSON for each time.
+## Its arguments are the number of runs and the map.
 
 
 func _ready() -> void:
+	if not Engine.is_editor_hint():
+		return
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
 	await files.sources_changed
 	await get_tree().process_frame
 	# The progress dialog runs frames, and an idle editor sleeps in each of them.
 	OS.low_processor_usage_mode_sleep_usec = 1
 	var arguments: PackedStringArray = OS.get_cmdline_user_args()
-	for map: String in arguments.slice(1):
-		for run: int in arguments[0].to_int():
-			var start: int = Time.get_ticks_usec()
-			files.reimport_files([map])
-			var ms: float = (Time.get_ticks_usec() - start) / 1000.0
-			print("timed ", JSON.stringify({"map": map, "ms": ms, "stages": _stages(map)}))
-			await get_tree().process_frame
+	var map: String = arguments[1]
+	for run: int in arguments[0].to_int():
+		var start: int = Time.get_ticks_usec()
+		files.reimport_files([map])
+		var ms: float = (Time.get_ticks_usec() - start) / 1000.0
+		var report: Dictionary = _report(map)
+		var times: Dictionary = {"reimport_ms": ms, "ms": report["ms"], "stages": report["stages"]}
+		print("timed ", JSON.stringify(times))
+		await get_tree().process_frame
 	get_tree().quit()
 
 
-func _stages(map: String) -> Array:
+func _report(map: String) -> Dictionary:
 	var settings: ConfigFile = ConfigFile.new()
 	settings.load(map + ".import")
 	var scene: String = settings.get_value("remap", "path")
-	var report: String = FileAccess.get_file_as_string(scene.get_basename() + ".report.json")
-	return JSON.parse_string(report)["stages"]
+	return JSON.parse_string(FileAccess.get_file_as_string(scene.get_basename() + ".report.json"))

@@ -6,7 +6,6 @@ use anyhow::Result;
 use serde_json::Value;
 use xtask::maps::{cuboid, instance, map};
 use xtask::project::Project;
-use xtask::system;
 
 use super::Case;
 
@@ -34,6 +33,8 @@ pub fn cases() -> Vec<Case> {
         [("json", false), ("binary", true)].map(|(encoding, binary)| Case {
             map: format!("{encoding}/{name}/map.tdm"),
             prepare: Box::new(move |project, path| prepare(project, path, maps(), binary)),
+            import_options: &[],
+            rivals: None,
         })
     };
     [
@@ -58,9 +59,7 @@ fn prepare(project: &Project, path: &str, (level, prefab): Maps, binary: bool) -
 fn write(path: &Path, map: &Value, binary: bool) -> Result<()> {
     xtask::files::write(path, map.to_string())?;
     // Converting to JSON too gives the text the layout that the map editor saves.
-    let mut convert = system::cargo();
-    convert.args(["run", "--quiet", "--package=tdm-cli", "--", "convert", "--force"]).args([path, path]);
-    system::read(convert.args((!binary).then_some("--json"))).map(drop)
+    super::convert(path, path, if binary { &[] } else { &["--json"] })
 }
 
 fn block() -> Value {

@@ -1,98 +1,119 @@
-//! `cargo xtask bench`: imports each case several times in one headless editor, and prints the medians.
+//! `cargo xtask bench`: imports each case several times in a headless editor, and prints the medians beside the peers'.
 
 mod generated;
+mod levels;
+mod measure;
+mod peers;
+mod table;
+
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use serde::Deserialize;
 use xtask::addon::Profile;
-use xtask::godot::Display;
+use xtask::godot::{self, Display};
 use xtask::project::Project;
+use xtask::system;
 
-/// Each module that has cases lists them here.
-const SUITES: &[fn() -> Vec<Case>] = &[generated::cases];
+use measure::Bench;
+use peers::Peer;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Run only the cases whose name contains this
-    #[arg(default_value = "", hide_default_value = true)]
-    filter: String,
-    /// How often to import each case
+    /// Run only the cases whose name contains one of these
+    filters: Vec<String>,
+    /// How often to time each case
     #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
     /// Use the dev-profile library, which builds sooner and runs slower
     #[arg(long)]
     dev: bool,
+    /// An installed addon to compare with: func_godot's or TBLoader's folder
+    #[arg(long = "peer", value_name = "DIR")]
+    peers: Vec<PathBuf>,
+    /// The Quake compiler to compare with
+    #[arg(long, value_name = "PATH")]
+    qbsp: Option<PathBuf>,
+    /// The folder of sample maps, if not ../shared/corpus
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// An import option for every case, in Godot's own syntax
+    #[arg(long = "option", value_name = "NAME=VALUE")]
+    import_options: Vec<String>,
 }
 
 /// One map to time.
 struct Case {
-    /// The map's path in the project, which is also the case's name.
+    /// The map's path in the project, which is also the case's name. Means are taken for each top folder.
     map: String,
     prepare: Prepare,
+    import_options: &'static [&'static str],
+    rivals: Option<Rivals>,
 }
 
 /// Writes a map, given its path, and whatever it needs into the project.
 type Prepare = Box<dyn Fn(&Project, &str) -> Result<()>>;
 
-/// One import, as `time_imports.gd` prints it.
-#[derive(Deserialize)]
-struct Run {
-    map: String,
-    ms: f64,
-    stages: Vec<Stage>,
-}
-
-#[derive(Deserialize)]
-struct Stage {
-    name: String,
-    ms: f64,
+/// What other programs are given to do for a case.
+struct Rivals {
+    /// The path in the project of the `.map` that they read.
+    source: String,
+    peers: bool,
+    /// Whether the peers unwrap lightmap UVs.
+    uv2: bool,
+    qbsp: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let cases = SUITES.iter().flat_map(|suite| suite());
-    let cases: Vec<Case> = cases.filter(|case| case.map.contains(&options.filter)).collect();
-    ensure!(!cases.is_empty(), "no case has `{}` in its name", options.filter);
+    let corpus = options.corpus.clone().unwrap_or_else(|| xtask::files::repository().join("../shared/corpus"));
+    let mut cases: Vec<Case> = generated::cases().into_iter().chain(levels::cases(&corpus)).collect();
+    cases.retain(|case| options.filters.is_empty() || options.filters.iter().any(|part| case.map.contains(part)));
+    ensure!(!cases.is_empty(), "no case has `{}` in its name", options.filters.join("` or `"));
+    let peers: Vec<Peer> = options.peers.iter().map(|folder| Peer::recognize(folder)).collect::<Result<_>>()?;
 
     let profile = if options.dev { Profile::Dev } else { Profile::Release };
     let project = Project::new(profile)?;
     for case in &cases {
         (case.prepare)(&project, &case.map)?;
+        let given = options.import_options.iter().map(String::as_str);
+        project.import_options(&case.map, &case.import_options.iter().copied().chain(given).collect::<Vec<_>>())?;
     }
-    let maps: Vec<String> = cases.iter().map(|case| format!("res://{}", case.map)).collect();
-    let runs = time_imports(&project, &maps, options.runs)?;
+    first_import(&project, &peers)?;
 
     let cores = std::thread::available_parallelism()?;
     println!("Milliseconds, the median of {} runs. {profile:?} library, {cores} cores.", options.runs);
-    runs.chunk_by(|a, b| a.map == b.map).for_each(print_case);
+    let bench = Bench::new(&project, options.runs, &peers, options.qbsp.as_deref())?;
+    let mut results = Vec::new();
+    for case in &cases {
+        let times = bench.measure(case)?;
+        table::print_case(&times);
+        results.push(times);
+    }
+    table::print_means(&results);
     Ok(())
 }
 
-fn time_imports(project: &Project, maps: &[String], runs: u32) -> Result<Vec<Run>> {
+fn first_import(project: &Project, peers: &[Peer]) -> Result<()> {
+    let import = godot::import_command(&project.path(""))?;
+    // Like ours, a peer's extension must be listed beforehand, or Godot crashes on exit.
+    let mut extensions = OpenOptions::new().append(true).open(project.path(".godot/extension_list.cfg"))?;
+    for peer in peers {
+        if let Some(extension) = peer.install(project)? {
+            writeln!(extensions, "res://{extension}")?;
+        }
+    }
+    drop(extensions);
     // An import that fails or leaves something out must not pass for a fast one.
-    let errors: Vec<String> = project.import()?.lines_after("ERROR:").map(str::to_owned).collect();
+    let log = project.capture(import, Display::Headless, &[])?;
+    let errors: Vec<&str> = log.lines_after("ERROR:").collect();
     ensure!(errors.is_empty(), "the import reported errors:\n{}", errors.join("\n"));
-
-    project.copy("rust/xtask/scripts/time_imports.gd", "time_imports.gd")?;
-    project.setting("autoload/TimeImports", r#""res://time_imports.gd""#)?;
-    let count = runs.to_string();
-    let arguments: Vec<&str> = [&count].into_iter().chain(maps).map(String::as_str).collect();
-    let log = project.godot(Display::Headless, &["--editor"], &arguments)?;
-    let timed: Vec<Run> = log.lines_after("timed ").map(serde_json::from_str).collect::<Result<_, _>>()?;
-    let complete = timed.len() == maps.len() * runs as usize && timed.iter().all(|run| !run.stages.is_empty());
-    ensure!(complete, "{log}\nsome imports were not timed");
-    Ok(timed)
+    Ok(())
 }
 
-fn print_case(runs: &[Run]) {
-    let row = |name: &str, time: &dyn Fn(&Run) -> f64| {
-        let mut times: Vec<f64> = runs.iter().map(time).collect();
-        times.sort_by(f64::total_cmp);
-        println!("  {name:<24}{:>9.1}", times[times.len() / 2]);
-    };
-    println!("\n{}", runs[0].map.trim_start_matches("res://"));
-    for (index, stage) in runs[0].stages.iter().enumerate() {
-        row(&stage.name, &|run| run.stages[index].ms);
-    }
-    row("= all stages", &|run| run.stages.iter().map(|stage| stage.ms).sum());
-    row("= reimport in the editor", &|run| run.ms);
+/// Runs `tdm convert`.
+fn convert(from: &Path, to: &Path, flags: &[&str]) -> Result<()> {
+    let mut command = system::cargo();
+    command.args(["run", "--quiet", "--package=tdm-cli", "--", "convert", "--force"]).args([from, to]);
+    system::read(command.args(flags)).map(drop)
 }

@@ -1,0 +1,101 @@
+//! Real levels from the corpus, made equally readable for every importer.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use xtask::project::Project;
+
+use super::{Case, Rivals};
+
+const PEER_LEVELS: [&str; 5] =
+    ["quake/e1m1", "quake/e3m5", "librequake/lq_e1m5", "ufoai/c2_main", "openarena/islandctf5"];
+const QBSP_LEVELS: [&str; 4] = ["quake/e1m1", "quake/e3m5", "quake/start", "quake/dm4"];
+
+/// A way to import every level.
+#[derive(Clone, Copy)]
+struct Variant {
+    folder: &'static str,
+    import_options: &'static [&'static str],
+    /// Whether the peers unwrap lightmap UVs.
+    uv2: bool,
+    /// The flags of `tdm convert`, to import the level as a `.tdm`.
+    convert: Option<&'static [&'static str]>,
+}
+
+const PLAIN: Variant = Variant { folder: "map", import_options: &[], uv2: false, convert: None };
+const VARIANTS: &[Variant] = &[PLAIN];
+
+pub fn cases(corpus: &Path) -> Vec<Case> {
+    let file = |level: &str| corpus.join(format!("map/{level}.map"));
+    let levels: BTreeSet<&str> = PEER_LEVELS.into_iter().chain(QBSP_LEVELS).collect();
+    let (present, absent): (Vec<&str>, Vec<&str>) = levels.into_iter().partition(|level| file(level).is_file());
+    for level in absent {
+        println!("Skipped: {} is absent.", file(level).display());
+    }
+    let case = |variant: Variant, level: &str| {
+        let (original, source) = (file(level), format!("{}/{level}.map", variant.folder));
+        let (peers, qbsp) = (PEER_LEVELS.contains(&level), QBSP_LEVELS.contains(&level));
+        Case {
+            map: variant.convert.map_or(source.clone(), |_| format!("{}/{level}.tdm", variant.folder)),
+            import_options: variant.import_options,
+            rivals: Some(Rivals { source: source.clone(), peers, uv2: variant.uv2, qbsp }),
+            prepare: Box::new(move |project, map| {
+                prepare(project, &original, &source)?;
+                variant
+                    .convert
+                    .map_or(Ok(()), |flags| super::convert(&project.path(&source), &project.path(map), flags))
+            }),
+        }
+    };
+    VARIANTS.iter().flat_map(|variant| present.iter().map(|level| case(*variant, level))).collect()
+}
+
+fn prepare(project: &Project, original: &Path, path: &str) -> Result<()> {
+    let (text, textures) = lower_textures(&String::from_utf8_lossy(&fs::read(original)?));
+    for name in textures {
+        // The peers look for the name as it is, but Windows allows no star in one.
+        let name = if cfg!(windows) { name.replace('*', "") } else { name };
+        project.png(&format!("textures/{name}.png"), [64, 64], [128, 128, 128, 255])?;
+    }
+    project.write(path, text)
+}
+
+/// The map with its texture names in lower case, since func_godot stops at `CLIP`, and those names.
+fn lower_textures(map: &str) -> (String, BTreeSet<String>) {
+    let (mut text, mut names) = (String::new(), BTreeSet::new());
+    for line in map.split_inclusive('\n') {
+        match texture(line.trim()) {
+            Some(name) => {
+                text += &line.to_lowercase();
+                names.insert(name.to_lowercase());
+            }
+            None => text += line,
+        }
+    }
+    (text, names)
+}
+
+/// The name after a face's three points, or the one that a patch has on a line of its own.
+fn texture(line: &str) -> Option<&str> {
+    let name = match line.starts_with('(') {
+        true => line.splitn(4, ')').nth(3)?.split_whitespace().next()?,
+        false => line,
+    };
+    let is_syntax = ["", "{"].contains(&name) || name.starts_with(['(', ')', '}', '"', '/']) || name.contains("Def");
+    (!is_syntax).then_some(name)
+}
+
+#[test]
+fn only_texture_names_are_lowered() {
+    let map = |face: &str, patch: &str| {
+        format!(
+            "// A\n{{\n\"Key\" \"(A) (B) (C) D\"\n{{\n( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) {face} 0 0 0 1 1\r\n}}\n\n\
+             {{\npatchDef2\n{{\n{patch}\n( 3 3 0 0 0 )\n(\n( ( 0 ) ( 1 ) ( 2 ) )\n)\n}}\n}}\n}}\n"
+        )
+    };
+    let (text, names) = lower_textures(&map("{FENCE", "base/Arch"));
+    assert_eq!(text, map("{fence", "base/arch"));
+    assert_eq!(Vec::from_iter(names), ["base/arch", "{fence"]);
+}

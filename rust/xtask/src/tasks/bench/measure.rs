@@ -1,0 +1,152 @@
+//! Takes the times of one case: ours, then each peer's, then the compiler's.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use xtask::godot::Display;
+use xtask::project::Project;
+use xtask::system;
+
+use super::peers::Peer;
+use super::{Case, Rivals};
+
+pub const PHYSICS_ENGINES: [&str; 2] = ["GodotPhysics3D", "Jolt Physics"];
+/// Where a peer's scene is saved. The editor does not look there.
+const PEER_SCENE: &str = "user://peer.scn";
+
+/// The medians of one case, in milliseconds.
+pub struct Times {
+    pub case: String,
+    pub stages: Vec<(String, f64)>,
+    /// The whole `reimport_files` call.
+    pub reimport: f64,
+    pub ours: Scene,
+    pub peers: Vec<(&'static str, Result<Scene>)>,
+    pub qbsp: Option<f64>,
+}
+
+/// What one importer made of a map.
+pub struct Scene {
+    /// From the map file to the saved scene.
+    pub import: f64,
+    /// Into a running game, under each of [`PHYSICS_ENGINES`].
+    pub loads: [f64; 2],
+    pub triangles: u64,
+}
+
+/// One import, as `time_imports.gd` prints it.
+#[derive(Deserialize)]
+struct Import {
+    reimport_ms: f64,
+    ms: f64,
+    stages: Vec<Stage>,
+}
+
+#[derive(Deserialize)]
+struct Stage {
+    name: String,
+    ms: f64,
+}
+
+/// One load, as `time_loads.gd` prints it.
+#[derive(Deserialize)]
+struct Load {
+    ms: f64,
+    triangles: u64,
+}
+
+pub struct Bench<'a> {
+    project: &'a Project,
+    runs: u32,
+    peers: &'a [Peer],
+    qbsp: Option<&'a Path>,
+}
+
+impl<'a> Bench<'a> {
+    /// `project` has been imported.
+    pub fn new(project: &'a Project, runs: u32, peers: &'a [Peer], qbsp: Option<&'a Path>) -> Result<Self> {
+        for script in ["time_imports.gd", "time_peer.gd", "time_loads.gd"] {
+            project.copy(format!("rust/xtask/scripts/{script}"), script)?;
+        }
+        project.setting("autoload/TimeImports", r#""res://time_imports.gd""#)?;
+        Ok(Self { project, runs, peers, qbsp })
+    }
+
+    pub fn measure(&self, case: &Case) -> Result<Times> {
+        let map = format!("res://{}", case.map);
+        let imports: Vec<Import> = self.timed(&["--editor"], &[&map])?;
+        let stage =
+            |(index, stage): (usize, &Stage)| (stage.name.clone(), median(&imports, |run| run.stages[index].ms));
+        let mut times = Times {
+            case: case.map.clone(),
+            stages: imports[0].stages.iter().enumerate().map(stage).collect(),
+            reimport: median(&imports, |run| run.reimport_ms),
+            ours: self.scene(&map, median(&imports, |run| run.ms))?,
+            peers: Vec::new(),
+            qbsp: None,
+        };
+        if let Some(rivals) = &case.rivals {
+            let peers = self.peers.iter().filter(|_| rivals.peers);
+            times.peers = peers.map(|peer| (peer.name, self.peer(peer, rivals))).collect();
+            times.qbsp = self.qbsp.filter(|_| rivals.qbsp).map(|qbsp| self.compile(qbsp, rivals)).transpose()?;
+        }
+        Ok(times)
+    }
+
+    fn peer(&self, peer: &Peer, rivals: &Rivals) -> Result<Scene> {
+        self.use_physics(PHYSICS_ENGINES[0])?;
+        let arguments = [peer.name, &format!("res://{}", rivals.source), PEER_SCENE, &rivals.uv2.to_string()];
+        let builds: Vec<f64> = self.timed(&["--script", "time_peer.gd"], &arguments)?;
+        self.scene(PEER_SCENE, median(&builds, |ms| *ms))
+    }
+
+    fn scene(&self, path: &str, import: f64) -> Result<Scene> {
+        let mut scene = Scene { import, loads: [0.0; 2], triangles: 0 };
+        for (engine, ms) in PHYSICS_ENGINES.into_iter().zip(&mut scene.loads) {
+            self.use_physics(engine)?;
+            // At a fixed rate, frames follow each other without waiting for the clock.
+            let loads: Vec<Load> = self.timed(&["--fixed-fps", "60", "--script", "time_loads.gd"], &[path])?;
+            *ms = median(&loads, |load| load.ms);
+            scene.triangles = loads[0].triangles;
+        }
+        ensure!(scene.triangles > 0, "{path} draws nothing");
+        Ok(scene)
+    }
+
+    fn compile(&self, qbsp: &Path, rivals: &Rivals) -> Result<f64> {
+        let output = tempfile::tempdir()?;
+        let mut command = Command::new(qbsp);
+        command.args(["-noclip", "-nosubdivide"]);
+        command.args([self.project.path(&rivals.source), output.path().join("level.bsp")]);
+        let run = |_| {
+            let start = Instant::now();
+            system::read(&mut command).map(|_| start.elapsed().as_secs_f64() * 1000.0)
+        };
+        Ok(median(&(0..self.runs).map(run).collect::<Result<Vec<_>>>()?, |ms| *ms))
+    }
+
+    fn use_physics(&self, engine: &str) -> Result<()> {
+        self.project.setting("physics/3d/physics_engine", &format!("\"{engine}\""))
+    }
+
+    /// Runs a script that takes the number of runs before `arguments`, and prints a line for each run.
+    fn timed<T: DeserializeOwned>(&self, options: &[&str], arguments: &[&str]) -> Result<Vec<T>> {
+        let count = self.runs.to_string();
+        let log = self.project.godot(Display::Headless, options, &[&[count.as_str()], arguments].concat())?;
+        let timed: Vec<T> = log.lines_after("timed ").map(serde_json::from_str).collect::<Result<_, _>>()?;
+        // After a script error GDScript carries on with the work half done.
+        let is_whole = timed.len() == self.runs as usize && log.lines_after("SCRIPT ERROR:").next().is_none();
+        ensure!(is_whole, "{log}\nsome runs did not finish");
+        Ok(timed)
+    }
+}
+
+fn median<T>(runs: &[T], time: impl Fn(&T) -> f64) -> f64 {
+    let mut times: Vec<f64> = runs.iter().map(time).collect();
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}

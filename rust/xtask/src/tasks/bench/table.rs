@@ -1,0 +1,86 @@
+//! Prints times, and how many times as long the other programs take.
+
+use std::collections::BTreeMap;
+
+use super::measure::{PHYSICS_ENGINES, Times};
+
+const IMPORT: &str = "map file to saved scene";
+
+/// Another program's time beside ours.
+struct Comparison {
+    label: String,
+    theirs: f64,
+    ours: f64,
+}
+
+pub fn print_case(times: &Times) {
+    let row = |label: &str, ms: f64| println!("  {label:<58}{ms:>9.1}");
+    println!("\n{}", times.case);
+    for (name, ms) in &times.stages {
+        row(&format!("  {name}"), *ms);
+    }
+    row(IMPORT, times.ours.import);
+    row("whole reimport_files call", times.reimport);
+    for (engine, ms) in PHYSICS_ENGINES.into_iter().zip(times.ours.loads) {
+        row(&format!("load, {engine}"), ms);
+    }
+    for Comparison { label, theirs, ours } in comparisons(times) {
+        println!("  {label:<58}{theirs:>9.1}{:>8.2}x", theirs / ours);
+    }
+    println!("  {} triangles", times.ours.triangles);
+    for (name, scene) in &times.peers {
+        match scene {
+            Ok(scene) => println!("  {name}: {} triangles", scene.triangles),
+            Err(error) => println!("  {name} failed, and is left out of the means:\n{error:#}"),
+        }
+    }
+}
+
+pub fn print_means(results: &[Times]) {
+    let mut ratios: BTreeMap<&str, BTreeMap<String, Vec<f64>>> = BTreeMap::new();
+    for times in results {
+        let folder = times.case.split('/').next().unwrap_or_default();
+        for Comparison { label, theirs, ours } in comparisons(times) {
+            ratios.entry(folder).or_default().entry(label).or_default().push(theirs / ours);
+        }
+    }
+    for (folder, rows) in ratios {
+        println!(
+            "\n{:<54}{:>15}{:>9}{:>6}",
+            format!("{folder}/: their time over ours"),
+            "geometric mean",
+            "least",
+            "maps"
+        );
+        for (label, ratios) in rows {
+            let least = ratios.iter().copied().fold(f64::INFINITY, f64::min);
+            println!("  {label:<58}{:>8.2}x{least:>8.2}x{:>6}", geometric_mean(&ratios), ratios.len());
+        }
+    }
+}
+
+fn comparisons(times: &Times) -> Vec<Comparison> {
+    let mut rows = Vec::new();
+    let mut add = |label: String, theirs: f64, ours: f64| rows.push(Comparison { label, theirs, ours });
+    for (name, scene) in &times.peers {
+        let Ok(scene) = scene else { continue };
+        add(format!("{name}: {IMPORT}"), scene.import, times.ours.import);
+        add(format!("{name}: the same, over our whole reimport_files"), scene.import, times.reimport);
+        for (index, engine) in PHYSICS_ENGINES.into_iter().enumerate() {
+            add(format!("{name}: load, {engine}"), scene.loads[index], times.ours.loads[index]);
+        }
+    }
+    if let Some(ms) = times.qbsp {
+        add("qbsp: map file to saved BSP".to_owned(), ms, times.ours.import);
+    }
+    rows
+}
+
+fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
+}
+
+#[test]
+fn the_mean_is_the_root_of_the_product() {
+    assert!((geometric_mean(&[1.0, 3.0, 9.0]) - 3.0).abs() < 1e-12);
+}

@@ -32,6 +32,10 @@ pub const WAD_PIXELS_PER_BYTE: usize = 4;
 pub const NAMED_WADS: usize = 256;
 /// Folders that are searched for a WAD or a palette.
 pub const SEARCHED_FOLDERS: usize = 50_000;
+/// Steps of CSG work, each about a test of two boxes, for one union of solids before it is given up.
+pub const CSG_WORK: usize = 600_000_000;
+/// Further steps for each face in that union.
+pub const CSG_WORK_PER_FACE: usize = 1000;
 /// Vertices of one terrain.
 pub const TERRAIN_VERTICES: u64 = 4097 * 4097;
 /// Nodes in one scene. A packed scene cannot address more than 2^18 names.

@@ -3,16 +3,23 @@
 use glam::{DVec3, Vec3};
 use smol_str::format_smolstr;
 
+use super::csg::{Carved, Region};
 use super::entities::{Entity, Physics};
 use super::geometry::{Bounds, Form, Frame, Solid};
 use crate::map::{Blocks, Collision, Liquid, Text};
 use crate::scene::{Node, Object};
 
 /// The shapes of an entity's own body, and child nodes for its liquids and for what stops only actors or shots.
-pub fn nodes(entity: &Entity, solids: &[Solid], frame: Frame) -> Vec<Node> {
+pub fn nodes(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Frame) -> Vec<Node> {
     let (id, mode, physics) = (entity.placed.id(), entity.collision, entity.class.physics);
     let shapes = |wanted: &dyn Fn(&Solid) -> bool, mode, concave| {
-        shape_nodes(solids.iter().filter(|solid| mode != Collision::None && wanted(solid)), mode, concave, frame, id)
+        shape_nodes(
+            solids.iter().copied().filter(|(solid, _)| mode != Collision::None && wanted(solid)),
+            mode,
+            concave,
+            frame,
+            id,
+        )
     };
     if physics == Physics::Area {
         return shapes(&|solid| !solid.blocks().is_empty() || solid.liquid().is_some(), mode, false);
@@ -35,20 +42,20 @@ pub fn nodes(entity: &Entity, solids: &[Solid], frame: Frame) -> Vec<Node> {
 
 /// Where `concave` is false the body cannot hold triangles, and each mesh gets a hull.
 fn shape_nodes<'a>(
-    solids: impl Iterator<Item = &'a Solid<'a>>,
+    solids: impl Iterator<Item = (&'a Solid<'a>, &'a Carved)>,
     mode: Collision,
     concave: bool,
     frame: Frame,
     id: u64,
 ) -> Vec<Node> {
-    let (as_triangles, as_hulls): (Vec<&Solid>, Vec<&Solid>) =
-        solids.partition(|solid| concave && (mode == Collision::Trimesh || solid.form != Form::Brush));
+    let (as_triangles, as_hulls): (Vec<_>, Vec<_>) =
+        solids.partition(|(solid, _)| concave && (mode == Collision::Trimesh || solid.form != Form::Brush));
     let hulls: Vec<(Vec<DVec3>, u64)> = match mode {
         Collision::Box => {
-            let bounds = as_hulls.iter().map(|solid| solid.bounds).reduce(Bounds::union);
+            let bounds = as_hulls.iter().map(|(solid, _)| solid.bounds).reduce(Bounds::union);
             bounds.map(|bounds| (bounds.corners().to_vec(), id)).into_iter().collect()
         }
-        _ => as_hulls.iter().map(|solid| (solid.hull_points(), solid.placed.id())).collect(),
+        _ => as_hulls.iter().map(|(solid, _)| (solid.hull_points(), solid.placed.id())).collect(),
     };
     let hull = |(index, (points, id)): (usize, (Vec<DVec3>, u64))| {
         let points: Vec<Vec3> = points.into_iter().map(|point| frame.local(point)).collect();
@@ -56,11 +63,12 @@ fn shape_nodes<'a>(
     };
     let mut nodes: Vec<Node> = hulls.into_iter().enumerate().map(hull).collect();
     let mut corners = Vec::new();
-    for solid in as_triangles {
-        solid.for_each_triangle(
-            |facet| !facet.face.traits.blocks.is_empty(),
-            |[a, b, c]| corners.extend([a, c, b].map(|point| frame.local(point))),
-        );
+    let mut add = |[a, b, c]: [DVec3; 3]| corners.extend([a, c, b].map(|point| frame.local(point)));
+    for (solid, carved) in as_triangles {
+        match &carved.colliding {
+            Some(regions) => regions.iter().flat_map(Region::corners).for_each(&mut add),
+            None => solid.for_each_triangle(|facet| !facet.face.traits.blocks.is_empty(), &mut add),
+        }
     }
     if !corners.is_empty() {
         nodes.push(shape_node("collision".into(), triangle_shape(corners), id));

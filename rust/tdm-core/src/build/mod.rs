@@ -1,12 +1,15 @@
 //! The pipeline from a map to a scene: expand instances, find materials, build geometry, name the nodes.
 
+mod chunks;
 mod collision;
+mod csg;
 mod entities;
 mod environment;
 mod geometry;
 mod keys;
 mod level;
 mod materials;
+mod occluder;
 mod options;
 mod placement;
 mod prefabs;

@@ -11,6 +11,12 @@ pub struct Options {
     pub units_per_meter: f64,
     /// `scene/keep_hierarchy`
     pub keep_hierarchy: bool,
+    /// `geometry/remove_hidden_faces`
+    pub remove_hidden_faces: bool,
+    /// `geometry/cull_void`
+    pub cull_void: bool,
+    /// `geometry/chunk_size`, in map units; 0 for one chunk.
+    pub chunk_size: f64,
     /// `collision/world`
     pub world_collision: WorldCollision,
     /// `map/dialect`
@@ -40,6 +46,9 @@ impl Default for Options {
         Self {
             units_per_meter: 32.0,
             keep_hierarchy: true,
+            remove_hidden_faces: true,
+            cull_void: false,
+            chunk_size: 2048.0,
             world_collision: WorldCollision::Trimesh,
             dialect: Dialect::Auto,
             time_of_day: TimeOfDay::Day,

@@ -44,6 +44,9 @@ macro_rules! setting {
 pub const SETTINGS: &[Setting] = &[
     setting!("units_per_meter", units_per_meter, Editor::Range("0.001,1024,0.001,or_greater")),
     setting!("scene/keep_hierarchy", keep_hierarchy, Editor::Plain),
+    setting!("geometry/remove_hidden_faces", remove_hidden_faces, Editor::Plain),
+    setting!("geometry/cull_void", cull_void, Editor::Plain),
+    setting!("geometry/chunk_size", chunk_size, Editor::Range("0,16384,1,or_greater")),
     setting!("collision/world", world_collision, Editor::Choice(WorldCollision::NAMES)),
     setting!("map/dialect", dialect, Editor::Choice(Dialect::NAMES)),
     setting!("map/time_of_day", time_of_day, Editor::Choice(TimeOfDay::NAMES)),

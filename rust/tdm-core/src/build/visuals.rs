@@ -8,7 +8,7 @@ use smol_str::format_smolstr;
 use super::geometry::{Part, Soup};
 use super::{Context, surface_lights};
 use crate::map::{Text, Views};
-use crate::scene::{Mesh, Node, Object, Surface, Value};
+use crate::scene::{Mesh, Node, Object, Surface};
 
 /// The nodes that draw and light `soup`. Those that only some view levels show are under a node for those levels.
 pub fn nodes(soup: &Soup, id: u64, context: Context) -> Vec<Node> {
@@ -39,31 +39,23 @@ pub fn limit_to_views(object: &mut Object, views: Views) {
     }
 }
 
+/// A mesh for each chunk, or several where it has more looks than a mesh has surfaces.
 fn mesh_nodes(soup: &Soup, mut parts: Vec<&Part>, id: u64, context: Context) -> Vec<Node> {
-    parts.sort_by_key(|part| part.look);
-    let surfaces: Vec<Surface> =
-        parts.par_chunk_by(|a, b| a.look == b.look).map(|parts| surface(soup, parts, context)).collect();
-    let mut surfaces = surfaces.into_iter().peekable();
-    let meshes = std::iter::from_fn(|| {
-        surfaces.peek()?;
-        Some(Mesh { surfaces: surfaces.by_ref().take(Mesh::MAX_SURFACES).collect(), lightmap_size: None })
+    parts.sort_by_cached_key(|part| (part.chunk, part.look));
+    let meshes = parts.par_chunk_by(|a, b| a.chunk == b.chunk).flat_map(|chunk| {
+        let by_look: Vec<&[&Part]> = chunk.chunk_by(|a, b| a.look == b.look).collect();
+        let mesh = |looks: &[&[&Part]]| Mesh {
+            surfaces: looks.par_iter().map(|parts| surface(soup, parts, context)).collect(),
+            lightmap_size: None,
+        };
+        by_look.chunks(Mesh::MAX_SURFACES).map(mesh).collect::<Vec<_>>()
     });
-    meshes.enumerate().map(|(index, mesh)| mesh_node(format_smolstr!("mesh_{index}"), mesh, id)).collect()
+    let meshes: Vec<Mesh> = meshes.collect();
+    meshes.into_iter().enumerate().map(|(index, mesh)| mesh_node(format_smolstr!("mesh_{index}"), mesh, id)).collect()
 }
 
 pub fn mesh_node(name: Text, mesh: Mesh, id: u64) -> Node {
     Node::new(name, Object::new("MeshInstance3D").with("mesh", mesh), id)
-}
-
-/// An occluder of these triangles, if there are any.
-pub fn occluder_node(corners: Vec<glam::Vec3>, id: u64) -> Option<Node> {
-    let indices = Value::Ints((0..corners.len() as i32).collect());
-    let occluder = (!corners.is_empty()).then(|| Object::new("ArrayOccluder3D").with("vertices", corners))?;
-    Some(Node::new(
-        "occluder",
-        Object::new("OccluderInstance3D").with("occluder", occluder.with("indices", indices)),
-        id,
-    ))
 }
 
 fn surface(soup: &Soup, parts: &[&Part], context: Context) -> Surface {

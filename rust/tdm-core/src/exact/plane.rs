@@ -43,7 +43,7 @@ impl Plane {
     }
 
     /// The plane at a whole-numbered `coordinate` of one axis.
-    pub(super) const fn across(axis: DVec3, coordinate: f64) -> Self {
+    pub const fn across(axis: DVec3, coordinate: f64) -> Self {
         Self { normal: axis, offset: coordinate, size: 1.0 }
     }
 
@@ -60,6 +60,12 @@ impl Plane {
     /// How far `point` is in front of it, in multiples of the length of [`Plane::direction`].
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
+    }
+
+    /// Its coefficients, by which planes can be hashed.
+    pub fn bits(&self) -> [u64; 3] {
+        let (normal, offset) = self.integers();
+        [(normal.x << 32 ^ normal.y) as u64, normal.z as u64, offset as u64]
     }
 
     /// The axis it is at right angles to, if any.

@@ -54,6 +54,8 @@ kinds! {
     BadValue: Warning, "Correct the property in the map editor.";
     BadLightmap: Warning, "Bake the light again in the map editor.";
     Unsupported: Warning, "Build that part in Godot instead.";
+    Leak: Warning, "Close the gap, or move the entity inside.";
+    CsgSkipped: Warning, "Remove the brushes that are piled on each other.";
     MissingPrefab: Error, "Correct the instance's path, or restore the prefab.";
     PrefabDepth: Error, "Remove the instance that closes the cycle, or nest less deeply.";
     PrefabBudget: Error, "Use fewer or smaller instances, or explode some of them.";

@@ -44,7 +44,9 @@ pub struct Class {
     pub physics: Physics,
     /// Whether its brushes are drawn.
     pub drawn: bool,
-    /// Whether its opaque faces form an occluder.
+    /// Whether it is scenery that nothing moves or removes, unless the entity has a name.
+    pub permanent: bool,
+    /// Whether its large opaque faces form an occluder.
     pub occludes: bool,
     /// Unless the entity's `collision` key says otherwise.
     pub collision: Collision,
@@ -76,7 +78,9 @@ impl Class {
             is_stock,
             physics,
             drawn: !is_volume,
-            occludes: matches!(&*name, "func_geo" | "func_illusionary"),
+            permanent: is_stock
+                && matches!(&*name, "func_geo" | "func_detail" | "func_illusionary" | "func_detail_illusionary"),
+            occludes: matches!(&*name, "worldspawn" | "func_geo" | "func_illusionary"),
             collision: match physics {
                 Physics::None => Collision::None,
                 Physics::Static => Collision::Trimesh,

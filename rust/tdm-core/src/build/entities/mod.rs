@@ -9,6 +9,7 @@ mod stock;
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::geometry::Body;
@@ -46,6 +47,8 @@ pub struct Entity<'a> {
     pub views: Views,
     /// Degrees within which its brushes share normals, or 0.
     pub smooth_angle: u8,
+    /// Its `_cull_void_faces` key.
+    pub culls_void: Option<bool>,
     pub outputs: Vec<Output>,
     pub collision: Collision,
     shapes: Vec<Placed<'a>>,
@@ -151,6 +154,7 @@ impl<'a> Entity<'a> {
             translated,
             views,
             smooth_angle: 0,
+            culls_void: None,
             outputs,
             shapes,
         }
@@ -158,6 +162,22 @@ impl<'a> Entity<'a> {
 
     pub fn is_world(&self) -> bool {
         self.item.is_none()
+    }
+
+    /// Whether it is always there, and always in the same place.
+    pub fn is_permanent(&self) -> bool {
+        self.is_world()
+            || self.class.permanent
+                && self.targetname().is_none()
+                && self.outputs.is_empty()
+                && self.views == Views::ALL
+    }
+
+    /// Where a point entity is, in map units.
+    pub fn position(&self) -> Option<DVec3> {
+        let NodeKind::Entity(stored) = &self.placed.node.kind else { return None };
+        (!self.is_world() && self.placed.node.children.is_empty())
+            .then(|| self.placed.placement.transform.transform_point3(stored.origin))
     }
 
     /// Its brushes and meshes.
@@ -181,9 +201,9 @@ impl<'a> Entity<'a> {
     fn read_build_keys(&mut self, report: &mut Report) {
         let keys = self.keys();
         let phong = keys.boolean("_phong").unwrap_or(false).then(|| keys.number("_phong_angle").unwrap_or(89.0) as u8);
-        let collision = self.choose_collision(&keys);
+        let (collision, culls_void) = (self.choose_collision(&keys), keys.boolean("_cull_void_faces"));
         report.extend(keys.take_problems());
-        (self.collision, self.smooth_angle) = (collision, phong.unwrap_or(0));
+        (self.collision, self.culls_void, self.smooth_angle) = (collision, culls_void, phong.unwrap_or(0));
     }
 
     fn choose_collision(&self, keys: &Keys) -> Collision {

@@ -43,9 +43,9 @@ pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, report: &mu
         object.set("metadata/_td_outputs", Value::Array(entity.outputs.iter().map(output_value).collect()));
     }
 
-    let transform = match &entity.placed.node.kind {
-        NodeKind::Entity(stored) if !entity.is_world() && entity.placed.node.children.is_empty() => {
-            point_transform(entity, stored.origin, stored.angles, &keys, palette.options)
+    let transform = match (&entity.placed.node.kind, entity.position()) {
+        (NodeKind::Entity(stored), Some(position)) => {
+            point_transform(entity, position, stored.angles, &keys, palette.options)
         }
         _ => Affine3A::from_translation(palette.options.meters(body.pivot)),
     };
@@ -53,7 +53,7 @@ pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, report: &mu
     Node { transform, children: body.nodes, ..Node::new(name, object, entity.placed.id()) }
 }
 
-fn point_transform(entity: &Entity, origin: DVec3, angles: DVec3, keys: &Keys, options: &Options) -> Affine3A {
+fn point_transform(entity: &Entity, position: DVec3, angles: DVec3, keys: &Keys, options: &Options) -> Affine3A {
     let placement = &entity.placed.placement.transform;
     let angles = orientation::from_keys(&entity.classname, entity.build_keys()).unwrap_or(angles);
     let scale_key = ["modelscale_vec", "modelscale"].into_iter().find(|key| keys.text(key).is_some());
@@ -62,7 +62,7 @@ fn point_transform(entity: &Entity, origin: DVec3, angles: DVec3, keys: &Keys, o
         quake_axes.or_else(|| parse::number(text).map(DVec3::splat)).filter(|scale| scale.abs().min_element() > 1e-4)
     });
     let basis = (placement.matrix3 * rotation(angles) * DMat3::from_diagonal(scale.unwrap_or(DVec3::ONE))).as_mat3();
-    let position = placement.transform_point3(origin);
+
     if !basis.is_finite() || !position.abs().cmple(DVec3::splat(limits::COORDINATE)).all() {
         let cause = format!(
             "the entity is at {position}, not within ±{} units, so it is put at the origin",

@@ -20,6 +20,20 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    /// Whether they overlap or meet.
+    #[inline]
+    pub fn touches(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
     pub fn center(self) -> DVec3 {
         (self.min + self.max) / 2.0
     }

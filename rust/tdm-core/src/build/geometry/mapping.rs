@@ -1,9 +1,10 @@
 //! Texture coordinates and tangents.
 
-use glam::{DAffine3, DVec2, DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
-use crate::build::materials::Look;
-use crate::map::Projection;
+use super::{Facet, Solid};
+use crate::build::materials::Looks;
+use crate::exact::Plane;
 use crate::scene::Direction;
 
 /// A scale smaller than this counts as 1.
@@ -18,10 +19,11 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    /// The mapping of a face that `transform` has moved to face along `normal`. The texture moves with it.
-    pub fn new(projection: &Projection, transform: &DAffine3, normal: DVec3, look: &Look) -> Self {
+    /// The mapping of a face's projection, which moves with the prefab that the face is in.
+    pub fn of(solid: &Solid, facet: &Facet, looks: &Looks) -> Self {
+        let (projection, transform, look) = (&facet.face.uv, &solid.placed.placement.transform, looks.get(facet.look));
         let (u, v, offset) = if look.world_projection {
-            let (u, v) = world_axes(normal);
+            let (u, v) = world_axes(facet.normal);
             (u, v, DVec2::ZERO)
         } else {
             let scale = projection.scale.map(|scale| if scale.abs() < LEAST_SCALE { 1.0 } else { scale });
@@ -41,6 +43,20 @@ impl Mapping {
         let u = towards_b * (tb.x - ta.x) + towards_c * (tc.x - ta.x);
         let v = towards_b * (tb.y - ta.y) + towards_c * (tc.y - ta.y);
         (u + v).is_finite().then(|| Self { u, v, offset: ta - DVec2::new(u.dot(a), v.dot(a)) })
+    }
+
+    /// Equal for mappings that give a plane the same texture, but for rounding.
+    pub fn fingerprint(&self, plane: &Plane) -> [i64; 6] {
+        let normal = plane.direction();
+        let axis = normal.abs().max_position();
+        let rounded = |value: f64| (value + 0.5f64.copysign(value)) as i64;
+        let [u, v] = [(self.u, self.offset.x), (self.v, self.offset.y)].map(|(slope, offset)| {
+            // On the plane, the coordinate along `axis` follows from the other two.
+            let share = slope[axis] / normal[axis];
+            let (slope, offset) = ((slope - normal * share) * 1e9, (offset - share * plane.height(DVec3::ZERO)) * 1e5);
+            [slope[(axis + 1) % 3], slope[(axis + 2) % 3], offset].map(rounded)
+        });
+        [u[0], u[1], u[2], v[0], v[1], v[2]]
     }
 
     pub fn at(&self, position: DVec3) -> Vec2 {

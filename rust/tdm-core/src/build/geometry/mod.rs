@@ -1,27 +1,32 @@
 //! Turning the brushes and meshes of each entity into what is drawn and what collides.
 
+mod blend;
 mod bounds;
 mod displacement;
 mod mapping;
 mod mesh;
+mod pen;
 mod phong;
 mod solid;
 mod soup;
 mod triangulate;
+mod union;
 
-use glam::{DVec3, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 use rayon::prelude::*;
 
+use super::chunks::Grid;
+use super::csg::Carved;
 use super::entities::{Entities, Entity};
-use super::{Context, Options, collision, visuals};
-use crate::build::materials::Sight;
-use crate::map::{Role, Views};
+use super::{Context, Options, collision, occluder, visuals};
 use crate::report::Report;
 use crate::scene::Node;
+use pen::Pen;
 
 pub use bounds::Bounds;
 pub use displacement::grid_triangles;
-pub use solid::{Form, Solid};
+pub use mapping::Mapping;
+pub use solid::{Facet, Form, Solid};
 pub use soup::{Part, Soup};
 
 /// The geometry of one entity.
@@ -34,61 +39,95 @@ pub struct Body {
     pub nodes: Vec<Node>,
 }
 
-/// The space of one body's node.
+/// A space in metres with the axes of the map.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
-    pivot: DVec3,
+    origin: DVec3,
     pub options: &'a Options,
 }
 
 impl Frame<'_> {
-    /// A map position in metres from the pivot.
     pub fn local(&self, position: DVec3) -> Vec3 {
-        self.options.meters(position - self.pivot)
+        self.options.meters(position - self.origin)
+    }
+
+    pub fn in_map(&self, position: Vec3) -> DVec3 {
+        position.as_dvec3() * self.options.units_per_meter + self.origin
     }
 }
 
 /// One body for each entity, in order.
 pub fn build(entities: &Entities, context: Context, report: &mut Report) -> Vec<Body> {
+    let entities = entities.all();
     let solids: Vec<Vec<Solid>> = report.stage("solids", |report| {
         let place = |entity| solid::place_all(Entity::shapes(entity), context.looks);
-        let (solids, problems): (_, Vec<Vec<_>>) = entities.all().par_iter().map(place).unzip();
+        let (solids, problems): (_, Vec<Vec<_>>) = entities.par_iter().map(place).unzip();
         report.extend(problems.into_iter().flatten());
         solids
     });
     let brushes = solids.iter().flatten().filter(|solid| solid.is_brush()).count();
     report.count("brushes", brushes);
     report.count("meshes", solids.iter().map(Vec::len).sum::<usize>() - brushes);
+
+    let grid = |solids: &Vec<Solid>| {
+        bounds_of(solids.iter().filter(|solid| solid.is_drawn()))
+            .map(|bounds| Grid::new(bounds, context.options.chunk_size))
+    };
+    let grids: Vec<Grid> = solids.iter().map(|solids| grid(solids).unwrap_or_default()).collect();
+    let (carved, problems) = report.stage("csg", |_| union::carve(entities, &solids, &grids, context));
+    report.extend(problems);
     report.stage("meshes", |_| {
-        entities.all().par_iter().zip(solids).map(|(entity, solids)| body(entity, &solids, context)).collect()
+        let parts = (entities, solids, carved, &grids).into_par_iter();
+        parts.map(|(entity, solids, carved, grid)| body(entity, &solids, carved, grid, context)).collect()
     })
 }
 
-fn body(entity: &Entity, solids: &[Solid], context: Context) -> Body {
-    let bounds = solids.iter().map(|solid| solid.bounds).reduce(Bounds::union);
-    let origin = solids.iter().filter(|solid| solid.is_origin()).map(|solid| solid.bounds).reduce(Bounds::union);
-    let pivot = origin.or(bounds).filter(|_| !entity.is_world()).map_or(DVec3::ZERO, Bounds::center);
-    let (frame, id, class) = (Frame { pivot, options: context.options }, entity.placed.id(), &entity.class);
+fn bounds_of<'a>(solids: impl Iterator<Item = &'a Solid<'a>>) -> Option<Bounds> {
+    solids.map(|solid| solid.bounds).reduce(Bounds::union)
+}
+
+fn body(entity: &Entity, solids: &[Solid], mut carved: Vec<Carved>, grid: &Grid, context: Context) -> Body {
+    let Some(bounds) = bounds_of(solids.iter()) else {
+        return Body { pivot: DVec3::ZERO, bounds: None, nodes: Vec::new() };
+    };
+    let origin = bounds_of(solids.iter().filter(|solid| solid.is_origin()));
+    let pivot = if entity.is_world() { DVec3::ZERO } else { origin.unwrap_or(bounds).center() };
+    // Faces that were united with other bodies' stay in the map's space, where the vertices they share are equal.
+    let is_united = entity.is_permanent() && !carved.is_empty();
+    carved.resize_with(solids.len(), Carved::default);
+    let shapes: Vec<(&Solid, &Carved)> = solids.iter().zip(&carved).collect();
+    let frame = |origin| Frame { origin, options: context.options };
     let draw = || {
-        let soup = Soup::of_solids(if class.drawn { solids } else { &[] }, frame, entity.smooth_angle, context.looks);
-        let mut nodes = visuals::nodes(&soup, id, context);
-        let mut corners = Vec::new();
-        for solid in solids {
-            let occludes = |facet: &solid::Facet| match facet.face.traits.role {
-                Role::Drawn => {
-                    class.occludes
-                        && context.looks.get(facet.look).sight == Sight::Opaque
-                        && facet.face.traits.views == Views::ALL
-                }
-                role => role == Role::Occluder,
-            };
-            solid.for_each_triangle(occludes, |triangle| corners.extend(triangle.map(|point| frame.local(point))));
-        }
-        nodes.extend(visuals::occluder_node(corners, id));
+        let mut nodes = drawn_nodes(entity, &shapes, grid, frame(if is_united { DVec3::ZERO } else { pivot }), context);
+        let back_to_map = Affine3A::from_translation(context.options.meters(-pivot));
+        nodes.iter_mut().filter(|_| is_united).for_each(|node| node.transform = back_to_map * node.transform);
         nodes
     };
-    let collide = || collision::nodes(entity, solids, frame);
-    let (mut nodes, shapes) = rayon::join(draw, collide);
-    nodes.extend(shapes);
-    Body { pivot, bounds, nodes }
+    let (mut nodes, colliders) = rayon::join(draw, || collision::nodes(entity, &shapes, frame(pivot)));
+    nodes.extend(colliders);
+    Body { pivot, bounds: Some(bounds), nodes }
+}
+
+fn drawn_nodes(
+    entity: &Entity,
+    shapes: &[(&Solid, &Carved)],
+    grid: &Grid,
+    frame: Frame,
+    context: Context,
+) -> Vec<Node> {
+    let batch = |shapes: &[(&Solid, &Carved)]| {
+        let mut pen =
+            Pen { soup: Soup::default(), frame, grid, smooth_angle: entity.smooth_angle, looks: context.looks };
+        shapes.iter().filter(|_| entity.class.drawn).for_each(|(solid, carved)| pen.draw(solid, carved));
+        pen.soup
+    };
+    let mut soup = Soup::concat(shapes.par_chunks(256).map(batch).collect());
+    phong::smooth(&mut soup);
+    let solids = shapes.iter().map(|(solid, _)| *solid);
+    let (mut nodes, occluder) = rayon::join(
+        || visuals::nodes(&soup, entity.placed.id(), context),
+        || occluder::node(entity, &soup, solids, frame, context.looks),
+    );
+    nodes.extend(occluder);
+    nodes
 }

@@ -146,6 +146,44 @@ impl<'a> Solid<'a> {
         !matches!(self.form, Form::Mesh { .. })
     }
 
+    pub fn is_drawn(&self) -> bool {
+        self.facets.iter().any(|facet| facet.face.traits.role == Role::Drawn)
+    }
+
+    pub fn is_decal(&self) -> bool {
+        matches!(&self.placed.node.kind, NodeKind::Mesh(mesh) if mesh.decal)
+    }
+
+    /// Whether every edge has exactly two faces.
+    pub fn is_closed(&self) -> bool {
+        let mut edges = Vec::with_capacity(self.facets.len() * 4);
+        for indices in self.facets.iter().map(|facet| &facet.face.indices) {
+            edges.extend(
+                indices
+                    .iter()
+                    .zip(indices.iter().cycle().skip(1))
+                    .map(|(&a, &b)| u64::from(a.min(b)) << 32 | u64::from(a.max(b))),
+            );
+        }
+        edges.sort_unstable();
+        edges.chunk_by(|a, b| a == b).all(|faces| faces.len() == 2)
+    }
+
+    /// Whether a face's plane and projection say all about how it looks.
+    pub fn is_plain(&self, facet: &Facet) -> bool {
+        self.form == Form::Brush
+            && facet.face.detail.as_ref().is_none_or(|detail| detail.colors.len() != facet.face.indices.len())
+    }
+
+    /// The texture coordinates that a mesh face has for each of its corners.
+    pub fn stored_uvs(&self, facet: &Facet<'a>) -> Option<&'a [[f32; 2]]> {
+        let uvs = &facet.face.detail.as_ref()?.uvs;
+        (!self.is_brush()
+            && uvs.len() == facet.face.indices.len()
+            && uvs.as_flattened().iter().all(|part| part.is_finite()))
+        .then_some(uvs)
+    }
+
     /// Whether it only marks its entity's pivot.
     pub fn is_origin(&self) -> bool {
         self.facets.iter().all(|facet| facet.face.traits.role == Role::Origin)

@@ -1,0 +1,93 @@
+//! Cutting the hidden parts out of one face.
+
+use smallvec::SmallVec;
+
+use super::hulls::{Hull, bounds_of};
+use super::rules::Case;
+use crate::exact::{Plane, Polygon, Split};
+
+/// The work of testing a piece against a hull, in units of testing it against a box.
+const WORK_PER_SIDE: usize = 3;
+
+/// Buffers that are reused from face to face.
+#[derive(Default)]
+pub struct Carver<'h, 'a> {
+    /// Each piece, and where its list in `hulls` ends. It starts where that of the piece below it ends.
+    pending: Vec<(Polygon<'a>, usize)>,
+    hulls: Vec<&'h Hull<'a>>,
+    parent_hulls: Vec<&'h Hull<'a>>,
+    outside: Vec<Polygon<'a>>,
+    /// The convex pieces that are left of the last face.
+    pub visible: Vec<Polygon<'a>>,
+    pub work: usize,
+}
+
+impl<'h, 'a> Carver<'h, 'a> {
+    /// Fills `visible` with what `near` leaves of `face`, and says whether anything was taken. It gives up past `work_limit`.
+    pub fn carve(&mut self, face: &Polygon<'a>, near: &[&'h Hull<'a>], case: &Case, work_limit: usize) -> bool {
+        let mut changed = false;
+        self.visible.clear();
+        self.pending.clear();
+        self.hulls.clear();
+        self.hulls.extend(near);
+        self.pending.push((face.clone(), near.len()));
+        'pieces: while let Some((piece, end)) = self.pending.pop().filter(|_| self.work <= work_limit) {
+            let start = self.pending.last().map_or(0, |(_, end)| *end);
+            self.hulls.truncate(end);
+            while self.hulls.len() > start {
+                // The list is in spatial order, so its middle tends to halve the rest.
+                let hull = self.hulls.swap_remove((start + self.hulls.len()) / 2);
+                self.work += WORK_PER_SIDE * hull.sides.len();
+                if subtract(&piece, hull, case, &mut self.outside) {
+                    changed = true;
+                    self.queue_outside(start);
+                    continue 'pieces;
+                }
+            }
+            self.visible.push(piece);
+        }
+        changed
+    }
+
+    fn queue_outside(&mut self, start: usize) {
+        self.parent_hulls.clear();
+        self.parent_hulls.extend(self.hulls.drain(start..));
+        for piece in self.outside.drain(..) {
+            let bounds = bounds_of(piece.positions());
+            self.hulls.extend(self.parent_hulls.iter().filter(|hull| hull.bounds.touches(bounds)));
+            self.work += self.parent_hulls.len();
+            self.pending.push((piece, self.hulls.len()));
+        }
+    }
+}
+
+/// Whether `hull` hides some of `piece`. If so, `outside` holds the rest.
+fn subtract<'a>(piece: &Polygon<'a>, hull: &Hull<'a>, case: &Case, outside: &mut Vec<Polygon<'a>>) -> bool {
+    let mut hides = None;
+    let mut crossing: SmallVec<[&Plane; 8]> = SmallVec::new();
+    for side in &hull.sides {
+        match piece.classify(side.plane) {
+            Split::Front => return false,
+            Split::Back => {}
+            Split::Across => crossing.push(side.plane),
+            Split::On if side.plane.direction().dot(piece.plane.direction()) > 0.0 => hides = Some(side.facet),
+            Split::On => {}
+        }
+    }
+    let hides = match hides {
+        Some(facet) => facet.is_some_and(|facet| case.yields_to(hull, facet as usize)),
+        None => case.is_buried_by(hull),
+    };
+    outside.clear();
+    let Some((first, others)) = crossing.split_first().filter(|_| hides) else { return hides };
+    let mut inside = piece.clone();
+    outside.push(inside.cut(first));
+    for plane in others {
+        match inside.classify(plane) {
+            Split::Front => return false,
+            Split::Across => outside.push(inside.cut(plane)),
+            _ => {}
+        }
+    }
+    true
+}

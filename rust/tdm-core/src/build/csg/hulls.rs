@@ -1,0 +1,133 @@
+//! Members as exact convex solids.
+
+use glam::DVec3;
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::Member;
+use super::index::Index;
+use super::planes::Planes;
+use super::rules::Nature;
+use super::sheets::{self, Sheet, Sheets};
+use crate::build::geometry::{Bounds, Facet, Form, Solid};
+use crate::build::materials::Looks;
+use crate::exact::tolerance::CONVEX;
+use crate::exact::{self, Plane, Polygon};
+
+/// A mesh with more faces than this is not tested for being a convex solid.
+const MOST_MESH_FACES: usize = 512;
+
+/// Something convex that may hide faces: a brush, a closed convex mesh, or one flat triangle of a mesh.
+pub struct Hull<'a> {
+    pub member: usize,
+    pub nature: Nature,
+    pub bounds: Bounds,
+    /// It is what lies behind all of these.
+    pub sides: SmallVec<[Side<'a>; 6]>,
+}
+
+/// One plane of a hull.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub plane: &'a Plane,
+    /// The member's facet on this plane. The rim of a triangle has none.
+    pub facet: Option<u32>,
+}
+
+/// The hulls of a union, and the faces that they may hide.
+pub struct Hulls<'a> {
+    pub members: &'a [Member<'a>],
+    pub looks: &'a Looks,
+    pub all: Vec<Hull<'a>>,
+    pub index: Index,
+    /// For each member.
+    pub subjects: Vec<Subject<'a>>,
+}
+
+/// The faces of one member.
+pub enum Subject<'a> {
+    /// The index of its hull, and the polygon of each of that hull's sides.
+    Brush { hull: usize, polygons: Vec<Polygon<'a>> },
+    /// A mesh, or a brush that is not convex.
+    Sheets { nature: Nature, sheets: &'a [Sheet] },
+}
+
+impl<'a> Hulls<'a> {
+    pub fn new(members: &'a [Member<'a>], planes: &'a Planes, stored: &'a Sheets, looks: &'a Looks) -> Self {
+        let convex = |(index, member): (usize, &Member)| {
+            let nature = Nature::new(member, looks);
+            (nature, convex_hull(index, nature, member.solid, planes.of(index)))
+        };
+        let solids: Vec<_> = members.par_iter().enumerate().with_min_len(32).map(convex).collect();
+        let mut all = Vec::with_capacity(members.len());
+        let mut subjects = Vec::with_capacity(members.len());
+        for (member, (nature, solid)) in members.iter().zip(solids) {
+            subjects.push(match solid {
+                Some((hull, polygons)) if member.solid.form == Form::Brush => {
+                    all.push(hull);
+                    Subject::Brush { hull: all.len() - 1, polygons }
+                }
+                mesh => {
+                    all.extend(mesh.map(|(hull, _)| hull));
+                    Subject::Sheets { nature, sheets: &[] }
+                }
+            });
+        }
+        subjects.par_iter_mut().enumerate().for_each(|(index, subject)| {
+            if let Subject::Sheets { sheets, .. } = subject {
+                *sheets = stored.by_member[index].get_or_init(|| sheets::of(members[index].solid, planes.of(index)));
+            }
+        });
+        all.extend(stored.covers.iter().filter_map(|cover| cover.hull(&subjects)));
+        let index = Index::new(all.iter().map(|hull| hull.bounds));
+        Self { members, looks, all, index, subjects }
+    }
+
+    pub fn is_brush(&self, member: usize) -> bool {
+        matches!(self.subjects[member], Subject::Brush { .. })
+    }
+}
+
+/// The box around exact corners, grown by more than their rounding.
+pub fn bounds_of(positions: impl IntoIterator<Item = DVec3>) -> Bounds {
+    Bounds::around(positions).grown(1e-7)
+}
+
+/// The solid behind the planes of `solid`, if that is the shape which its corners describe.
+fn convex_hull<'a>(
+    member: usize,
+    nature: Nature,
+    solid: &Solid,
+    planes: &'a [Option<Plane>],
+) -> Option<(Hull<'a>, Vec<Polygon<'a>>)> {
+    let is_candidate = match solid.form {
+        Form::Brush => true,
+        Form::Displaced => false,
+        Form::Mesh { .. } => nature.is_closed_mesh() && solid.facets.len() <= MOST_MESH_FACES,
+    };
+    let mut sides: SmallVec<[Side; 6]> = is_candidate.then(SmallVec::new)?;
+    for ((index, facet), plane) in (0..).zip(&solid.facets).zip(planes) {
+        let plane = plane.as_ref()?;
+        let reach = CONVEX * plane.direction().length();
+        if solid.vertices.iter().all(|&vertex| plane.height(vertex) <= reach) {
+            sides.push(Side { plane, facet: Some(index) });
+        } else if !is_sliver(solid, facet) {
+            return None;
+        }
+    }
+    let candidates = std::mem::take(&mut sides);
+    let mut polygons = Vec::with_capacity(candidates.len());
+    let planes: SmallVec<[&Plane; 16]> = candidates.iter().map(|side| side.plane).collect();
+    let found = exact::faces_of(&planes, |index, polygon| {
+        sides.push(candidates[index]);
+        polygons.push(polygon);
+    });
+    let bounds = bounds_of(polygons.iter().flat_map(Polygon::positions));
+    (found.is_ok() && solid.bounds.grown(1.0).contains(bounds))
+        .then_some((Hull { member, nature, bounds, sides }, polygons))
+}
+
+/// Whether a face is so narrow that the rounding of its corners may have turned it anywhere.
+fn is_sliver(solid: &Solid, facet: &Facet) -> bool {
+    facet.area <= CONVEX * Bounds::around(solid.corners(facet)).size().length()
+}

@@ -1,0 +1,130 @@
+//! The surface of a union of solids. `docs/csg.md` explains why the result is closed.
+//!
+//! ```text
+//! faces ─planes─▶ hulls ─carve─▶ convex pieces ─merge─▶ outlines ─stitch─▶ shared vertices ─▶ triangles
+//! ```
+
+mod carve;
+mod hulls;
+mod index;
+mod leak;
+mod merge;
+mod pieces;
+mod planes;
+mod rules;
+mod sets;
+mod sheets;
+mod skin;
+mod stitch;
+mod triangulate;
+mod void;
+
+use glam::DVec3;
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::chunks::Grid;
+use super::geometry::{Bounds, Solid};
+use super::materials::Looks;
+use crate::exact::tolerance;
+use hulls::Hulls;
+use pieces::{Pieces, Uses};
+use planes::Planes;
+use sheets::Sheets;
+
+pub use void::Leak;
+
+/// A solid that takes part in a union.
+pub struct Member<'a> {
+    pub solid: &'a Solid<'a>,
+    /// Members of one entity share this number.
+    pub body: usize,
+    /// Whether it hides the faces of other bodies too. What can be walked through does not.
+    pub hides_others: bool,
+    /// Whether its collision is wanted as triangles.
+    pub collides: bool,
+    /// Whether it keeps the faces that look into the void.
+    pub keeps_void: bool,
+    /// Where its body's drawn faces are split.
+    pub grid: &'a Grid,
+}
+
+/// What a union leaves of one member.
+#[derive(Default)]
+pub struct Carved {
+    /// Which facets `drawn` stands in for, by their index. Any others are drawn whole.
+    pub replaced: SmallVec<[bool; 16]>,
+    pub drawn: Vec<Region>,
+    /// None if the union did not work out its collision.
+    pub colliding: Option<Vec<Region>>,
+}
+
+/// A connected, flat part of the surface. It may span faces of several members, and belongs to the first.
+pub struct Region {
+    /// The index of a facet whose plane, and for drawn regions look and projection, it has.
+    pub facet: usize,
+    pub chunk: u32,
+    pub positions: SmallVec<[DVec3; 4]>,
+    /// Counter-clockwise.
+    pub triangles: SmallVec<[[u32; 3]; 4]>,
+}
+
+impl Region {
+    pub fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize]))
+    }
+}
+
+/// The outcome of a union.
+pub struct Union {
+    /// One for each member.
+    pub carved: Vec<Carved>,
+    pub leak: Option<Leak>,
+}
+
+/// So many solids overlap that the union would take too long.
+pub struct TooMuchWork;
+
+/// Unites `members`. Given `viewpoints`, faces that cannot be seen from the spaces they are in are dropped too.
+pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[DVec3]) -> Result<Union, TooMuchWork> {
+    let bounds = Bounds::around(members.iter().flat_map(|member| [member.solid.bounds.min, member.solid.bounds.max]));
+    let smallest = tolerance::smallest_feature(bounds.min.abs().max(bounds.max.abs()).max_element());
+    let planes = Planes::new(members);
+    let sheets = Sheets::new(members, &planes);
+    let hulls = Hulls::new(members, &planes, &sheets, looks);
+    let mut pieces = Pieces::carve(&hulls, !viewpoints.is_empty())?;
+    let mut leak = None;
+    if !viewpoints.is_empty() {
+        match void::cull(&pieces, members, viewpoints, smallest) {
+            Ok(unseen) => pieces.stop_drawing(&unseen),
+            Err(found) => {
+                leak = Some(found);
+                pieces = Pieces::carve(&hulls, false)?;
+            }
+        }
+    }
+
+    let draw =
+        || skin::regions(&pieces, pieces.with(Uses::DRAWN), |piece| rules::drawn_key(piece, members, looks), smallest);
+    let collide = || {
+        let mut colliding = pieces.with(Uses::COLLIDING);
+        let shape = |piece: &pieces::Piece| (members[piece.member].body, members[piece.member].solid.blocks());
+        colliding.sort_by_cached_key(|piece| shape(piece));
+        let shapes = colliding.par_chunk_by(|a, b| shape(a) == shape(b));
+        shapes
+            .flat_map_iter(|shape| skin::regions(&pieces, shape.to_vec(), |piece| piece.plane.bits(), smallest))
+            .collect::<Vec<_>>()
+    };
+    let (drawn, colliding) = rayon::join(draw, collide);
+
+    let mut carved: Vec<Carved> = (members.iter().zip(pieces.replaced).enumerate())
+        .map(|(index, (member, replaced))| Carved {
+            replaced,
+            drawn: Vec::new(),
+            colliding: (member.collides && hulls.is_brush(index)).then(Vec::new),
+        })
+        .collect();
+    drawn.into_iter().for_each(|(member, region)| carved[member].drawn.push(region));
+    colliding.into_iter().for_each(|(member, region)| carved[member].colliding.get_or_insert_default().push(region));
+    Ok(Union { carved, leak })
+}

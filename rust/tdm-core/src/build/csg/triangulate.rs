@@ -1,0 +1,203 @@
+//! Filling a boundary with triangles that use every one of its edges and vertices.
+
+use glam::{DVec2, DVec3};
+use smallvec::SmallVec;
+use spade::handles::FixedVertexHandle;
+use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+
+use super::stitch::{Boundary, Repair};
+
+/// Up to this many corners, clipping ears is quicker than a Delaunay triangulation.
+const MOST_EAR_CORNERS: usize = 48;
+/// How many edges of one boundary are searched for slivers in a round.
+const MOST_SUSPECTS: usize = 256;
+
+type TriangleList = SmallVec<[[u32; 3]; 4]>;
+
+/// A filled boundary.
+#[derive(Default)]
+pub struct Triangles {
+    /// Vertex numbers.
+    pub vertices: SmallVec<[u32; 8]>,
+    /// Counter-clockwise, as indices of `vertices`.
+    pub triangles: TriangleList,
+    /// What would rid it of slivers.
+    pub wanted: Vec<Repair>,
+}
+
+/// Whatever the geometry, the edges of the triangles cancel out to exactly `boundary`.
+pub fn fill(boundary: &Boundary, normal: DVec3, positions: &[DVec3], smallest: f64) -> Triangles {
+    let mut vertices: SmallVec<[u32; 8]> = boundary.iter().map(|edge| edge[0]).collect();
+    vertices.sort_unstable();
+    vertices.dedup();
+    let local = |vertex: u32| vertices.partition_point(|&other| other < vertex) as u32;
+    let axis = normal.abs().max_position();
+    let (u, v) = if normal[axis] > 0.0 { ((axis + 1) % 3, (axis + 2) % 3) } else { ((axis + 2) % 3, (axis + 1) % 3) };
+    let flatten = |position: DVec3| {
+        DVec2::new(position[u], position[v]).map(|part| if part.abs() < spade::MIN_ALLOWED_VALUE { 0.0 } else { part })
+    };
+    let shape = Shape {
+        points: vertices.iter().map(|&vertex| flatten(positions[vertex as usize])).collect(),
+        edges: boundary.iter().map(|edge| edge.map(local)).collect(),
+        thin: smallest / 4.0,
+    };
+    if let Some(triangles) = shape.single_loop().and_then(|ring| shape.clip_ears(ring)) {
+        return Triangles { vertices, triangles, wanted: Vec::new() };
+    }
+    let (triangles, suspects) = match shape.delaunay() {
+        Ok(triangles) => {
+            let slivers = triangles.iter().filter(|&&triangle| shape.is_thin(triangle));
+            let suspects = slivers.flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+            (triangles, suspects)
+        }
+        Err(suspects) => (shape.fans(), suspects),
+    };
+    Triangles { wanted: shape.repairs(&suspects, &vertices, smallest), vertices, triangles }
+}
+
+struct Shape {
+    points: SmallVec<[DVec2; 8]>,
+    edges: Boundary,
+    /// A triangle lower than this could turn over when its corners are rounded to 32 bits.
+    thin: f64,
+}
+
+impl Shape {
+    fn at(&self, vertex: u32) -> DVec2 {
+        self.points[vertex as usize]
+    }
+
+    fn is_thin(&self, triangle: [u32; 3]) -> bool {
+        let [a, b, c] = triangle.map(|vertex| self.at(vertex));
+        let (turn, longest) =
+            ((b - a).perp_dot(c - a), a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)));
+        turn <= 0.0 || turn * turn <= self.thin * self.thin * longest
+    }
+
+    /// The vertices in order, if they form one short loop that does not touch itself.
+    fn single_loop(&self) -> Option<SmallVec<[u32; 16]>> {
+        let count = Some(self.points.len())
+            .filter(|&count| count == self.edges.len() && (3..=MOST_EAR_CORNERS).contains(&count))?;
+        let mut next = [0; MOST_EAR_CORNERS];
+        self.edges.iter().for_each(|&[from, to]| next[from as usize] = to);
+        let ring = std::iter::successors(Some(0), |&vertex| Some(next[vertex as usize]).filter(|&next| next != 0));
+        Some(ring.collect::<SmallVec<_>>()).filter(|ring| ring.len() == count)
+    }
+
+    /// Cuts off the ear with the shortest diagonal, again and again. None if that would leave a sliver.
+    fn clip_ears(&self, mut ring: SmallVec<[u32; 16]>) -> Option<TriangleList> {
+        let mut triangles = TriangleList::with_capacity(ring.len() - 2);
+        let mut diagonals: SmallVec<[f64; 16]> = (0..ring.len()).map(|index| self.ear_diagonal(&ring, index)).collect();
+        while ring.len() > 3 {
+            let shortest = |diagonals: &[f64]| {
+                (0..diagonals.len())
+                    .min_by(|&a, &b| diagonals[a].total_cmp(&diagonals[b]))
+                    .filter(|&index| diagonals[index].is_finite())
+            };
+            let index = shortest(&diagonals)?;
+            triangles.push(around(&ring, index));
+            ring.remove(index);
+            diagonals.remove(index);
+            if ring.len() > 3 {
+                for neighbour in [index % ring.len(), (index + ring.len() - 1) % ring.len()] {
+                    diagonals[neighbour] = self.ear_diagonal(&ring, neighbour);
+                }
+            }
+        }
+        triangles.push([ring[0], ring[1], ring[2]]);
+        (!self.is_thin([ring[0], ring[1], ring[2]])).then_some(triangles)
+    }
+
+    /// The squared length of the cut that takes off a corner, or infinity if it is no ear.
+    fn ear_diagonal(&self, ring: &[u32], index: usize) -> f64 {
+        let ear = around(ring, index);
+        let [a, b, c] = ear.map(|vertex| self.at(vertex));
+        let length = a.distance_squared(c);
+        let blocks = |&vertex: &u32| {
+            let (point, beyond) = (self.at(vertex), (c - a).perp_dot(self.at(vertex) - a));
+            (beyond <= 0.0 || beyond * beyond <= self.thin * self.thin * length)
+                && (b - a).perp_dot(point - a) >= 0.0
+                && (c - b).perp_dot(point - b) >= 0.0
+                && !ear.contains(&vertex)
+        };
+        if self.is_thin(ear) || ring.iter().any(blocks) { f64::INFINITY } else { length }
+    }
+
+    /// The triangles inside, or the edges that cross, touch or run the wrong way.
+    fn delaunay(&self) -> Result<TriangleList, Vec<[u32; 2]>> {
+        let points = self.points.iter().map(|point| Point2::new(point.x, point.y)).collect();
+        let constraints = self.edges.iter().map(|edge| edge.map(|vertex| vertex as usize)).collect();
+        let mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(points, constraints, |_| ());
+        let mesh =
+            mesh.ok().filter(|mesh| mesh.num_vertices() == self.points.len()).ok_or_else(|| self.edges.to_vec())?;
+        let find = |edge: [u32; 2]| {
+            let [from, to] = edge.map(|vertex| FixedVertexHandle::from_index(vertex as usize));
+            mesh.get_edge_from_neighbors(from, to).filter(|edge| edge.is_constraint_edge())
+        };
+        let borders: Vec<_> = self.edges.iter().filter_map(|&edge| find(edge)).collect();
+        if borders.len() < self.edges.len() {
+            return Err(self.edges.iter().copied().filter(|&edge| find(edge).is_none()).collect());
+        }
+        let (mut inside, mut triangles) = (vec![false; mesh.num_all_faces()], TriangleList::new());
+        let mut pending: Vec<_> = borders.iter().map(|edge| edge.face()).collect();
+        let mut border_count = 0;
+        while let Some(face) = pending.pop() {
+            let face = face.as_inner().ok_or_else(|| self.edges.to_vec())?;
+            if !std::mem::replace(&mut inside[face.index()], true) {
+                triangles.push(face.vertices().map(|vertex| vertex.index() as u32));
+                for edge in face.adjacent_edges() {
+                    match edge.is_constraint_edge() {
+                        true => border_count += 1,
+                        false => pending.push(edge.rev().face()),
+                    }
+                }
+            }
+        }
+        let is_sound = border_count == borders.len() && borders.iter().all(|edge| !inside[edge.rev().face().index()]);
+        if is_sound { Ok(triangles) } else { Err(self.edges.to_vec()) }
+    }
+
+    /// A fan for each loop. It is only seen if the repairs run out, and keeps the surface closed then.
+    fn fans(&self) -> TriangleList {
+        let mut leaving = vec![Vec::new(); self.points.len()];
+        self.edges.iter().for_each(|&[from, to]| leaving[from as usize].push(to));
+        let mut triangles = TriangleList::new();
+        for hub in 0..leaving.len() as u32 {
+            let mut from = hub;
+            while let Some(to) = leaving[from as usize].pop() {
+                triangles.extend((from != hub && to != hub).then_some([hub, from, to]));
+                from = to;
+            }
+        }
+        triangles
+    }
+
+    /// The welds and splits for vertices that almost touch an edge, near the `suspects`.
+    fn repairs(&self, suspects: &[[u32; 2]], numbers: &[u32], smallest: f64) -> Vec<Repair> {
+        let number = |vertex: u32| numbers[vertex as usize];
+        let repair = |[from, to]: [u32; 2], vertex: u32| {
+            let (start, run, point) = (self.at(from), self.at(to) - self.at(from), self.at(vertex));
+            let nearest =
+                start + run * ((point - start).dot(run) / run.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+            (vertex != from && vertex != to && nearest.distance(point) <= 2.0 * self.thin).then(|| {
+                match [from, to].into_iter().find(|&end| self.at(end).distance(point) < smallest) {
+                    Some(end) => Repair::Weld(number(end), number(vertex)),
+                    None => Repair::Split { edge: [from, to].map(number), through: number(vertex) },
+                }
+            })
+        };
+        let mut repairs = Vec::new();
+        for &suspect in suspects.iter().take(MOST_SUSPECTS) {
+            if self.edges.contains(&suspect) {
+                repairs.extend((0..self.points.len() as u32).filter_map(|vertex| repair(suspect, vertex)));
+            }
+            repairs.extend(self.edges.iter().flat_map(|&edge| suspect.map(|vertex| repair(edge, vertex))).flatten());
+        }
+        repairs
+    }
+}
+
+fn around(ring: &[u32], index: usize) -> [u32; 3] {
+    let last = ring.len() - 1;
+    [ring[if index == 0 { last } else { index - 1 }], ring[index], ring[if index == last { 0 } else { index + 1 }]]
+}

@@ -1,0 +1,153 @@
+//! Drawing solids, or what CSG left of them, into a soup.
+
+use glam::{DVec3, Vec2};
+
+use super::displacement::Displaced;
+use super::mapping::Mapping;
+use super::mesh::{self, Shader};
+use super::solid::{Facet, Form, Solid};
+use super::{Bounds, Frame, Part, Soup};
+use crate::build::chunks::Grid;
+use crate::build::csg::{Carved, Region};
+use crate::build::materials::Looks;
+use crate::map::{Face, Role};
+use crate::scene::{Direction, Vertex};
+
+const UNPAINTED: [u8; 4] = [255, 255, 255, 0];
+
+/// Adds parts to a soup, one after the other.
+pub struct Pen<'a> {
+    pub soup: Soup,
+    pub frame: Frame<'a>,
+    pub grid: &'a Grid,
+    /// That of the whole entity.
+    pub smooth_angle: u8,
+    pub looks: &'a Looks,
+}
+
+impl Pen<'_> {
+    pub fn draw(&mut self, solid: &Solid, carved: &Carved) {
+        let is_whole = |(index, facet): &(usize, &Facet)| {
+            carved.replaced.get(*index) != Some(&true) && facet.face.traits.role == Role::Drawn
+        };
+        let whole = solid.facets.iter().enumerate().filter(is_whole).map(|(_, facet)| facet);
+        let shader = Shader::new(solid);
+        match solid.form {
+            Form::Brush => whole.for_each(|facet| self.draw_face(solid, facet)),
+            Form::Displaced => whole.for_each(|facet| self.draw_displaced(solid, facet)),
+            Form::Mesh { .. } => mesh::draw(&shader, whole.collect(), self),
+        }
+        carved.drawn.iter().for_each(|region| self.draw_region(solid, region, &shader));
+    }
+
+    fn draw_face(&mut self, solid: &Solid, facet: &Facet) {
+        self.push_flat(solid, facet, solid.corners(facet), |corner| corner_color(facet.face, corner));
+        solid.triangulate(facet, |triangle| self.triangle(triangle));
+        self.close(facet, self.smooth_angle_of(solid, facet), None);
+    }
+
+    fn draw_region<'a>(&mut self, solid: &Solid<'a>, region: &Region, shader: &Shader<'_, 'a>) {
+        let facet = &solid.facets[region.facet];
+        if solid.is_plain(facet) {
+            self.push_flat(solid, facet, region.positions.iter().copied(), |_| None);
+        } else {
+            // What is left of a mesh face must meet its uncut neighbours in their own vertices.
+            let (whole, frame) = (shader.shade(facet, self), self.frame);
+            self.soup
+                .vertices
+                .extend(region.positions.iter().map(|&position| whole.vertex_at(position, !solid.is_brush(), frame)));
+        }
+        self.soup.triangles.extend_from_slice(&region.triangles);
+        self.close(facet, self.smooth_angle_of(solid, facet), Some(region.chunk));
+    }
+
+    fn draw_displaced(&mut self, solid: &Solid, facet: &Facet) {
+        let (grid, mapping) = (Displaced::new(solid, facet), Mapping::of(solid, facet, self.looks));
+        for (index, normal) in grid.normals(facet.normal).into_iter().enumerate() {
+            let color = quantize([1.0, 1.0, 1.0, grid.alphas.get(index).copied().unwrap_or(0.0)]);
+            let vertex = self.vertex(grid.positions[index], normal, &mapping);
+            self.push(Vertex { uv: mapping.at(grid.flat[index]), color, ..vertex });
+        }
+        grid.triangles().for_each(|triangle| self.triangle(triangle));
+        self.close(facet, 0, None);
+    }
+
+    fn push_flat(
+        &mut self,
+        solid: &Solid,
+        facet: &Facet,
+        positions: impl Iterator<Item = DVec3>,
+        color: impl Fn(usize) -> Option<[u8; 4]>,
+    ) {
+        let mapping = Mapping::of(solid, facet, self.looks);
+        let (flat, frame) = (self.vertex(DVec3::ZERO, facet.normal, &mapping), self.frame);
+        self.soup.vertices.extend(positions.enumerate().map(|(index, position)| Vertex {
+            position: frame.local(position),
+            uv: mapping.at(position),
+            color: color(index).unwrap_or(UNPAINTED),
+            ..flat
+        }));
+    }
+
+    fn smooth_angle_of(&self, solid: &Solid, facet: &Facet) -> u8 {
+        if solid.is_brush() { facet.face.traits.smooth_angle.max(self.smooth_angle) } else { 0 }
+    }
+
+    /// An unpainted vertex at a map position.
+    pub fn vertex(&self, position: DVec3, normal: DVec3, mapping: &Mapping) -> Vertex {
+        Vertex {
+            position: self.frame.local(position),
+            normal: Direction::normal(normal.as_vec3()),
+            tangent: mapping.tangent(normal),
+            uv: mapping.at(position),
+            uv2: Vec2::ZERO,
+            color: UNPAINTED,
+        }
+    }
+
+    /// Adds a vertex to the open part and gives its index there.
+    pub fn push(&mut self, vertex: Vertex) -> u32 {
+        self.soup.vertices.push(vertex);
+        (self.soup.vertices.len() - 1 - self.start().0) as u32
+    }
+
+    pub fn triangle(&mut self, triangle: [u32; 3]) {
+        self.soup.triangles.push(triangle);
+    }
+
+    pub fn open_triangles(&self) -> usize {
+        self.soup.triangles.len() - self.start().1
+    }
+
+    /// Ends the open part, which takes its look from `facet`. With no `chunk` given, it goes where its middle is.
+    pub fn close(&mut self, facet: &Facet, smooth_angle: u8, chunk: Option<u32>) {
+        let (first_vertex, first_triangle) = self.start();
+        let Soup { vertices, triangles, parts } = &mut self.soup;
+        let middle = || {
+            Bounds::around(vertices[first_vertex..].iter().map(|vertex| self.frame.in_map(vertex.position))).center()
+        };
+        parts.push(Part {
+            look: facet.look,
+            views: facet.face.traits.views,
+            chunk: chunk.unwrap_or_else(|| self.grid.chunk_at(middle())),
+            smooth_angle,
+            painted: vertices[first_vertex..].iter().any(|vertex| vertex.color != UNPAINTED),
+            vertices: first_vertex..vertices.len(),
+            triangles: first_triangle..triangles.len(),
+        });
+    }
+
+    fn start(&self) -> (usize, usize) {
+        self.soup.parts.last().map_or((0, 0), |last| (last.vertices.end, last.triangles.end))
+    }
+}
+
+/// The paint on one corner of a face that has a colour for each.
+pub fn corner_color(face: &Face, corner: usize) -> Option<[u8; 4]> {
+    let colors = &face.detail.as_ref()?.colors;
+    (colors.len() == face.indices.len()).then(|| quantize(colors[corner]))
+}
+
+fn quantize(color: [f32; 4]) -> [u8; 4] {
+    color.map(|part| (part * 255.0).round() as u8)
+}

@@ -1,6 +1,7 @@
 //! Whole builds in the core, with no engine.
 
 mod brief;
+mod csg;
 mod geometry;
 mod importing;
 mod materials;

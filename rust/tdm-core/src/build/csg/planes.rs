@@ -82,11 +82,14 @@ fn is_flat(solid: &Solid, facet: &Facet) -> bool {
     solid.corners(facet).all(|corner| facet.normal.dot(corner - first).abs() <= COPLANAR)
 }
 
-/// The distinct planes as a normal and a point, and for each face which it takes and whether it faces the other way.
-fn cluster(faces: &[Loose]) -> (Vec<(DVec3, DVec3)>, Vec<(usize, bool)>) {
+/// A unit normal and a point.
+type Leader = (DVec3, DVec3);
+
+/// The distinct planes, and for each face which it takes and whether it faces the other way.
+fn cluster(faces: &[Loose]) -> (Vec<Leader>, Vec<(usize, bool)>) {
     // The shift puts round values in the middle of their cells, and makes truncation round down.
     let cell = |place: DVec4| (place / CELL + 1_000_000.5).as_ivec4();
-    let mut leaders: Vec<(DVec3, DVec3)> = Vec::new();
+    let mut leaders: Vec<Leader> = Vec::new();
     let mut filed: FxHashMap<IVec4, SmallVec<[u32; 4]>> = FxHashMap::default();
     filed.reserve(faces.len());
     let followed = faces.iter().map(|&Loose { solid, facet, .. }| {

@@ -1,8 +1,6 @@
 //! A throwaway project that can run the test scripts in `tests/godot/`.
 
-use std::io::{self, Write};
 use std::ops::Deref;
-use std::path::PathBuf;
 use std::process::Command;
 
 pub use anyhow::Result;
@@ -11,6 +9,7 @@ pub use serde_json::{Value, json};
 use tdm_core::formats::tdm::Document;
 use tdm_core::report::Report;
 use xtask::addon::Profile;
+pub use xtask::files::{corpus, skipped};
 pub use xtask::godot::{Display, Log, Renderer};
 pub use xtask::maps::*;
 use xtask::project::Project;
@@ -113,16 +112,4 @@ pub fn binary(json: &[u8]) -> Result<Vec<u8>> {
 /// A named light, which is the simplest entity to find in a scene.
 pub fn light(id: u64, name: &str, origin: [i32; 3]) -> Value {
     entity(id, "light", origin, json!({"targetname": name}))
-}
-
-/// A folder of the sample maps that may lie beside the checkout.
-pub fn corpus(name: &str) -> Option<PathBuf> {
-    let folder = files::repository().join("../shared/corpus").join(name);
-    if folder.exists() { Some(folder) } else { skipped(&format!("{} is absent", folder.display())) }
-}
-
-fn skipped<T>(reason: &str) -> Option<T> {
-    // Unlike `eprintln!`, this is not swallowed when the test passes.
-    writeln!(io::stderr(), "skipped in {}: {reason}", std::thread::current().name().unwrap_or_default()).ok();
-    None
 }

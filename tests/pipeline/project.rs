@@ -90,6 +90,10 @@ pub fn build(map: Json) -> Built {
     Project::default().build(map)
 }
 
+pub fn read_map(file: &str, bytes: &[u8]) -> tdm_core::map::Map {
+    tdm_core::formats::read(bytes, file, &mut Report::default()).unwrap()
+}
+
 pub struct Built {
     pub root: Node,
     pub report: Report,

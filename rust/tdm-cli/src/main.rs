@@ -10,6 +10,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 
+/// A build makes many small allocations on several threads, which the system allocators handle slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Checks, converts and dumps maps.
 #[derive(Parser)]
 #[command(name = "tdm", version, after_help = "Exit status: 0 fine, 1 errors in a map or a file, 2 wrong usage.")]

@@ -1,6 +1,7 @@
 //! The folders that the tasks use, and copying between them.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -49,4 +50,17 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
         write(&target, fs::read(&source)?)?;
     }
     Ok(())
+}
+
+/// A folder of the sample maps that may lie beside the checkout.
+pub fn corpus(name: &str) -> Option<PathBuf> {
+    let folder = repository().join("../shared/corpus").join(name);
+    if folder.exists() { Some(folder) } else { skipped(&format!("{} is absent", folder.display())) }
+}
+
+/// Says that the running test is skipped, and why.
+pub fn skipped<T>(reason: &str) -> Option<T> {
+    // Unlike `eprintln!`, this is not swallowed when the test passes.
+    writeln!(std::io::stderr(), "skipped in {}: {reason}", std::thread::current().name().unwrap_or_default()).ok();
+    None
 }

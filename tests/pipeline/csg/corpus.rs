@@ -13,13 +13,21 @@ fn load(file: &Path, change: impl FnOnce(&mut Options)) -> Built {
 #[test]
 fn rays_and_points_agree_with_the_raw_brushes_of_every_map() {
     let Some(corpus) = xtask::files::corpus("map") else { return };
-    let folders = std::fs::read_dir(corpus).unwrap().flatten().filter_map(|folder| std::fs::read_dir(folder.path()).ok());
+    let folders =
+        std::fs::read_dir(corpus).unwrap().flatten().filter_map(|folder| std::fs::read_dir(folder.path()).ok());
     let mut tally = Tally::default();
     for file in folders.flatten().map(|entry| entry.unwrap().path()).filter(|file| file.extension().unwrap() == "map") {
         let (built, known) = (load(&file, |_| ()), tally.disagreements.len());
-        Oracle::new(&read_map(&std::fs::read(&file).unwrap()), &built).check(800, 1, &mut tally);
-        tally.disagreements[known..].iter_mut().for_each(|fault| fault.insert_str(0, &format!("{:?}: ", file.file_name().unwrap())));
-        println!("{:?}: {} bad triangles of {}", file.file_name().unwrap(), bad_triangles(&built.root), built.report.counts["triangles"]);
+        Oracle::new(&read_map("level.map", &std::fs::read(&file).unwrap()), &built).check(800, 1, &mut tally);
+        tally.disagreements[known..]
+            .iter_mut()
+            .for_each(|fault| fault.insert_str(0, &format!("{:?}: ", file.file_name().unwrap())));
+        println!(
+            "{:?}: {} bad triangles of {}",
+            file.file_name().unwrap(),
+            bad_triangles(&built.root),
+            built.report.counts["triangles"]
+        );
     }
     println!("{tally:#?}");
     assert!(tally.disagreements.is_empty() && tally.rays > 20_000 && tally.excused * 500 < tally.rays);
@@ -37,13 +45,19 @@ fn quake_levels_are_closed_and_match_the_compilers_area_with_fewer_triangles() {
     ];
     let mut faults = Vec::new();
     for (name, modes) in compiled {
-        for ((compiled_area, compiled_triangles), (cull_void, slack)) in modes.into_iter().zip([(false, 0.05), (true, 0.1)]) {
+        for ((compiled_area, compiled_triangles), (cull_void, slack)) in
+            modes.into_iter().zip([(false, 0.05), (true, 0.1)])
+        {
             let built = load(&corpus.join(format!("{name}.map")), |options| options.cull_void = cull_void);
             let solid = surfaces(built.world()).into_iter().filter(|surface| !surface.name.starts_with('*'));
             let walls: Vec<_> = solid.flat_map(Surface::corners).collect();
             let (area, count) = (area(&walls) / compiled_area, walls.len() as f32 / compiled_triangles as f32);
             let open = open_edges(&collision_triangles(built.world()));
-            println!("{name}, void {cull_void}: area {area:.3}, triangles {count:.3}, open drawn edges {}, open collision edges {open} {:?}", open_edges(&walls), built.problems(Kind::Leak));
+            println!(
+                "{name}, void {cull_void}: area {area:.3}, triangles {count:.3}, open drawn edges {}, open collision edges {open} {:?}",
+                open_edges(&walls),
+                built.problems(Kind::Leak)
+            );
             if (area - 1.0).abs() > slack || count > 0.8 || open + bad_triangles(built.world()) > 0 {
                 faults.push((name, cull_void));
             }

@@ -36,7 +36,12 @@ struct Target(Vec<([DVec3; 2], Vec<Triangle>)>);
 impl Target {
     fn new(mut triangles: Vec<Triangle>) -> Self {
         triangles.sort_by_cached_key(|triangle| (triangle.corners[0] / 256.0).floor().as_ivec3().to_array());
-        Self(triangles.chunks(64).map(|run| (bounds(run.iter().flat_map(|triangle| triangle.corners)), run.to_vec())).collect())
+        Self(
+            triangles
+                .chunks(64)
+                .map(|run| (bounds(run.iter().flat_map(|triangle| triangle.corners)), run.to_vec()))
+                .collect(),
+        )
     }
 
     /// Every front face that the ray meets in this view, nearest first.
@@ -53,7 +58,9 @@ impl Target {
 }
 
 fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
-    points.into_iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[min, max], point| [min.min(point - 1e-6), max.max(point + 1e-6)])
+    points.into_iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[min, max], point| {
+        [min.min(point - 1e-6), max.max(point + 1e-6)]
+    })
 }
 
 #[derive(Debug, Default)]
@@ -71,33 +78,48 @@ pub struct Oracle {
     brushes: Vec<Brush>,
     raw: Target,
     built: Target,
-    /// The materials that some face can be seen through.
-    clear: Vec<String>,
 }
 
 impl Oracle {
     pub fn new(map: &Map, built: &Built) -> Self {
-        let (mut brushes, mut raw, mut clear) = (Vec::new(), Vec::new(), Vec::new());
-        let nodes: std::collections::HashMap<u64, _> = built.root.walk().filter(|node| node.object.get("metadata/_td_classname").is_some()).map(|node| (node.id, node)).collect();
+        let (mut brushes, mut raw) = (Vec::new(), Vec::new());
+        let nodes: std::collections::HashMap<u64, _> = built
+            .root
+            .walk()
+            .filter(|node| node.object.get("metadata/_td_classname").is_some())
+            .map(|node| (node.id, node))
+            .collect();
         let mut add = |node: &map::Node, owner: u64| {
             let Some(body) = nodes.get(&owner).filter(|body| body.object.class != "Area3D") else { return };
             let class = body.object.get("metadata/_td_classname").and_then(Value::as_text).unwrap();
-            let scenery = class == "worldspawn" || class.starts_with("func_detail") && body.object.class == "StaticBody3D";
+            let scenery =
+                class == "worldspawn" || class.starts_with("func_detail") && body.object.class == "StaticBody3D";
             let levels = body.object.get("metadata/_td_levels").and_then(Value::as_number).unwrap_or(255.0) as u8;
             for shape in node.polyhedra() {
-                let (mut planes, mut opaque) = (Vec::new(), shape.faces.iter().any(|face| face.traits.role == Role::Drawn));
+                let (mut planes, mut opaque) =
+                    (Vec::new(), shape.faces.iter().any(|face| face.traits.role == Role::Drawn));
                 for face in &shape.faces {
                     let corner = |index: usize| shape.vertices[face.indices[index] as usize];
                     let is_clear = face.traits.opacity < 100 || face.traits.cutout || face.traits.liquid.is_some();
-                    let material = if face.traits.role == Role::Drawn { face.material.to_lowercase() } else { CAULK.into() };
+                    let material =
+                        if face.traits.role == Role::Drawn { face.material.to_lowercase() } else { CAULK.into() };
                     let fan: Vec<Triangle> = (2..face.indices.len())
                         .map(|last| [0, last - 1, last].map(corner))
-                        .map(|corners| Triangle { corners, material: material.clone(), owner, views: face.traits.views.0 & levels, source: brushes.len() })
+                        .map(|corners| Triangle {
+                            corners,
+                            material: material.clone(),
+                            owner,
+                            views: face.traits.views.0 & levels,
+                            clear: is_clear,
+                            source: brushes.len(),
+                        })
                         .collect();
                     let normal = fan.iter().map(Triangle::normal).sum::<DVec3>().normalize();
                     planes.extend(matches!(node.kind, NodeKind::Brush(_)).then(|| (normal, normal.dot(corner(0)))));
-                    opaque &= !is_clear && matches!(face.traits.role, Role::Drawn | Role::Caulk);
-                    clear.extend(is_clear.then_some(material));
+                    opaque &= !is_clear
+                        && !face.traits.blocks.is_empty()
+                        && matches!(face.traits.role, Role::Drawn | Role::Caulk);
+
                     raw.extend(fan.into_iter().filter(|_| matches!(face.traits.role, Role::Drawn | Role::Caulk)));
                 }
                 let permanent = scenery && body.object.get("metadata/td_targetname").is_none();
@@ -108,12 +130,15 @@ impl Oracle {
         let mut pending: Vec<(&map::Node, u64)> = map.exported_layers().map(|layer| (layer, 0)).collect();
         while let Some((node, owner)) = pending.pop() {
             add(node, owner);
-            pending.extend(node.children.iter().map(|child| (child, if matches!(node.kind, NodeKind::Entity(_)) { node.id } else { 0 })));
+            pending.extend(
+                node.children
+                    .iter()
+                    .map(|child| (child, if matches!(node.kind, NodeKind::Entity(_)) { node.id } else { 0 })),
+            );
         }
         raw.retain(|triangle| triangle.material != CAULK || brushes[triangle.source].opaque);
-        clear.sort();
-        clear.dedup();
-        Self { brushes, raw: Target::new(raw), built: Target::new(surface::drawn(&built.root)), clear }
+
+        Self { brushes, raw: Target::new(raw), built: Target::new(surface::drawn(&built.root)) }
     }
 
     /// Takes `samples` rays and as many points, spread over the eight view levels.
@@ -128,34 +153,57 @@ impl Oracle {
     fn check_ray(&self, random: &mut fastrand::Rng, view: u8, tally: &mut Tally) {
         // Aim at a raw face, hidden or not, from a little way off.
         let direction = DVec3::from([(); 3].map(|_| random.f64() - 0.5)).normalize();
-        let start = |random: &mut fastrand::Rng| pick(&self.raw, random).1 - direction * (1.0 + random.f64().powi(2) * 400.0);
-        let is_empty = |from: &DVec3| !self.brushes.iter().any(|brush| brush.views & view != 0 && brush.holds(*from, -TOLERANCE));
+        let start =
+            |random: &mut fastrand::Rng| pick(&self.raw, random).1 - direction * (1.0 + random.f64().powi(2) * 400.0);
+        let is_empty =
+            |from: &DVec3| !self.brushes.iter().any(|brush| brush.views & view != 0 && brush.holds(*from, -TOLERANCE));
         let Some(from) = std::iter::repeat_with(|| start(random)).take(50).find(is_empty) else { return };
         let (raw, built) = (self.raw.hits(from, direction, view), self.built.hits(from, direction, view));
         tally.rays += 1;
         // Once for the first thing hit, and once for what is seen through glass and water.
         for through_clear in [false, true] {
-            let counts = |(_, triangle): &&(f64, &Triangle)| !(through_clear && self.clear.contains(&triangle.material));
+            let counts = |(_, triangle): &&(f64, &Triangle)| !(through_clear && triangle.clear);
             let (expected, found) = (raw.iter().find(counts), built.iter().find(counts));
             let reach = expected.map_or(f64::INFINITY, |hit| hit.0);
-            if raw.iter().any(|(distance, triangle)| triangle.material == CAULK && *distance <= reach) && !self.is_tied(&raw, reach, direction) {
+            if raw.iter().any(|(distance, triangle)| triangle.material == CAULK && *distance <= reach)
+                && !self.is_tied(&raw, reach, direction)
+            {
                 break;
             }
             let agrees = match (expected, found) {
                 (Some(expected), Some(found)) => {
-                    let ties: Vec<&Triangle> = raw.iter().filter(|hit| gap(hit, expected, direction) < 0.005 && hit.1.material != CAULK).map(|hit| hit.1).collect();
-                    gap(expected, found, direction) <= TOLERANCE && self.may_win(&ties).any(|triangle| triangle.material == found.1.material)
+                    let ties: Vec<&Triangle> = raw
+                        .iter()
+                        .filter(|hit| gap(hit, expected, direction) < 0.005 && hit.1.material != CAULK)
+                        .map(|hit| hit.1)
+                        .collect();
+                    gap(expected, found, direction) <= TOLERANCE
+                        && self.may_win(&ties).any(|triangle| triangle.material == found.1.material)
                 }
                 (expected, found) => expected.is_none() && found.is_none(),
             };
             if !agrees {
                 let near_edge = [expected, found].into_iter().flatten().any(|(distance, _)| {
                     let point = from + direction * *distance;
-                    self.raw.0.iter().flat_map(|(_, run)| run).any(|triangle| triangle.edge_distance(point) <= TOLERANCE)
-                        || raw.iter().any(|other| (other.0 - distance).abs() <= TOLERANCE && other.1.normal().normalize().dot(expected.unwrap_or(other).1.normal().normalize()) < 0.999_999_9)
+                    self.raw
+                        .0
+                        .iter()
+                        .flat_map(|(_, run)| run)
+                        .any(|triangle| triangle.edge_distance(point) <= TOLERANCE)
+                        || raw.iter().any(|other| {
+                            (other.0 - distance).abs() <= TOLERANCE
+                                && other.1.normal().normalize().dot(expected.unwrap_or(other).1.normal().normalize())
+                                    < 0.999_999_9
+                        })
                 });
-                let show = |hit: Option<&(f64, &Triangle)>| hit.map(|(distance, triangle)| (from + direction * *distance, triangle.material.clone(), triangle.owner));
-                record(tally, near_edge, || format!("a ray along {direction} hits {:?}, not {:?}", show(found), show(expected)));
+                let show = |hit: Option<&(f64, &Triangle)>| {
+                    hit.map(|(distance, triangle)| {
+                        (from + direction * *distance, triangle.material.clone(), triangle.owner)
+                    })
+                };
+                record(tally, near_edge, || {
+                    format!("a ray along {direction} hits {:?}, not {:?}", show(found), show(expected))
+                });
                 break;
             }
         }
@@ -164,7 +212,8 @@ impl Oracle {
     /// Whether a drawn face is level with the first caulk, and so must show.
     fn is_tied(&self, raw: &[(f64, &Triangle)], reach: f64, direction: DVec3) -> bool {
         let caulk = raw.iter().find(|hit| hit.1.material == CAULK).unwrap();
-        let level = |hit: &&(f64, &Triangle)| hit.1.material != CAULK && !self.clear.contains(&hit.1.material) && gap(hit, caulk, direction) < 1e-6;
+        let level =
+            |hit: &&(f64, &Triangle)| hit.1.material != CAULK && !hit.1.clear && gap(hit, caulk, direction) < 1e-6;
         raw.iter().find(level).is_some_and(|hit| (hit.0 - reach).abs() < 1e-3)
     }
 
@@ -172,10 +221,14 @@ impl Oracle {
     fn may_win<'a>(&self, ties: &[&'a Triangle]) -> impl Iterator<Item = &'a Triangle> {
         let is_plain = |triangle: &&Triangle| {
             let brush = &self.brushes[triangle.source];
-            brush.permanent && !brush.planes.is_empty() && triangle.views == ties[0].views && !self.clear.contains(&triangle.material)
+            brush.permanent
+                && !brush.planes.is_empty()
+                && triangle.views == ties[0].views
+                && !triangle.clear
                 && triangle.normal().normalize().distance(ties[0].normal().normalize()) < 1e-9
         };
-        let lowest = ties.iter().map(|triangle| self.brushes[triangle.source].id).min().filter(|_| ties.iter().all(is_plain));
+        let lowest =
+            ties.iter().map(|triangle| self.brushes[triangle.source].id).min().filter(|_| ties.iter().all(is_plain));
         ties.iter().copied().filter(move |triangle| lowest.is_none_or(|id| self.brushes[triangle.source].id == id))
     }
 
@@ -183,20 +236,28 @@ impl Oracle {
         let (triangle, point) = pick(&self.built, random);
         let normal = triangle.normal().normalize();
         let own_is_permanent = self.brushes.iter().any(|brush| brush.owner == triangle.owner && brush.permanent);
-        let hides = |brush: &Brush, views: u8| (brush.owner == triangle.owner || brush.permanent && own_is_permanent) && triangle.views & !views == 0;
+        let hides = |brush: &Brush, views: u8| {
+            (brush.owner == triangle.owner || brush.permanent && own_is_permanent) && triangle.views & !views == 0
+        };
         let front = point + normal * 0.01;
-        let buried = self.brushes.iter().any(|brush| brush.opaque && hides(brush, brush.views) && brush.holds(front, 0.0) && brush.holds(point, -0.001));
+        let buried = self.brushes.iter().find(|brush| {
+            brush.opaque && hides(brush, brush.views) && brush.holds(front, 0.0) && brush.holds(point, -0.001)
+        });
         let twins = self.built.hits(front, -normal, 255).into_iter().filter(|(distance, other)| {
             let owner = self.brushes.iter().find(|brush| brush.owner == other.owner).unwrap();
             (distance - 0.01).abs() < 0.001
                 && other.normal().normalize().dot(normal) > 0.999_999
                 && hides(owner, other.views)
-                && (other.material == triangle.material || !self.clear.contains(&other.material))
+                && (other.material == triangle.material && triangle.clear || !other.clear)
         });
         let twinned = twins.count() > 1;
         tally.points += 1;
-        if buried || twinned {
-            record(tally, triangle.edge_distance(point) <= TOLERANCE, || format!("{} at {point} facing {normal}: buried {buried}, twin {twinned}", triangle.material));
+        if buried.is_some() || twinned {
+            record(
+                tally,
+                triangle.edge_distance(point) <= TOLERANCE,
+                || format!("{} at {point} facing {normal}: of {} buried in {buried:?}, twin {twinned}", triangle.material, triangle.owner, XX triangle.material),
+            );
         }
     }
 }
@@ -212,7 +273,8 @@ fn record(tally: &mut Tally, excused: bool, describe: impl FnOnce() -> String) {
 
 /// Each triangle is as likely as any other, so that small ones are sampled too.
 fn pick<'a>(target: &'a Target, random: &mut fastrand::Rng) -> (&'a Triangle, DVec3) {
-    let triangle = random.choice(&random.choice(&target.0).unwrap().1).unwrap();
+    let (_, run) = random.choice(&target.0).unwrap();
+    let triangle = random.choice(run).unwrap();
     let [a, b, c] = triangle.corners;
     (triangle, a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()))
 }

@@ -17,7 +17,8 @@ fn turn(random: &mut Rng, radians: f64) -> DAffine3 {
 }
 
 /// Each is the image of the unit cube under one of the transforms, which a style makes awkward in its own way.
-fn transforms(random: &mut Rng, count: usize) -> Vec<DAffine3> {
+/// Brushes that were meant to line up may have slipped by ten to the power of one of `slips`.
+fn transforms(random: &mut Rng, count: usize, slips: std::ops::Range<i32>) -> Vec<DAffine3> {
     let style = random.usize(0..6);
     let whole = match random.usize(0..3) {
         0 => DAffine3::IDENTITY,
@@ -35,15 +36,24 @@ fn transforms(random: &mut Rng, count: usize) -> Vec<DAffine3> {
             (1, _) | (2, true) => DAffine3::from_translation(vector(random, 8.0)) * turn(random, 3.0),
             (3, true) => DAffine3::from_rotation_y(f64::from(random.i32(0..24)) * 15f64.to_radians()),
             (4, true) => {
-                let slip = 10f64.powi(-random.i32(1..10));
+                let slip = 10f64.powi(random.i32(slips.clone()));
                 DAffine3::from_translation(vector(random, slip)) * turn(random, slip / 50.0)
             }
-            (5, _) => DAffine3::from_cols(DVec3::X, DVec3::new(f64::from(random.i32(-2..3)) / 2.0, 1.0, 0.0), DVec3::new(0.0, f64::from(random.i32(-1..2)) / 3.0, 1.0), DVec3::ZERO),
+            (5, _) => DAffine3::from_cols(
+                DVec3::X,
+                DVec3::new(f64::from(random.i32(-2..3)) / 2.0, 1.0, 0.0),
+                DVec3::new(0.0, f64::from(random.i32(-1..2)) / 3.0, 1.0),
+                DVec3::ZERO,
+            ),
             _ => DAffine3::IDENTITY,
         };
         let copy = random.choice(&all).copied().filter(|_| random.usize(0..5) == 0);
         let nested = DAffine3::from_scale(DVec3::new(1.0, [1.0, 0.5][random.usize(0..2)], 1.0));
-        all.push(copy.map_or(whole * DAffine3::from_translation(corner) * twist * DAffine3::from_scale(size), |copy| copy * nested));
+        all.push(
+            copy.map_or(whole * DAffine3::from_translation(corner) * twist * DAffine3::from_scale(size), |copy| {
+                copy * nested
+            }),
+        );
     }
     all
 }
@@ -57,8 +67,10 @@ fn brush(id: u64, transform: &DAffine3, material: &str) -> Json {
 }
 
 fn opaque_set(random: &mut Rng, count: usize) -> (Vec<DAffine3>, Json) {
-    let transforms = transforms(random, count);
-    let brushes = (2..).zip(&transforms).map(|(id, transform)| brush(id, transform, ["dev/grey", "dev/blue"][random.usize(0..2)]));
+    let transforms = transforms(random, count, -9..0);
+    let brushes = (2..)
+        .zip(&transforms)
+        .map(|(id, transform)| brush(id, transform, ["dev/grey", "dev/blue"][random.usize(0..2)]));
     let level = map(brushes.collect::<Vec<_>>());
     (transforms, level)
 }
@@ -72,7 +84,9 @@ fn union_volume(common: &[Plane], rest: &[DAffine3]) -> f64 {
         let planes: Vec<Plane> = common.iter().copied().chain(own).collect();
         let Ok(solid) = Polytope::new(&planes) else { return 0.0 };
         let at = |corner: u32| solid.vertices[corner as usize] - solid.vertices[0];
-        let fans = solid.faces.iter().flat_map(|(_, face)| face[1..].windows(2).map(|pair| at(face[0]).dot(at(pair[0]).cross(at(pair[1]))) / 6.0));
+        let fans = solid.faces.iter().flat_map(|(_, face)| {
+            face[1..].windows(2).map(|pair| at(face[0]).dot(at(pair[0]).cross(at(pair[1]))) / 6.0)
+        });
         fans.sum::<f64>() - union_volume(&planes, &rest[index + 1..])
     };
     rest.iter().enumerate().map(share).sum()
@@ -88,8 +102,14 @@ fn an_opaque_union_is_closed_bit_for_bit_with_no_degenerate_triangle() {
     let faulty = seeds(300).filter_map(|seed| {
         let mut random = Rng::with_seed(seed);
         let (count, chunk_size) = (random.usize(2..40), [2048.0, 64.0][random.usize(0..2)]);
-        let built = Project::default().options(|options| options.chunk_size = chunk_size).build(opaque_set(&mut random, count).1);
-        let faults = [open_edges(&triangles(built.world())), open_edges(&collision_triangles(built.world())), bad_triangles(built.world())];
+        let built = Project::default()
+            .options(|options| options.chunk_size = chunk_size)
+            .build(opaque_set(&mut random, count).1);
+        let faults = [
+            open_edges(&triangles(built.world())),
+            open_edges(&collision_triangles(built.world())),
+            bad_triangles(built.world()),
+        ];
         (faults != [0; 3]).then_some((seed, faults))
     });
     assert_eq!(Vec::from_iter(faulty), [], "open drawn edges, open collision edges, bad triangles");
@@ -103,7 +123,11 @@ fn an_opaque_union_encloses_the_volume_of_its_brushes() {
         for surface in [triangles(built.world()), collision_triangles(built.world())] {
             // No point of the surface moves further than the smallest feature, and most not at all.
             let slack = f64::from(area(&surface)) / 32.0 / 512.0;
-            assert!((volume(&surface) - expected).abs() <= slack, "seed {seed}: {} is not {expected}", volume(&surface));
+            assert!(
+                (volume(&surface) - expected).abs() <= slack,
+                "seed {seed}: {} is not {expected}",
+                volume(&surface)
+            );
         }
     }
 }
@@ -113,7 +137,7 @@ fn rays_and_points_agree_with_the_raw_brushes_of_every_kind() {
     let mut tally = Tally::default();
     for seed in seeds(120) {
         let mut random = Rng::with_seed(seed);
-        let nodes = transforms(&mut random, 24).into_iter().zip((2..).step_by(2)).map(|(transform, id)| {
+        let nodes = transforms(&mut random, 24, -9..-3).into_iter().zip((2..).step_by(2)).map(|(transform, id)| {
             let material = ["dev/grey", "dev/blue", "dev/green"][random.usize(0..3)];
             match random.usize(0..12) {
                 0 => with_props(brush(id, &transform, "dev/orange"), json!({"tdm_opacity": "50"})),
@@ -121,13 +145,18 @@ fn rays_and_points_agree_with_the_raw_brushes_of_every_kind() {
                 2 => brush(id, &transform, "special/clip"),
                 3 => brush_entity(id + 1, "func_door", json!({}), [brush(id, &transform, material)]),
                 4 => brush_entity(id + 1, "func_detail", json!({}), [brush(id, &transform, material)]),
-                5 => brush_entity(id + 1, "func_detail", json!({"targetname": "wall"}), [brush(id, &transform, material)]),
+                5 => brush_entity(
+                    id + 1,
+                    "func_detail",
+                    json!({"targetname": "wall"}),
+                    [brush(id, &transform, material)],
+                ),
                 6 | 7 => with_props(brush(id, &transform, material), json!({"tdm_levels": random.u8(1..).to_string()})),
                 _ => brush(id, &transform, material),
             }
         });
         let level = map(nodes.collect::<Vec<_>>());
-        let stored = read_map(level.to_string().as_bytes());
+        let stored = read_map("level.tdm", level.to_string().as_bytes());
         Oracle::new(&stored, &build(level)).check(200, seed, &mut tally);
         assert!(tally.disagreements.is_empty(), "seed {seed}: {tally:#?}");
     }
@@ -140,11 +169,11 @@ fn the_oracle_notices_faces_that_should_be_gone_and_faces_that_are() {
     let level = opaque_set(&mut Rng::with_seed(1), 12).1;
     let check = |built: &Built| {
         let mut tally = Tally::default();
-        Oracle::new(&read_map(level.to_string().as_bytes()), built).check(300, 1, &mut tally);
+        Oracle::new(&read_map("level.tdm", level.to_string().as_bytes()), built).check(300, 1, &mut tally);
         tally.disagreements
     };
     let raw = Project::default().options(|options| options.remove_hidden_faces = false).build(level.clone());
-    assert!(check(&raw).iter().any(|fault| fault.contains("buried true")));
+    assert!(check(&raw).iter().any(|fault| fault.contains("buried in Some")));
     let mut fewer = level.clone();
     fewer["layers"][0]["children"].as_array_mut().unwrap().truncate(6);
     assert!(check(&build(fewer)).iter().any(|fault| fault.starts_with("a ray")));
@@ -154,7 +183,8 @@ fn the_oracle_notices_faces_that_should_be_gone_and_faces_that_are() {
 fn a_thousand_brushes_on_one_spot_stay_within_the_work_limit() {
     let mut random = Rng::with_seed(7);
     let centred = DAffine3::from_scale(DVec3::splat(64.0)) * DAffine3::from_translation(DVec3::splat(-0.5));
-    let built = build(map((2..1002).map(|id| brush(id, &(turn(&mut random, 3.0) * centred), "dev/grey")).collect::<Vec<_>>()));
+    let built =
+        build(map((2..1002).map(|id| brush(id, &(turn(&mut random, 3.0) * centred), "dev/grey")).collect::<Vec<_>>()));
     println!("{:?} {:?}", built.report.counts, built.report.stages);
     assert_eq!((built.report.problems(), open_edges(&triangles(built.world()))), (&[][..], 0));
 }

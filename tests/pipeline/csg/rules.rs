@@ -9,7 +9,13 @@ fn block(id: u64, from: i32, to: i32, material: &str) -> Json {
 }
 
 fn area_of(built: &Built, material: &str) -> f32 {
-    area(&surfaces(&built.root).into_iter().filter(|surface| surface.name == material).flat_map(Surface::corners).collect::<Vec<_>>())
+    area(
+        &surfaces(&built.root)
+            .into_iter()
+            .filter(|surface| surface.name == material)
+            .flat_map(Surface::corners)
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn sheet(id: u64, corners: [[i32; 3]; 4]) -> Json {
@@ -28,7 +34,8 @@ fn of_coplanar_faces_the_lowest_id_keeps_the_overlap() {
 fn an_open_mesh_covers_a_brush_and_a_brush_covers_a_closed_mesh() {
     let rug = build(map([block(2, 0, 64, "dev/grey"), sheet(9, [[0, 32, 0], [0, 32, 32], [16, 32, 32], [16, 32, 0]])]));
     assert_eq!([area_of(&rug, "dev/grey"), area_of(&rug, "dev/green")], [9.5, 0.5]);
-    let crate_mesh = build(map([with(block(2, 32, 96, "dev/green"), json!({"type": "mesh"})), block(3, 0, 64, "dev/grey")]));
+    let crate_mesh =
+        build(map([with(block(2, 32, 96, "dev/green"), json!({"type": "mesh"})), block(3, 0, 64, "dev/grey")]));
     assert_eq!([area_of(&crate_mesh, "dev/grey"), area_of(&crate_mesh, "dev/green")], [9.0, 5.0]);
 }
 
@@ -67,20 +74,45 @@ fn a_mover_keeps_the_faces_that_the_world_covers_and_loses_its_own_inner_ones() 
 #[test]
 fn touching_brushes_of_one_liquid_or_glass_lose_their_shared_walls() {
     let pair = |first: Json, second: Json| {
-        area(&triangles(&build(map([with_props(block(2, 0, 32, "dev/blue"), first), with_props(block(3, 32, 64, "dev/blue"), second)])).root))
+        area(&triangles(
+            &build(map([
+                with_props(block(2, 0, 32, "dev/blue"), first),
+                with_props(block(3, 32, 64, "dev/blue"), second),
+            ]))
+            .root,
+        ))
     };
-    let (water, lava, glass) = (json!({"tdm_liquid": "water"}), json!({"tdm_liquid": "lava"}), json!({"tdm_opacity": "50"}));
-    assert_eq!([pair(water.clone(), water.clone()), pair(glass.clone(), glass.clone()), pair(water.clone(), lava), pair(water, glass)], [10.0, 10.0, 12.0, 12.0]);
+    let (water, lava, glass) =
+        (json!({"tdm_liquid": "water"}), json!({"tdm_liquid": "lava"}), json!({"tdm_opacity": "50"}));
+    assert_eq!(
+        [
+            pair(water.clone(), water.clone()),
+            pair(glass.clone(), glass.clone()),
+            pair(water.clone(), lava),
+            pair(water, glass)
+        ],
+        [10.0, 10.0, 12.0, 12.0]
+    );
 }
 
 #[test]
 fn a_floor_of_many_brushes_merges_by_material_and_its_collision_across_them() {
     let floor = |materials: [&str; 2]| {
-        let tile = |index: i32| cuboid(index as u64 + 2, [index % 10 * 32, 0, index / 10 * 32], [index % 10 * 32 + 32, 8, index / 10 * 32 + 32], materials[usize::from(index >= 50)]);
+        let tile = |index: i32| {
+            cuboid(
+                index as u64 + 2,
+                [index % 10 * 32, 0, index / 10 * 32],
+                [index % 10 * 32 + 32, 8, index / 10 * 32 + 32],
+                materials[usize::from(index >= 50)],
+            )
+        };
         let built = build(map((0..100).map(tile)));
         (triangles(built.world()).len(), collision_triangles(built.world()).len())
     };
-    assert_eq!([["dev/grey"; 2], ["dev/grey", "dev/blue"], ["dev/grey", "special/clip"]].map(floor), [(12, 12), (20, 12), (12, 12)]);
+    assert_eq!(
+        [["dev/grey"; 2], ["dev/grey", "dev/blue"], ["dev/grey", "special/clip"]].map(floor),
+        [(12, 12), (20, 12), (12, 12)]
+    );
 }
 
 #[test]
@@ -108,12 +140,27 @@ fn a_brush_that_is_not_convex_is_drawn_as_stored_and_hides_nothing() {
 
 #[test]
 fn chunks_split_a_large_floor_share_their_vertices_and_hold_at_most_256_surfaces() {
-    let built = Project::default().options(|options| options.chunk_size = 1024.0).build(map([cuboid(2, [0; 3], [4096, 16, 2048], "dev/grey")]));
-    let sizes: Vec<Vec3> = built.world().children.iter().filter(|node| node.mesh().is_some()).map(|node| extent(node).1 - extent(node).0).collect();
+    let built = Project::default().options(|options| options.chunk_size = 1024.0).build(map([cuboid(
+        2,
+        [0; 3],
+        [4096, 16, 2048],
+        "dev/grey",
+    )]));
+    let sizes: Vec<Vec3> = built
+        .world()
+        .children
+        .iter()
+        .filter(|node| node.mesh().is_some())
+        .map(|node| extent(node).1 - extent(node).0)
+        .collect();
     assert_eq!((sizes, open_edges(&triangles(built.world()))), (vec![vec3(32.0, 0.5, 32.0); 8], 0));
 
-    let built = build(map((0..300).map(|index| block(index as u64 + 2, index * 4, index * 4 + 2, &format!("m{index}")))));
-    assert_eq!(built.world().walk().filter_map(Node::mesh).map(|mesh| mesh.surfaces.len()).collect::<Vec<_>>(), [256, 44]);
+    let built =
+        build(map((0..300).map(|index| block(index as u64 + 2, index * 4, index * 4 + 2, &format!("m{index}")))));
+    assert_eq!(
+        built.world().walk().filter_map(Node::mesh).map(|mesh| mesh.surfaces.len()).collect::<Vec<_>>(),
+        [256, 44]
+    );
 }
 
 #[test]

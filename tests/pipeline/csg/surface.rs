@@ -14,6 +14,8 @@ pub struct Triangle {
     /// The id of its entity.
     pub owner: u64,
     pub views: u8,
+    /// Whether it can be seen through.
+    pub clear: bool,
     /// Of raw faces, the index of the brush.
     pub source: usize,
 }
@@ -35,7 +37,9 @@ impl Triangle {
 
     pub fn edge_distance(&self, point: DVec3) -> f64 {
         let [a, b, c] = self.corners;
-        let to_edge = |(p, q): (DVec3, DVec3)| point.distance(p.lerp(q, ((point - p).dot(q - p) / p.distance_squared(q)).clamp(0.0, 1.0)));
+        let to_edge = |(p, q): (DVec3, DVec3)| {
+            point.distance(p.lerp(q, ((point - p).dot(q - p) / p.distance_squared(q)).clamp(0.0, 1.0)))
+        };
         [(a, b), (b, c), (c, a)].map(to_edge).into_iter().fold(f64::INFINITY, f64::min)
     }
 }
@@ -45,12 +49,18 @@ pub fn drawn(root: &Node) -> Vec<Triangle> {
         let offset = offset + Vec3::from(node.transform.translation);
         let views = views & node.object.get("metadata/_td_levels").and_then(Value::as_number).unwrap_or(255.0) as u8;
         for surface in node.mesh().iter().flat_map(|mesh| &mesh.surfaces) {
-            all.extend(surface.corners().map(|[a, b, c]| Triangle {
-                corners: [a, c, b].map(|corner| (corner.as_dvec3() + offset.as_dvec3()) * 32.0),
-                material: surface.name.to_lowercase(),
-                owner: node.id,
-                views,
-                source: 0,
+            all.extend(surface.corners().map(|[a, b, c]| {
+                Triangle {
+                    corners: [a, c, b].map(|corner| (corner.as_dvec3() + offset.as_dvec3()) * 32.0),
+                    material: surface.name.to_lowercase(),
+                    owner: node.id,
+                    views,
+                    clear: surface
+                        .material
+                        .as_object()
+                        .is_some_and(|material| material.get("transparency").or(material.get("cull_mode")).is_some()),
+                    source: 0,
+                }
             }));
         }
         node.children.iter().for_each(|child| collect(child, offset, views, all));
@@ -87,5 +97,9 @@ pub fn bad_triangles(node: &Node) -> usize {
 /// The volume inside clockwise triangles.
 pub fn volume(triangles: &[[Vec3; 3]]) -> f64 {
     let origin = triangles[0][0].as_dvec3();
-    triangles.iter().map(|triangle| triangle.map(|corner| corner.as_dvec3() - origin)).map(|[a, b, c]| a.dot(c.cross(b)) / 6.0).sum()
+    triangles
+        .iter()
+        .map(|triangle| triangle.map(|corner| corner.as_dvec3() - origin))
+        .map(|[a, b, c]| a.dot(c.cross(b)) / 6.0)
+        .sum()
 }

@@ -6,7 +6,11 @@ use crate::project::*;
 fn room(first_id: u64, at: i32, roof: &str) -> Vec<Json> {
     let wall = |side: usize| {
         let (mut min, mut max) = ([at, 0, 0], [at + 256, 256, 256]);
-        (min[side / 2], max[side / 2]) = if side.is_multiple_of(2) { (min[side / 2] - 16, min[side / 2]) } else { (max[side / 2], max[side / 2] + 16) };
+        (min[side / 2], max[side / 2]) = if side.is_multiple_of(2) {
+            (min[side / 2] - 16, min[side / 2])
+        } else {
+            (max[side / 2], max[side / 2] + 16)
+        };
         cuboid(first_id + side as u64, min, max, if side == 3 { roof } else { "dev/grey" })
     };
     (0..6).map(wall).collect()
@@ -23,9 +27,16 @@ fn start(position: [i32; 3]) -> Json {
 #[test]
 fn only_the_spaces_that_hold_a_point_entity_stay() {
     let floating = |id, x| cuboid(id, [x, 64, 64], [x + 32, 96, 96], "dev/grey");
-    let props = [floating(30, 64), floating(31, 512), floating(32, 1100), cuboid(33, [0; 3], [0; 3].map(|_| 8), "special/clip")];
+    let props = [
+        floating(30, 64),
+        floating(31, 512),
+        floating(32, 1100),
+        cuboid(33, [0; 3], [0; 3].map(|_| 8), "special/clip"),
+    ];
     for position in [[100, 30, 200], [128, 0, 128]] {
-        let built = culled([room(2, 0, "dev/grey"), room(10, 1024, "dev/grey"), props.to_vec(), vec![start(position)]].concat());
+        let built = culled(
+            [room(2, 0, "dev/grey"), room(10, 1024, "dev/grey"), props.to_vec(), vec![start(position)]].concat(),
+        );
         assert_eq!((area(&triangles(built.world())), built.report.problems()), (6.0 * 64.0 + 6.0, &[][..]));
         assert!(area(&collision_triangles(built.world())) > 2.0 * 12.0 * 64.0, "collision stays whole");
     }
@@ -44,7 +55,9 @@ fn a_leak_keeps_every_face_and_names_the_entity_and_the_gap() {
     // The far wall along X, rebuilt around a hole of 8 by 8 units at y 200, z 40.
     nodes.remove(1);
     let parts = [([0, 0], [196, 256]), ([204, 0], [256, 256]), ([196, 0], [204, 36]), ([196, 44], [204, 256])];
-    nodes.extend((20..).zip(parts).map(|(id, ([y, z], [top, far]))| cuboid(id, [256, y, z], [272, top, far], "dev/grey")));
+    nodes.extend(
+        (20..).zip(parts).map(|(id, ([y, z], [top, far]))| cuboid(id, [256, y, z], [272, top, far], "dev/grey")),
+    );
     nodes.push(start([30, 30, 220]));
     let built = culled(nodes.clone());
     assert_eq!(triangles(built.world()), triangles(build(map(nodes)).world()));

@@ -1,5 +1,6 @@
 //! Cutting the hidden parts out of one face.
 
+use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::hulls::{Hull, bounds_of};
@@ -9,6 +10,9 @@ use crate::exact::{Plane, Polygon, Split};
 /// The work of testing a piece against a hull, in units of testing it against a box.
 const WORK_PER_SIDE: usize = 3;
 
+/// So few hulls are not worth sorting.
+const FEW: usize = 12;
+
 /// Buffers that are reused from face to face.
 #[derive(Default)]
 pub struct Carver<'h, 'a> {
@@ -16,6 +20,7 @@ pub struct Carver<'h, 'a> {
     pending: Vec<(Polygon<'a>, usize)>,
     hulls: Vec<&'h Hull<'a>>,
     parent_hulls: Vec<&'h Hull<'a>>,
+    scored: Vec<(f64, &'h Hull<'a>)>,
     outside: Vec<Polygon<'a>>,
     /// The convex pieces that are left of the last face.
     pub visible: Vec<Polygon<'a>>,
@@ -34,9 +39,12 @@ impl<'h, 'a> Carver<'h, 'a> {
         'pieces: while let Some((piece, end)) = self.pending.pop().filter(|_| self.work <= work_limit) {
             let start = self.pending.last().map_or(0, |(_, end)| *end);
             self.hulls.truncate(end);
-            while self.hulls.len() > start {
-                // The list is in spatial order, so its middle tends to halve the rest.
-                let hull = self.hulls.swap_remove((start + self.hulls.len()) / 2);
+            if end - start > FEW {
+                self.put_best_last(&piece, start);
+            }
+            while self.hulls.len() > start
+                && let Some(hull) = self.hulls.pop()
+            {
                 self.work += WORK_PER_SIDE * hull.sides.len();
                 if subtract(&piece, hull, case, &mut self.outside) {
                     changed = true;
@@ -47,6 +55,31 @@ impl<'h, 'a> Carver<'h, 'a> {
             self.visible.push(piece);
         }
         changed
+    }
+
+    /// Cutting with the hull that holds the piece's middle deepest, or comes nearest to it, takes the most away and
+    /// halves the rest. Hulls that are clearly apart from the piece are dropped on the way.
+    fn put_best_last(&mut self, piece: &Polygon, start: usize) {
+        let middle = piece.positions().sum::<DVec3>() / piece.corners.len() as f64;
+        let radius = piece.positions().map(|corner| corner.distance_squared(middle)).fold(0.0, f64::max).sqrt() + 1e-6;
+        let (mut tried, mut best) = (0, f64::INFINITY);
+        while self.hulls.len() > start
+            && (tried < FEW || best >= 0.0)
+            && let Some(hull) = self.hulls.pop()
+        {
+            let gap = hull.sides.iter().try_fold(f64::NEG_INFINITY, |gap, side| {
+                let distance = side.plane.height(middle) * side.per_length;
+                (distance <= radius).then_some(if distance > gap { distance } else { gap })
+            });
+            if let Some(gap) = gap {
+                self.scored.push((gap, hull));
+                best = best.min(gap);
+            }
+            tried += 1;
+            self.work += hull.sides.len();
+        }
+        self.scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        self.hulls.extend(self.scored.drain(..).map(|(_, hull)| hull));
     }
 
     fn queue_outside(&mut self, start: usize) {

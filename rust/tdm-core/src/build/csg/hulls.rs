@@ -32,6 +32,14 @@ pub struct Side<'a> {
     pub plane: &'a Plane,
     /// The member's facet on this plane. The rim of a triangle has none.
     pub facet: Option<u32>,
+    /// Turns the plane's heights into map units.
+    pub per_length: f64,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(plane: &'a Plane, facet: Option<u32>) -> Self {
+        Self { plane, facet, per_length: plane.direction().length_recip() }
+    }
 }
 
 /// The hulls of a union, and the faces that they may hide.
@@ -107,10 +115,9 @@ fn convex_hull<'a>(
     };
     let mut sides: SmallVec<[Side; 6]> = is_candidate.then(SmallVec::new)?;
     for ((index, facet), plane) in (0..).zip(&solid.facets).zip(planes) {
-        let plane = plane.as_ref()?;
-        let reach = CONVEX * plane.direction().length();
-        if solid.vertices.iter().all(|&vertex| plane.height(vertex) <= reach) {
-            sides.push(Side { plane, facet: Some(index) });
+        let side = Side::new(plane.as_ref()?, Some(index));
+        if solid.vertices.iter().all(|&vertex| side.plane.height(vertex) * side.per_length <= CONVEX) {
+            sides.push(side);
         } else if !is_sliver(solid, facet) {
             return None;
         }

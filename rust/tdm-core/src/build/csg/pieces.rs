@@ -11,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::TooMuchWork;
 use super::carve::Carver;
-use super::hulls::{Hull, Hulls, Subject, bounds_of};
+use super::hulls::{Hull, Hulls, Side, Subject, bounds_of};
 use super::rules::{Case, Nature};
 use super::sheets::Sheet;
 use crate::build::geometry::Bounds;
@@ -98,6 +98,9 @@ impl<'a> Pieces<'a> {
             Some((batch.pieces, batch.corners, batch.replaced))
         };
         let batches: Option<Vec<_>> = hulls.subjects.par_chunks(BATCH).enumerate().map(carve).collect();
+        if faces > 1000 {
+            eprintln!("DBG work {spent:?} faces {faces}");
+        } // DBG
         let batches = batches.filter(|_| spent.into_inner() <= limit).ok_or(TooMuchWork)?;
 
         let corners = || batches.iter().flat_map(|(_, corners, _)| corners);
@@ -217,12 +220,11 @@ impl<'h, 'a> Batch<'h, 'a> {
         let case = self.case(member, sheets[0].facet, nature, Uses::DRAWN);
         let corners = || sheets.iter().flat_map(|sheet| sheet.corners);
         self.narrow(neighbours, Bounds::around(corners()).grown(COPLANAR));
-        let is_clear_of = |plane: &Plane| {
-            let reach = COPLANAR * plane.direction().length();
-            let heights = corners().map(|corner| plane.height(corner));
-            heights.clone().all(|height| height >= -reach) && heights.clone().any(|height| height > reach)
+        let is_clear_of = |side: &Side| {
+            let heights = corners().map(|corner| side.plane.height(corner) * side.per_length);
+            heights.clone().all(|height| height >= -COPLANAR) && heights.clone().any(|height| height > COPLANAR)
         };
-        self.near.retain(|hull| !hull.sides.iter().any(|side| is_clear_of(side.plane)));
+        self.near.retain(|hull| !hull.sides.iter().any(is_clear_of));
         let (before, mut changed) = ((self.pieces.len(), self.corners.len()), false);
         for polygon in sheets.iter().filter(|_| !self.near.is_empty()).filter_map(Sheet::polygon).collect::<Vec<_>>() {
             changed |= self.carver.carve(&polygon, &self.near, &case, self.work_limit);

@@ -57,6 +57,7 @@ impl Nature {
         let is_opaque = drawn.clone().all(|facet| sight(facet) == Sight::Opaque);
         let filling = match (solid.liquid(), first_drawn) {
             (Some(liquid), _) => Filling::Liquid(liquid),
+            _ if solid.blocks().is_empty() && is_opaque => Filling::Nothing,
             (_, Some(_)) if is_opaque && all_are(&[Role::Drawn, Role::Caulk]) => Filling::Opaque,
             _ if is_opaque && all_are(&[Role::Drawn, Role::Caulk, Role::Sky]) => Filling::Wall,
             (_, Some(first)) if sight(first) == Sight::Clear && drawn.all(|facet| facet.look == first.look) => {

@@ -107,8 +107,8 @@ impl Cover {
     pub fn hull(&self, subjects: &[Subject]) -> Option<Hull<'_>> {
         let Subject::Sheets { nature, .. } = subjects[self.member] else { return None };
         let [plane, edges @ ..] = &self.planes;
-        let rim = edges.iter().map(|plane| Side { plane, facet: None });
-        let sides: SmallVec<_> = [Side { plane, facet: Some(self.facet) }].into_iter().chain(rim).collect();
+        let rim = edges.iter().map(|plane| Side::new(plane, None));
+        let sides: SmallVec<_> = [Side::new(plane, Some(self.facet))].into_iter().chain(rim).collect();
         let bounds = bounds_of(Polygon::new(plane, &edges.each_ref()).positions());
         Some(Hull { member: self.member, nature: nature.flattened(), bounds, sides })
     }

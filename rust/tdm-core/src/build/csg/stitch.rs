@@ -123,23 +123,11 @@ impl Repairs {
         if self.is_empty() || !boundary.iter().any(|&edge| self.welds.contains_key(&edge[0]) || split(edge).is_some()) {
             return false;
         }
-        let mut counts: Vec<([u32; 2], i32)> = Vec::new();
-        for &[a, b] in boundary.iter() {
+        let halves = |&[a, b]: &[u32; 2]| {
             let through = split([a, b]).copied().unwrap_or(a);
-            for [from, to] in [[a, through], [through, b]].map(|edge| edge.map(|vertex| self.survivor(vertex))) {
-                counts.push(([from.min(to), from.max(to)], to.cmp(&from) as i32));
-            }
-        }
-        // An edge that now runs both ways, or from a vertex to itself, bounds nothing.
-        counts.sort_unstable();
-        boundary.clear();
-        for same in counts.chunk_by(|a, b| a.0 == b.0) {
-            let ([low, high], count) = (same[0].0, same.iter().map(|(_, count)| count).sum::<i32>());
-            boundary.extend(std::iter::repeat_n(
-                if count > 0 { [low, high] } else { [high, low] },
-                count.unsigned_abs() as usize,
-            ));
-        }
+            [[a, through], [through, b]].map(|edge| edge.map(|vertex| self.survivor(vertex)))
+        };
+        *boundary = without_doubles(boundary.iter().flat_map(halves));
         true
     }
 
@@ -156,4 +144,16 @@ impl Repairs {
         }
         vertex
     }
+}
+
+/// An edge that runs both ways, or from a vertex to itself, bounds nothing.
+pub fn without_doubles(edges: impl Iterator<Item = [u32; 2]>) -> Boundary {
+    let mut counts: Vec<([u32; 2], i32)> =
+        edges.map(|[from, to]| ([from.min(to), from.max(to)], to.cmp(&from) as i32)).collect();
+    counts.sort_unstable();
+    let net = |same: &[([u32; 2], i32)]| {
+        let ([low, high], count) = (same[0].0, same.iter().map(|(_, count)| count).sum::<i32>());
+        std::iter::repeat_n(if count > 0 { [low, high] } else { [high, low] }, count.unsigned_abs() as usize)
+    };
+    counts.chunk_by(|a, b| a.0 == b.0).flat_map(net).collect()
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
-use super::stitch::{Boundary, Repair};
+use super::stitch::{self, Boundary, Repair};
 
 /// Up to this many corners, clipping ears is quicker than a Delaunay triangulation.
 const MOST_EAR_CORNERS: usize = 48;
@@ -30,11 +30,19 @@ pub fn fill(boundary: &Boundary, normal: DVec3, positions: &[DVec3], smallest: f
     let mut vertices: SmallVec<[u32; 8]> = boundary.iter().map(|edge| edge[0]).collect();
     vertices.sort_unstable();
     vertices.dedup();
+    if vertices.len() < boundary.len().max(3) {
+        let single = stitch::without_doubles(boundary.iter().copied());
+        if single.is_empty() {
+            return Triangles::default();
+        } else if single.len() < boundary.len() {
+            return fill(&single, normal, positions, smallest);
+        }
+    }
     let local = |vertex: u32| vertices.partition_point(|&other| other < vertex) as u32;
-    let axis = normal.abs().max_position();
-    let (u, v) = if normal[axis] > 0.0 { ((axis + 1) % 3, (axis + 2) % 3) } else { ((axis + 2) % 3, (axis + 1) % 3) };
+    let (right, up) = normal.normalize().any_orthonormal_pair();
     let flatten = |position: DVec3| {
-        DVec2::new(position[u], position[v]).map(|part| if part.abs() < spade::MIN_ALLOWED_VALUE { 0.0 } else { part })
+        DVec2::new(position.dot(right), position.dot(up))
+            .map(|part| if part.abs() < spade::MIN_ALLOWED_VALUE { 0.0 } else { part })
     };
     let shape = Shape {
         points: vertices.iter().map(|&vertex| flatten(positions[vertex as usize])).collect(),

@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
         let passes = report.problems().iter().all(|problem| problem.severity < failing);
         all_pass &= passes;
         if arguments.json {
-            entries.push(json!({"file": name, "ok": passes, "problems": report.problems(), "counts": report.counts}));
+            entries.push(json!({"file": name, "ok": passes, "problems": report.problems(), "counts": report.counts, "stages": report.stages}));
         } else {
             print(&describe(&name, &report)?)?;
         }

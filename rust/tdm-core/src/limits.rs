@@ -33,7 +33,7 @@ pub const NAMED_WADS: usize = 256;
 /// Folders that are searched for a WAD or a palette.
 pub const SEARCHED_FOLDERS: usize = 50_000;
 /// Steps of CSG work, each about a test of two boxes, for one union of solids before it is given up.
-pub const CSG_WORK: usize = 6_000_000_000;
+pub const CSG_WORK: usize = 1_500_000_000;
 /// Further steps for each face in that union.
 pub const CSG_WORK_PER_FACE: usize = 1000;
 /// Vertices of one terrain.

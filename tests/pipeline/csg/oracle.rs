@@ -240,9 +240,13 @@ impl Oracle {
             (brush.owner == triangle.owner || brush.permanent && own_is_permanent) && triangle.views & !views == 0
         };
         let front = point + normal * 0.01;
-        let buried = self.brushes.iter().find(|brush| {
-            brush.opaque && hides(brush, brush.views) && brush.holds(front, 0.0) && brush.holds(point, -0.001)
-        });
+        let buried = self
+            .brushes
+            .iter()
+            .find(|brush| {
+                brush.opaque && hides(brush, brush.views) && brush.holds(front, 0.0) && brush.holds(point, -0.001)
+            })
+            .map(|brush| (brush.id, brush.owner, brush.bounds));
         let twins = self.built.hits(front, -normal, 255).into_iter().filter(|(distance, other)| {
             let owner = self.brushes.iter().find(|brush| brush.owner == other.owner).unwrap();
             (distance - 0.01).abs() < 0.001
@@ -253,11 +257,12 @@ impl Oracle {
         let twinned = twins.count() > 1;
         tally.points += 1;
         if buried.is_some() || twinned {
-            record(
-                tally,
-                triangle.edge_distance(point) <= TOLERANCE,
-                || format!("{} at {point} facing {normal}: of {} buried in {buried:?}, twin {twinned}", triangle.material, triangle.owner, XX triangle.material),
-            );
+            record(tally, triangle.edge_distance(point) <= TOLERANCE, || {
+                format!(
+                    "{} at {point} facing {normal}: of {} buried in {buried:?}, twin {twinned}",
+                    triangle.material, triangle.owner
+                )
+            });
         }
     }
 }

@@ -98,9 +98,6 @@ impl<'a> Pieces<'a> {
             Some((batch.pieces, batch.corners, batch.replaced))
         };
         let batches: Option<Vec<_>> = hulls.subjects.par_chunks(BATCH).enumerate().map(carve).collect();
-        if faces > 1000 {
-            eprintln!("DBG work {spent:?} faces {faces}");
-        } // DBG
         let batches = batches.filter(|_| spent.into_inner() <= limit).ok_or(TooMuchWork)?;
 
         let corners = || batches.iter().flat_map(|(_, corners, _)| corners);

@@ -8,4 +8,5 @@ mod materials;
 mod names;
 mod project;
 mod traits;
+mod uv2;
 mod wads;

@@ -17,6 +17,7 @@ mod settings;
 mod surface_lights;
 mod terrain;
 mod tree;
+mod uv2;
 mod visuals;
 
 use rayon::prelude::*;

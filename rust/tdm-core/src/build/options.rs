@@ -17,6 +17,10 @@ pub struct Options {
     pub cull_void: bool,
     /// `geometry/chunk_size`, in map units; 0 for one chunk.
     pub chunk_size: f64,
+    /// `geometry/lightmap_uv2`
+    pub lightmap_uv2: bool,
+    /// `geometry/lightmap_texel_size`, in map units.
+    pub lightmap_texel_size: f64,
     /// `collision/world`
     pub world_collision: WorldCollision,
     /// `map/dialect`
@@ -49,6 +53,8 @@ impl Default for Options {
             remove_hidden_faces: true,
             cull_void: false,
             chunk_size: 2048.0,
+            lightmap_uv2: false,
+            lightmap_texel_size: 4.0,
             world_collision: WorldCollision::Trimesh,
             dialect: Dialect::Auto,
             time_of_day: TimeOfDay::Day,
@@ -64,6 +70,10 @@ impl Options {
     pub(super) fn check(&self) -> Result<(), String> {
         if self.clip_layers.min_element() < 1 || self.clip_layers.max_element() > 32 {
             return Err(format!("tdm/clip_layers is {}, but layers run from 1 to 32", self.clip_layers));
+        }
+        if !(0.001..=100_000.0).contains(&self.lightmap_texel_size) {
+            let size = self.lightmap_texel_size;
+            return Err(format!("geometry/lightmap_texel_size is {size}, which is not within 0.001 to 100000"));
         }
         match (0.001..=100_000.0).contains(&self.units_per_meter) {
             true => Ok(()),

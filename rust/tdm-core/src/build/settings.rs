@@ -47,6 +47,8 @@ pub const SETTINGS: &[Setting] = &[
     setting!("geometry/remove_hidden_faces", remove_hidden_faces, Editor::Plain),
     setting!("geometry/cull_void", cull_void, Editor::Plain),
     setting!("geometry/chunk_size", chunk_size, Editor::Range("0,16384,1,or_greater")),
+    setting!("geometry/lightmap_uv2", lightmap_uv2, Editor::Plain),
+    setting!("geometry/lightmap_texel_size", lightmap_texel_size, Editor::Range("0.01,64,0.01,or_greater")),
     setting!("collision/world", world_collision, Editor::Choice(WorldCollision::NAMES)),
     setting!("map/dialect", dialect, Editor::Choice(Dialect::NAMES)),
     setting!("map/time_of_day", time_of_day, Editor::Choice(TimeOfDay::NAMES)),

@@ -6,7 +6,7 @@ use smol_str::format_smolstr;
 
 use super::geometry::grid_triangles;
 use super::placement::Placed;
-use super::{Context, collision, scripted, tree, visuals};
+use super::{Context, collision, scripted, tree, uv2, visuals};
 use crate::limits;
 use crate::map::Terrain;
 use crate::report::{Kind, Problem};
@@ -41,7 +41,9 @@ pub fn node(terrain: &Terrain, placed: &Placed, context: Context) -> Result<Node
         let surface = grid.surface(chunk * side, ((chunk + 1) * side).min(grid.cells));
         let nodes = (!surface.triangles.is_empty()).then(|| {
             let shape = collision::triangle_shape(surface.corners().flatten().collect());
-            let mesh = Mesh { surfaces: vec![surface], lightmap_size: None };
+            let whole = [(surface.triangles.len(), uv2::Shape::Heights)];
+            let mut mesh = Mesh { surfaces: vec![surface], lightmap_size: None };
+            uv2::unwrap(&mut mesh, context.options, |_| whole);
             [
                 visuals::mesh_node(format_smolstr!("chunk_{}_{}", chunk.x, chunk.y), mesh, placed.id()),
                 collision::shape_node(format_smolstr!("collision_{}_{}", chunk.x, chunk.y), shape, placed.id()),

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use smol_str::format_smolstr;
 
 use super::geometry::{Part, Soup};
-use super::{Context, surface_lights};
+use super::{Context, surface_lights, uv2};
 use crate::map::{Text, Views};
 use crate::scene::{Mesh, Node, Object, Surface};
 
@@ -44,14 +44,19 @@ fn mesh_nodes(soup: &Soup, mut parts: Vec<&Part>, id: u64, context: Context) -> 
     parts.sort_by_cached_key(|part| (part.chunk, part.look));
     let meshes = parts.par_chunk_by(|a, b| a.chunk == b.chunk).flat_map(|chunk| {
         let by_look: Vec<&[&Part]> = chunk.chunk_by(|a, b| a.look == b.look).collect();
-        let mesh = |looks: &[&[&Part]]| Mesh {
-            surfaces: looks.par_iter().map(|parts| surface(soup, parts, context)).collect(),
-            lightmap_size: None,
-        };
+        let mesh = |looks: &[&[&Part]]| mesh(soup, looks, context);
         by_look.chunks(Mesh::MAX_SURFACES).map(mesh).collect::<Vec<_>>()
     });
     let meshes: Vec<Mesh> = meshes.collect();
     meshes.into_iter().enumerate().map(|(index, mesh)| mesh_node(format_smolstr!("mesh_{index}"), mesh, id)).collect()
+}
+
+fn mesh(soup: &Soup, looks: &[&[&Part]], context: Context) -> Mesh {
+    let surfaces = looks.par_iter().map(|parts| surface(soup, parts, context)).collect();
+    let mut mesh = Mesh { surfaces, lightmap_size: None };
+    let run = |part: &&Part| (part.triangles.len(), if part.flat { uv2::Shape::Flat } else { uv2::Shape::Curved });
+    uv2::unwrap(&mut mesh, context.options, |surface| looks[surface].iter().map(run));
+    mesh
 }
 
 pub fn mesh_node(name: Text, mesh: Mesh, id: u64) -> Node {

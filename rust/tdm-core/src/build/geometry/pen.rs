@@ -43,7 +43,7 @@ impl Pen<'_> {
     fn draw_face(&mut self, solid: &Solid, facet: &Facet) {
         self.push_flat(solid, facet, solid.corners(facet), |corner| corner_color(facet.face, corner));
         solid.triangulate(facet, |triangle| self.triangle(triangle));
-        self.close(facet, self.smooth_angle_of(solid, facet), None);
+        self.close(facet, self.smooth_angle_of(solid, facet), None).flat = true;
     }
 
     fn draw_region<'a>(&mut self, solid: &Solid<'a>, region: &Region, shader: &Shader<'_, 'a>) {
@@ -58,7 +58,7 @@ impl Pen<'_> {
                 .extend(region.positions.iter().map(|&position| whole.vertex_at(position, !solid.is_brush(), frame)));
         }
         self.soup.triangles.extend_from_slice(&region.triangles);
-        self.close(facet, self.smooth_angle_of(solid, facet), Some(region.chunk));
+        self.close(facet, self.smooth_angle_of(solid, facet), Some(region.chunk)).flat = true;
     }
 
     fn draw_displaced(&mut self, solid: &Solid, facet: &Facet) {
@@ -120,7 +120,7 @@ impl Pen<'_> {
     }
 
     /// Ends the open part, which takes its look from `facet`. With no `chunk` given, it goes where its middle is.
-    pub fn close(&mut self, facet: &Facet, smooth_angle: u8, chunk: Option<u32>) {
+    pub fn close(&mut self, facet: &Facet, smooth_angle: u8, chunk: Option<u32>) -> &mut Part {
         let (first_vertex, first_triangle) = self.start();
         let Soup { vertices, triangles, parts } = &mut self.soup;
         let middle = || {
@@ -131,10 +131,12 @@ impl Pen<'_> {
             views: facet.face.traits.views,
             chunk: chunk.unwrap_or_else(|| self.grid.chunk_at(middle())),
             smooth_angle,
+            flat: false,
             painted: vertices[first_vertex..].iter().any(|vertex| vertex.color != UNPAINTED),
             vertices: first_vertex..vertices.len(),
             triangles: first_triangle..triangles.len(),
         });
+        parts.last_mut().expect("a part was just added")
     }
 
     fn start(&self) -> (usize, usize) {

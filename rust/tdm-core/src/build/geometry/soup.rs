@@ -26,6 +26,8 @@ pub struct Part {
     pub triangles: Range<usize>,
     /// Whether any vertex has a colour of its own.
     pub painted: bool,
+    /// Whether it is one face or region, so that no triangle lies over another.
+    pub flat: bool,
 }
 
 impl Soup {

@@ -52,19 +52,19 @@ pub fn cut(surface: &mut Surface, parts: impl IntoIterator<Item = (usize, Shape)
         charts: Vec::new(),
         outline: Outline::default(),
     };
-    let corners = |triangle: &[u32; 3]| triangle.map(|index| surface.vertices[index as usize].position);
-    let mut rest = &surface.triangles[..];
-    for (length, shape) in parts.into_iter().filter(|&(length, _)| length > 0) {
+    // A triangle alone fills half its box, so those of a brush landscape are joined like a curved part's.
+    let (mut rest, mut loners) = (&surface.triangles[..], Vec::new());
+    for (length, shape) in parts {
         let part;
         (part, rest) = rest.split_at(length);
         match shape {
-            Shape::Flat => cutter.add(part.iter().copied(), part.iter().map(corners).map(facing).sum()),
+            _ if length <= 1 => loners.extend_from_slice(part),
+            Shape::Flat => cutter.add(part.iter().copied(), cutter.corners(part).map(facing).sum()),
             Shape::Heights => cutter.add(part.iter().copied(), Vec3::Y),
-            Shape::Curved => grow::patches(&part.iter().map(corners).collect::<Vec<_>>(), |members, normal| {
-                cutter.add(members.iter().map(|&member| part[member]), normal);
-            }),
+            Shape::Curved => cutter.add_curved(part),
         }
     }
+    cutter.add_curved(&loners);
     let Cutter { vertices, triangles, charts, .. } = cutter;
     (surface.vertices, surface.triangles) = (vertices, triangles);
     charts
@@ -83,6 +83,16 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
+    fn corners(&self, triangles: &[[u32; 3]]) -> impl Iterator<Item = [Vec3; 3]> {
+        triangles.iter().map(|triangle| triangle.map(|index| self.source[index as usize].position))
+    }
+
+    fn add_curved(&mut self, triangles: &[[u32; 3]]) {
+        grow::patches(&self.corners(triangles).collect::<Vec<_>>(), |members, normal| {
+            self.add(members.iter().map(|&member| triangles[member]), normal);
+        });
+    }
+
     fn add(&mut self, triangles: impl Iterator<Item = [u32; 3]>, normal: Vec3) {
         let (first_vertex, first_triangle) = (self.vertices.len(), self.triangles.len());
         for triangle in triangles {

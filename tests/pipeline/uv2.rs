@@ -166,8 +166,8 @@ fn full_levels_fill_their_atlases() {
         let built = project(Options::default().lightmap_texel_size).file("level.map", bytes).build_file("level.map");
         let [atlas, boxes, triangles] = draw_all(&built);
         println!("{name}: {atlas} texels, boxes {:.3}, triangles {:.3}", boxes / atlas, triangles / atlas);
-        boxes / atlas
+        (boxes / atlas, triangles / atlas)
     };
-    let fills: Vec<f64> = levels.split(' ').map(fill).collect();
-    assert!(fills.iter().all(|&fill| fill >= 0.7), "{fills:?}");
+    let fills: Vec<_> = levels.split(' ').map(fill).collect();
+    assert!(fills.iter().all(|&(boxes, triangles)| boxes >= 0.9 && triangles >= 0.65), "{fills:?}");
 }

@@ -10,7 +10,7 @@ use glam::{UVec2, Vec2Swizzles};
 
 /// Widths to try, as shares of a square's. Few cells pack unevenly, and are cheap to pack again.
 const WIDTHS: [f64; 6] = [1.0, 0.9, 1.1, 0.8, 1.2, 0.7];
-const RETRY_BUDGET: usize = 1024;
+const RETRY_BUDGET: usize = 400;
 
 #[derive(Clone, Copy)]
 pub struct Rect {
@@ -77,7 +77,7 @@ fn pack_to_width(cells: &[Cell], order: impl Iterator<Item = usize>, width: u32)
             Rect { corner: UVec2::new(0, size.y), size: UVec2::new(below, rest.y) },
         ];
         for rect in remainders.iter().chain(vacancies) {
-            rooms.add(spot.corner + spot.in_atlas(rect.corner), spot.in_atlas(rect.size));
+            rooms.add(spot.corner + spot.in_atlas(rect.corner), spot.in_atlas(rect.size), size.y);
         }
     }
     atlas
@@ -94,10 +94,15 @@ struct Rooms {
 }
 
 impl Rooms {
-    fn add(&mut self, corner: UVec2, size: UVec2) {
+    /// No cell to come is higher than `highest`.
+    fn add(&mut self, corner: UVec2, size: UVec2, highest: u32) {
         if size.min_element() >= self.lowest {
             let spot = Spot { corner, is_turned: size.y > size.x };
-            self.too_low.push((size.min_element(), self.all.len() as u32));
+            let index = self.all.len() as u32;
+            match size.min_element() >= highest {
+                true => _ = self.by_length.insert((size.max_element(), index)),
+                false => self.too_low.push((size.min_element(), index)),
+            }
             self.all.push((spot, spot.in_atlas(size)));
         }
     }

@@ -22,12 +22,15 @@ pub fn find(size: UVec2, spare: f32, triangles: impl Iterator<Item = [Vec2; 3]>)
     let rows = &mut rows[..size.y.div_ceil(step.y) as usize];
     let pitch = step.as_vec2();
     for triangle @ [a, b, c] in triangles {
+        let columns =
+            |left: f32, right: f32| bits(((left - PADDING) / pitch.x) as u32, ((right + PADDING) / pitch.x) as u32 + 1);
+        let reach = columns(a.x.min(b.x).min(c.x), a.x.max(b.x).max(c.x));
         let first = ((a.y.min(b.y).min(c.y) - PADDING) / pitch.y) as usize;
         let end = ((a.y.max(b.y).max(c.y) + PADDING) / pitch.y).ceil() as usize;
-        for (index, row) in rows.iter_mut().enumerate().take(end).skip(first) {
+        for (index, row) in rows.iter_mut().enumerate().take(end).skip(first).filter(|(_, row)| **row & reach != 0) {
             let top = index as f32 * pitch.y;
             let (left, right) = span(triangle, top - PADDING, top + pitch.y + PADDING);
-            *row &= !bits(((left - PADDING) / pitch.x) as u32, ((right + PADDING) / pitch.x).ceil() as u32);
+            *row &= !columns(left, right);
         }
     }
     let take_largest = || {
@@ -61,12 +64,16 @@ fn span([a, b, c]: [Vec2; 3], top: f32, bottom: f32) -> (f32, f32) {
 /// The corners of the largest rectangle of set bits.
 fn largest(rows: &[u64]) -> Option<(UVec2, UVec2)> {
     let (mut best, mut best_area) = (None, 0);
-    for top in 0..rows.len() {
+    // A rectangle that could grow up or down is not the largest.
+    for top in (0..rows.len()).filter(|&top| top == 0 || rows[top] & !rows[top - 1] != 0) {
         let mut common = u64::MAX;
         for (bottom, row) in (top as u32 + 1..).zip(&rows[top..]) {
             common &= row;
             if common == 0 {
                 break;
+            }
+            if rows.get(bottom as usize).is_some_and(|next| common & !next == 0) {
+                continue;
             }
             let mut runs = common;
             while runs != 0 {

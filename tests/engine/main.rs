@@ -4,6 +4,7 @@ mod harness;
 
 mod bad_input;
 mod cold_project;
+mod csg;
 mod harness_checks;
 mod materials;
 mod node_rules;

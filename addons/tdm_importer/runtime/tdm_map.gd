@@ -3,6 +3,8 @@ class_name TdmMap
 extends Node3D
 ## The root of an imported map.
 
+const Sources := preload("tdm_sources.gd")
+
 ## The UFO:AI view level to show, from 1 to 8, or 0 for all of them. Collision does not change.
 @export_range(0, 8) var visible_level: int = 0:
 	set(level):
@@ -25,6 +27,26 @@ func find_by_id(id: int) -> Node:
 	_index()
 	var node: Variant = _by_id.get(id)
 	return node if is_instance_valid(node) else null
+
+
+## Returns what a ray hit, given the result of [method PhysicsDirectSpaceState3D.intersect_ray]:
+## the [code]id[/code] of the brush, mesh or terrain, and the [code]material[/code] name of the
+## face. It is empty if the hit is not on this map. Only the hit's [code]collider[/code],
+## [code]position[/code] and [code]normal[/code] are read.
+func source_of(hit: Dictionary) -> Dictionary:
+	var collider: Variant = hit.get("collider")
+	if not is_instance_valid(collider) or not collider.has_meta(&"_td_sources"):
+		return {}
+	var body: Node3D = collider
+	var map: Node = body
+	while map != null and map is not TdmMap:
+		map = map.get_parent()
+	if map != self:
+		return {}
+	var table: Array = body.get_meta(&"_td_sources")
+	if body is TdmTerrain:
+		return Sources.find_on_terrain(body, table, hit.position)
+	return Sources.new(table).find(body.global_transform, hit.position, hit.normal)
 
 
 func _show_level() -> void:

@@ -6,27 +6,26 @@ use smol_str::format_smolstr;
 use super::csg::{Carved, Region};
 use super::entities::{Entity, Physics};
 use super::geometry::{Bounds, Form, Frame, Solid};
+use super::sources;
 use crate::map::{Blocks, Collision, Liquid, Text};
-use crate::scene::{Node, Object};
+use crate::scene::{Node, Object, Value};
 
 /// The shapes of an entity's own body, and child nodes for its liquids and for what stops only actors or shots.
-pub fn nodes(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Frame) -> Vec<Node> {
+/// With them comes the table of sources of its own body.
+pub fn nodes(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Frame) -> (Vec<Node>, Option<Value>) {
     let (id, mode, physics) = (entity.placed.id(), entity.collision, entity.class.physics);
     let shapes = |wanted: &dyn Fn(&Solid) -> bool, mode, concave| {
-        shape_nodes(
-            solids.iter().copied().filter(|(solid, _)| mode != Collision::None && wanted(solid)),
-            mode,
-            concave,
-            frame,
-            id,
-        )
+        let chosen = solids.iter().copied().filter(|(solid, _)| mode != Collision::None && wanted(solid));
+        let table = sources::of_solids(chosen.clone().map(|(solid, _)| solid), frame);
+        (shape_nodes(chosen, mode, concave, frame, id), table)
     };
     if physics == Physics::Area {
         return shapes(&|solid| !solid.blocks().is_empty() || solid.liquid().is_some(), mode, false);
     }
-    let mut nodes = shapes(&|solid| solid.blocks().is_all(), mode, physics.holds_triangles());
-    let mut add = |name: &str, object: Object, children: Vec<Node>| {
-        nodes.extend((!children.is_empty()).then(|| Node { children, ..Node::new(name, object, id) }));
+    let (mut nodes, table) = shapes(&|solid| solid.blocks().is_all(), mode, physics.holds_triangles());
+    let mut add = |name: &str, object: Object, (children, table): (Vec<Node>, Option<Value>)| {
+        nodes
+            .extend(table.map(|table| Node { children, ..Node::new(name, object.with(sources::PROPERTY, table), id) }));
     };
     let layers = frame.options.clip_layers;
     for (name, blocks, layer) in [("actor_clip", Blocks::ACTORS, layers.x), ("weapon_clip", Blocks::SHOTS, layers.y)] {
@@ -37,7 +36,7 @@ pub fn nodes(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Frame) -> Vec
         let area = Object::new("Area3D").with("metadata/_td_liquid", name);
         add(name, area, shapes(&|solid| solid.liquid() == Some(liquid), Collision::Convex, false));
     }
-    nodes
+    (nodes, table)
 }
 
 /// Where `concave` is false the body cannot hold triangles, and each mesh gets a hull.

@@ -14,6 +14,7 @@ mod options;
 mod placement;
 mod prefabs;
 mod settings;
+mod sources;
 mod surface_lights;
 mod terrain;
 mod tree;

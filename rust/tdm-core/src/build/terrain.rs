@@ -6,7 +6,7 @@ use smol_str::format_smolstr;
 
 use super::geometry::grid_triangles;
 use super::placement::Placed;
-use super::{Context, collision, scripted, tree, uv2, visuals};
+use super::{Context, collision, scripted, sources, tree, uv2, visuals};
 use crate::limits;
 use crate::map::Terrain;
 use crate::report::{Kind, Problem};
@@ -23,6 +23,7 @@ pub fn node(terrain: &Terrain, placed: &Placed, context: Context) -> Result<Node
         .with("collision_mask", 0)
         .with("resolution", Value::Vector2i(UVec2::from(terrain.resolution).as_ivec2()))
         .with("cell_size", terrain.cell_size / context.options.units_per_meter)
+        .with(sources::PROPERTY, sources::of_terrain(terrain, |vertex| grid.weights(vertex)))
         .with("heights", Value::Floats(terrain.heights.iter().map(meters).collect()));
     let name = match placed.node.label.as_deref() {
         Some(label) => format!("terrain_{}_{}", placed.id(), label.trim().replace(' ', "_")),

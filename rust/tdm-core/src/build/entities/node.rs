@@ -8,7 +8,7 @@ use crate::build::geometry::Body;
 use crate::build::keys::Keys;
 use crate::build::materials::Palette;
 use crate::build::placement::rotation;
-use crate::build::{Options, tree, visuals};
+use crate::build::{Options, sources, tree, visuals};
 use crate::definitions::parse;
 use crate::limits;
 use crate::map::{NodeKind, Output};
@@ -41,6 +41,10 @@ pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, report: &mu
         .set("metadata/_td_properties", Value::dictionary(properties));
     if !entity.outputs.is_empty() {
         object.set("metadata/_td_outputs", Value::Array(entity.outputs.iter().map(output_value).collect()));
+    }
+
+    if let Some(table) = body.sources {
+        object.set(sources::PROPERTY, table);
     }
 
     let transform = match (&entity.placed.node.kind, entity.position()) {

@@ -20,7 +20,7 @@ use super::csg::Carved;
 use super::entities::{Entities, Entity};
 use super::{Context, Options, collision, occluder, visuals};
 use crate::report::Report;
-use crate::scene::Node;
+use crate::scene::{Node, Value};
 use pen::Pen;
 
 pub use bounds::Bounds;
@@ -37,6 +37,8 @@ pub struct Body {
     pub bounds: Option<Bounds>,
     /// Its meshes, shapes and occluder, relative to the pivot.
     pub nodes: Vec<Node>,
+    /// What `TdmMap.source_of` reads; none if nothing collides.
+    pub sources: Option<Value>,
 }
 
 /// A space in metres with the axes of the map.
@@ -88,7 +90,7 @@ fn bounds_of<'a>(solids: impl Iterator<Item = &'a Solid<'a>>) -> Option<Bounds> 
 
 fn body(entity: &Entity, solids: &[Solid], mut carved: Vec<Carved>, grid: &Grid, context: Context) -> Body {
     let Some(bounds) = bounds_of(solids.iter()) else {
-        return Body { pivot: DVec3::ZERO, bounds: None, nodes: Vec::new() };
+        return Body { pivot: DVec3::ZERO, bounds: None, nodes: Vec::new(), sources: None };
     };
     let origin = bounds_of(solids.iter().filter(|solid| solid.is_origin()));
     let pivot = if entity.is_world() { DVec3::ZERO } else { origin.unwrap_or(bounds).center() };
@@ -103,9 +105,9 @@ fn body(entity: &Entity, solids: &[Solid], mut carved: Vec<Carved>, grid: &Grid,
         nodes.iter_mut().filter(|_| is_united).for_each(|node| node.transform = back_to_map * node.transform);
         nodes
     };
-    let (mut nodes, colliders) = rayon::join(draw, || collision::nodes(entity, &shapes, frame(pivot)));
+    let (mut nodes, (colliders, sources)) = rayon::join(draw, || collision::nodes(entity, &shapes, frame(pivot)));
     nodes.extend(colliders);
-    Body { pivot, bounds: Some(bounds), nodes }
+    Body { pivot, bounds: Some(bounds), sources, nodes }
 }
 
 fn drawn_nodes(

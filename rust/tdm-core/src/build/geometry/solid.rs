@@ -212,14 +212,17 @@ impl<'a> Solid<'a> {
 
     /// Calls `visit` with each counter-clockwise triangle of the facets that are `wanted`.
     pub fn for_each_triangle(&self, wanted: impl Fn(&Facet) -> bool, mut visit: impl FnMut([DVec3; 3])) {
-        for facet in self.facets.iter().filter(|facet| wanted(facet)) {
-            if self.form == Form::Displaced {
-                let grid = Displaced::new(self, facet);
-                grid.triangles().for_each(|triangle| visit(triangle.map(|index| grid.positions[index as usize])));
-            } else {
-                let corner = |index: u32| self.vertices[facet.face.indices[index as usize] as usize];
-                self.triangulate(facet, |triangle| visit(triangle.map(corner)));
-            }
+        self.facets.iter().filter(|facet| wanted(facet)).for_each(|facet| self.for_each_triangle_of(facet, &mut visit));
+    }
+
+    /// Calls `visit` with each counter-clockwise triangle of one facet.
+    pub fn for_each_triangle_of(&self, facet: &Facet<'a>, mut visit: impl FnMut([DVec3; 3])) {
+        if self.form == Form::Displaced {
+            let grid = Displaced::new(self, facet);
+            grid.triangles().for_each(|triangle| visit(triangle.map(|index| grid.positions[index as usize])));
+        } else {
+            let corner = |index: u32| self.vertices[facet.face.indices[index as usize] as usize];
+            self.triangulate(facet, |triangle| visit(triangle.map(corner)));
         }
     }
 

@@ -108,8 +108,10 @@ func _bumps(path):
 		body.get_child(0).shape = shape
 		map.add_child(body)
 		await get_tree().physics_frame
+		# Set down, not dropped: Godot Physics lets a falling capsule sink in a little.
+		var height = (1.0 if shape is CapsuleShape3D else 0.5) + body.safe_margin
 		for lane in 8:
-			bumps += _walk(body, Vector3(1, 1.1, 1.2 + lane), Vector3(4, 0, (3.5 - lane) * 0.9))
+			bumps += _walk(body, Vector3(1, height, 1.2 + lane), Vector3(4, 0, (3.5 - lane) * 0.9))
 		body.free()
 	map.free()
 	return bumps
@@ -117,11 +119,6 @@ func _bumps(path):
 
 func _walk(body, start, velocity):
 	body.position = start
-	body.move_and_collide(Vector3.DOWN)
-	# The drop can leave it sunk into the floor.
-	for step in 3:
-		body.velocity = Vector3.DOWN
-		body.move_and_slide()
 	var bumps = 0
 	for step in 110:
 		var expected = body.position + velocity * get_physics_process_delta_time()

@@ -239,12 +239,14 @@ impl Oracle {
         let hides = |brush: &Brush, views: u8| {
             (brush.owner == triangle.owner || brush.permanent && own_is_permanent) && triangle.views & !views == 0
         };
+        // A gap any wider than the rounding of our vertices is real, however narrow.
+        let rounding = 1e-6 + point.abs().max_element() * 2.0 * f64::from(f32::EPSILON);
         let front = point + normal * 0.01;
         let buried = self
             .brushes
             .iter()
             .find(|brush| {
-                brush.opaque && hides(brush, brush.views) && brush.holds(front, 0.0) && brush.holds(point, -0.001)
+                brush.opaque && hides(brush, brush.views) && brush.holds(front, 0.0) && brush.holds(point, -rounding)
             })
             .map(|brush| (brush.id, brush.owner, brush.bounds));
         let twins = self.built.hits(front, -normal, 255).into_iter().filter(|(distance, other)| {

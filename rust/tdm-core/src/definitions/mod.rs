@@ -1,38 +1,128 @@
-//! What an entity class is: its node, its properties and their types.
+//! What an entity class is: its node, its properties and their types, its inputs and outputs.
 
 pub mod parse;
 
+use serde::{Deserialize, Serialize};
+
 use crate::map::Text;
 
-/// One entity class.
-#[derive(Debug, Clone, Default, PartialEq)]
+/// One entity class, from a script, a scene, an FGD or several of them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Definition {
-    /// The engine class of its node.
+    pub classname: Text,
+    pub description: String,
+    /// Whether editors offer it as a brush entity. The build goes by whether an entity has brushes.
+    pub solid: bool,
+    /// The engine class of its node. Empty where only an FGD defines it.
     pub node_class: Text,
+    /// The project path of the script to attach.
+    pub script: Option<Text>,
+    /// The project path of the scene to instance.
+    pub scene: Option<Text>,
+    /// The lowest and highest corner of its box in editors: map units, Godot's axes.
+    pub size: Option<[[f64; 3]; 2]>,
+    /// Its colour in editors.
+    pub color: Option<[u8; 3]>,
     pub properties: Vec<Property>,
+    pub inputs: Vec<Connector>,
+    pub outputs: Vec<Connector>,
+    /// The signals of its engine class, which can be outputs although editors do not offer them.
+    pub engine_signals: Vec<Text>,
+    /// Script variables that are not exported. Inputs can set them, but they are no keys.
+    pub variables: Vec<Text>,
+    /// Whether its script has `_func_godot_apply_properties` or `_func_godot_build_complete`.
+    pub has_func_godot_hooks: bool,
 }
 
 /// One declared key of a class.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Property {
     pub name: Text,
     pub kind: PropertyKind,
+    /// As a map would write it. Empty if there is none, or the script computes it.
+    pub default: Text,
+    pub description: String,
+    pub delivery: Delivery,
+}
+
+/// Where the value of a key goes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Delivery {
+    /// Only into the entity's metadata.
+    #[default]
+    Metadata,
+    /// To the script's variable of that name, which keeps its own default when the key is absent.
+    Variable,
+    /// To the engine property of that name, which gets `default` when the key is absent.
+    Engine,
 }
 
 /// The type of a key.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PropertyKind {
+    #[default]
     Text,
+    Bool,
+    Int,
+    Float,
+    /// Two, three or four numbers.
+    Vector {
+        size: u8,
+        whole: bool,
+    },
+    Color,
+    /// One of a list. If `numeric`, the value is delivered as an int.
+    Choices {
+        options: Vec<Choice>,
+        numeric: bool,
+    },
+    /// A sum of bits. Each option's value is that of its bit.
+    Flags(Vec<Choice>),
     /// The entity's own name.
     TargetSource,
     /// The name of another entity.
     TargetDestination,
+    /// A file of the project with one of these extensions. It is delivered loaded as `class`, or with none as its path.
+    Resource {
+        class: Option<Text>,
+        extensions: Vec<Text>,
+    },
+    NodePath,
+    /// Values of one kind, split by commas.
+    List(Box<PropertyKind>),
+}
+
+/// One option of a [`PropertyKind::Choices`] or [`PropertyKind::Flags`].
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub label: Text,
+    pub value: Text,
+}
+
+/// An input or an output.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Connector {
+    pub name: Text,
+    pub description: String,
+    /// Each with its type: `bool`, `int`, `float`, `string`, `vector3`, `color`, `node` or `variant`.
+    pub parameters: Vec<(Text, Text)>,
 }
 
 impl Definition {
+    /// The declared key of this name.
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.properties.iter().find(|property| property.name == name)
+    }
+
     /// Whether `key` holds an entity's name, and so takes a prefab's fixup.
     pub fn names_a_target(&self, key: &str) -> bool {
-        let names = |kind: &PropertyKind| matches!(kind, PropertyKind::TargetSource | PropertyKind::TargetDestination);
-        self.properties.iter().any(|property| property.name == key && names(&property.kind))
+        self.property(key).is_some_and(|property| {
+            matches!(property.kind, PropertyKind::TargetSource | PropertyKind::TargetDestination)
+        })
     }
 }

@@ -48,8 +48,16 @@ impl<'a> Polygon<'a> {
 
     #[inline]
     pub fn classify(&self, plane: &Plane) -> Split {
-        let (mut front, mut back) = (false, false);
-        for index in 0..self.corners.len() {
+        let (mut highest, mut lowest, mut finest, error) = (f64::NEG_INFINITY, f64::INFINITY, 0.0, plane.error());
+        for corner in &self.corners {
+            let height = plane.height(corner.position);
+            highest = if height > highest { height } else { highest };
+            lowest = if height < lowest { height } else { lowest };
+            finest = if corner.denominator > finest { corner.denominator } else { finest };
+        }
+        let (mut front, mut back) = (highest > error, lowest < -error);
+        let is_in_doubt = 2.0 * error * finest >= 1.0 && (highest.abs() <= error || lowest.abs() <= error);
+        for index in 0..if is_in_doubt { self.corners.len() } else { 0 } {
             let side = self.side(index, plane);
             (front, back) = (front | (side > 0), back | (side < 0));
         }
@@ -110,6 +118,11 @@ impl<'a> Polygon<'a> {
 }
 
 impl<'a> Corner<'a> {
+    /// Whether a coordinate that is rounded to a whole number is exactly that number.
+    pub fn is_coarse(&self) -> bool {
+        self.denominator <= f64::from(1 << 28)
+    }
+
     fn new(planes: [&Plane; 3], edge: &'a Plane) -> Self {
         let (position, denominator) = Plane::meet(planes);
         Self { position, denominator, edge }

@@ -3,12 +3,16 @@
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::hulls::{Hull, bounds_of};
+use super::hulls::{self, Hull};
 use super::rules::Case;
+use super::sieve::Probe;
+use crate::build::geometry::Bounds;
 use crate::exact::{Plane, Polygon, Split};
 
 /// The work of testing a piece against a hull, in units of testing it against a box.
 const WORK_PER_SIDE: usize = 3;
+
+const WORK_PER_SIEVE: usize = 4;
 
 /// So few hulls are not worth sorting.
 const FEW: usize = 12;
@@ -20,7 +24,7 @@ pub struct Carver<'h, 'a> {
     pending: Vec<(Polygon<'a>, usize)>,
     hulls: Vec<&'h Hull<'a>>,
     parent_hulls: Vec<&'h Hull<'a>>,
-    scored: Vec<(f64, &'h Hull<'a>)>,
+    scored: Vec<(f32, &'h Hull<'a>)>,
     outside: Vec<Polygon<'a>>,
     /// The convex pieces that are left of the last face.
     pub visible: Vec<Polygon<'a>>,
@@ -60,25 +64,15 @@ impl<'h, 'a> Carver<'h, 'a> {
     /// Cutting with the hull that holds the piece's middle deepest, or comes nearest to it, takes the most away and
     /// halves the rest. Hulls that are clearly apart from the piece are dropped on the way.
     fn put_best_last(&mut self, piece: &Polygon, start: usize) {
-        let middle = piece.positions().sum::<DVec3>() / piece.corners.len() as f64;
-        let radius = piece.positions().map(|corner| corner.distance_squared(middle)).fold(0.0, f64::max).sqrt() + 1e-6;
-        let (mut tried, mut best) = (0, f64::INFINITY);
-        while self.hulls.len() > start
-            && (tried < FEW || best >= 0.0)
-            && let Some(hull) = self.hulls.pop()
-        {
-            let gap = hull.sides.iter().try_fold(f64::NEG_INFINITY, |gap, side| {
-                let distance = side.plane.height(middle) * side.per_length;
-                (distance <= radius).then_some(if distance > gap { distance } else { gap })
-            });
-            if let Some(gap) = gap {
-                self.scored.push((gap, hull));
-                best = best.min(gap);
-            }
-            tried += 1;
-            self.work += hull.sides.len();
+        let probe = Probe::new(piece);
+        self.work += WORK_PER_SIEVE * (self.hulls.len() - start);
+        self.scored.extend(self.hulls.drain(start..).filter_map(|hull| Some((hull.sieve().gap(&probe)?, hull))));
+        let deepest_last = |a: &(f32, _), b: &(f32, _)| b.0.total_cmp(&a.0);
+        let rest = self.scored.len().saturating_sub(FEW);
+        if rest > 0 {
+            self.scored.select_nth_unstable_by(rest, deepest_last);
         }
-        self.scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        self.scored[rest..].sort_unstable_by(deepest_last);
         self.hulls.extend(self.scored.drain(..).map(|(_, hull)| hull));
     }
 
@@ -86,12 +80,23 @@ impl<'h, 'a> Carver<'h, 'a> {
         self.parent_hulls.clear();
         self.parent_hulls.extend(self.hulls.drain(start..));
         for piece in self.outside.drain(..) {
-            let bounds = bounds_of(piece.positions());
-            self.hulls.extend(self.parent_hulls.iter().filter(|hull| hull.bounds.touches(bounds)));
-            self.work += self.parent_hulls.len();
+            let bounds = inner_bounds(&piece);
+            match self.parent_hulls.len() > FEW {
+                true => self.hulls.extend_from_slice(&self.parent_hulls),
+                false => self.hulls.extend(self.parent_hulls.iter().filter(|hull| hull.bounds.touches(bounds))),
+            }
+
             self.pending.push((piece, self.hulls.len()));
         }
     }
+}
+
+/// A box that the hull of anything which hides some of `piece` touches.
+pub fn inner_bounds(piece: &Polygon) -> Bounds {
+    // Where the piece ends exactly on a whole coordinate, what only meets it there hides nothing.
+    let bounds = hulls::bounds_of(std::slice::from_ref(piece));
+    let inset = DVec3::select(bounds.min.cmplt(bounds.max), DVec3::splat(1e-9), DVec3::ZERO);
+    Bounds { min: bounds.min + inset, max: bounds.max - inset }
 }
 
 /// Whether `hull` hides some of `piece`. If so, `outside` holds the rest.

@@ -1,6 +1,8 @@
 //! Members as exact convex solids.
 
-use glam::DVec3;
+use std::sync::OnceLock;
+
+use glam::{BVec3, DVec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
@@ -9,6 +11,7 @@ use super::index::Index;
 use super::planes::Planes;
 use super::rules::Nature;
 use super::sheets::{self, Sheet, Sheets};
+use super::sieve::Sieve;
 use crate::build::geometry::{Bounds, Facet, Form, Solid};
 use crate::build::materials::Looks;
 use crate::exact::tolerance::CONVEX;
@@ -24,6 +27,17 @@ pub struct Hull<'a> {
     pub bounds: Bounds,
     /// It is what lies behind all of these.
     pub sides: SmallVec<[Side<'a>; 6]>,
+    sieve: OnceLock<Box<Sieve>>,
+}
+
+impl<'a> Hull<'a> {
+    pub fn new(member: usize, nature: Nature, bounds: Bounds, sides: SmallVec<[Side<'a>; 6]>) -> Self {
+        Self { member, nature, bounds, sides, sieve: OnceLock::new() }
+    }
+
+    pub fn sieve(&self) -> &Sieve {
+        self.sieve.get_or_init(|| Box::new(Sieve::new(&self.sides)))
+    }
 }
 
 /// One plane of a hull.
@@ -96,9 +110,17 @@ impl<'a> Hulls<'a> {
     }
 }
 
-/// The box around exact corners, grown by more than their rounding.
-pub fn bounds_of(positions: impl IntoIterator<Item = DVec3>) -> Bounds {
-    Bounds::around(positions).grown(1e-7)
+/// The box around polygons. Each side is either exact or moved out by more than its rounding.
+pub fn bounds_of(polygons: &[Polygon]) -> Bounds {
+    let (mut bounds, mut is_coarse) = (Bounds::around([]), true);
+    for corner in polygons.iter().flat_map(|polygon| &polygon.corners) {
+        bounds = bounds.union(Bounds { min: corner.position, max: corner.position });
+        is_coarse &= corner.is_coarse();
+    }
+    let margin = |side: DVec3| {
+        DVec3::select(side.cmpeq(side.as_ivec3().as_dvec3()) & BVec3::splat(is_coarse), DVec3::ZERO, DVec3::splat(1e-7))
+    };
+    Bounds { min: bounds.min - margin(bounds.min), max: bounds.max + margin(bounds.max) }
 }
 
 /// The solid behind the planes of `solid`, if that is the shape which its corners describe.
@@ -129,9 +151,9 @@ fn convex_hull<'a>(
         sides.push(candidates[index]);
         polygons.push(polygon);
     });
-    let bounds = bounds_of(polygons.iter().flat_map(Polygon::positions));
+    let bounds = bounds_of(&polygons);
     (found.is_ok() && solid.bounds.grown(1.0).contains(bounds))
-        .then_some((Hull { member, nature, bounds, sides }, polygons))
+        .then_some((Hull::new(member, nature, bounds, sides), polygons))
 }
 
 /// Whether a face is so narrow that the rounding of its corners may have turned it anywhere.

@@ -14,6 +14,7 @@ mod planes;
 mod rules;
 mod sets;
 mod sheets;
+mod sieve;
 mod skin;
 mod stitch;
 mod triangulate;

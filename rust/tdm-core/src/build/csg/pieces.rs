@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::TooMuchWork;
-use super::carve::Carver;
-use super::hulls::{Hull, Hulls, Side, Subject, bounds_of};
+use super::carve::{Carver, inner_bounds};
+use super::hulls::{Hull, Hulls, Side, Subject};
 use super::rules::{Case, Nature};
 use super::sheets::Sheet;
 use crate::build::geometry::Bounds;
@@ -200,7 +200,7 @@ impl<'h, 'a> Batch<'h, 'a> {
         let neighbours = self.neighbours(member, hull.bounds);
         for (facet, polygon) in hull.sides.iter().filter_map(|side| side.facet).zip(polygons) {
             let mut uses = nature.uses(&self.hulls.members[member].solid.facets[facet as usize], self.find_void);
-            self.narrow(if uses.is_empty() { &[] } else { &neighbours }, bounds_of(polygon.positions()));
+            self.narrow(if uses.is_empty() { &[] } else { &neighbours }, inner_bounds(polygon));
             let once_for_all = nature.is_plain() && self.near.iter().all(|other| other.nature == nature);
             while let Some(purpose) = uses.iter().next() {
                 let case = self.case(member, facet, nature, purpose);

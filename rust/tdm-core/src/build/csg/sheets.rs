@@ -109,7 +109,7 @@ impl Cover {
         let [plane, edges @ ..] = &self.planes;
         let rim = edges.iter().map(|plane| Side::new(plane, None));
         let sides: SmallVec<_> = [Side::new(plane, Some(self.facet))].into_iter().chain(rim).collect();
-        let bounds = bounds_of(Polygon::new(plane, &edges.each_ref()).positions());
-        Some(Hull { member: self.member, nature: nature.flattened(), bounds, sides })
+        let bounds = bounds_of(&[Polygon::new(plane, &edges.each_ref())]);
+        Some(Hull::new(self.member, nature.flattened(), bounds, sides))
     }
 }

@@ -5,11 +5,11 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::hulls::bounds_of;
 use super::index::Index;
 use super::pieces::{Pieces, Uses};
 use super::sets::Sets;
 use super::{Member, leak, skin};
+use crate::build::geometry::Bounds;
 
 /// A direction along which no mapper lines things up, so that rays do not graze edges.
 const UP: DVec3 = DVec3::new(0.011_371, 0.999_848, 0.013_229);
@@ -93,7 +93,9 @@ impl<'a> Walls<'a> {
         };
         let (triangles, positions): (Vec<[u32; 3]>, _) =
             (patches.iter().flat_map(numbered).collect(), &pieces.positions[..]);
-        let boxes = triangles.iter().map(|triangle| bounds_of(triangle.map(|vertex| positions[vertex as usize])));
+        let boxes = triangles
+            .iter()
+            .map(|triangle| Bounds::around(triangle.map(|vertex| positions[vertex as usize])).grown(1e-7));
         let (index, joins) = rayon::join(|| Index::new(boxes), || joins(&triangles, positions));
         Self { positions, triangles, index, joins }
     }

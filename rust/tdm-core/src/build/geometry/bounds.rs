@@ -16,8 +16,11 @@ impl Bounds {
         points.into_iter().fold(empty, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        // No coordinate is NaN, so these compile to single instructions where `min` and `max` would not.
+        let min = DVec3::select(other.min.cmplt(self.min), other.min, self.min);
+        Self { min, max: DVec3::select(other.max.cmpgt(self.max), other.max, self.max) }
     }
 
     pub fn grown(self, margin: f64) -> Self {

@@ -2,6 +2,7 @@
 
 mod brief;
 mod csg;
+mod fgd;
 mod geometry;
 mod importing;
 mod materials;

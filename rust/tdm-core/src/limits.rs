@@ -36,6 +36,10 @@ pub const SEARCHED_FOLDERS: usize = 50_000;
 pub const CSG_WORK: usize = 1_500_000_000;
 /// Further steps for each face in that union.
 pub const CSG_WORK_PER_FACE: usize = 1000;
+/// Levels of bases, and of includes, in an FGD.
+pub const FGD_DEPTH: usize = 64;
+/// Bytes that the classes of one FGD may inherit in all.
+pub const FGD_INHERITED_BYTES: usize = 256 << 20;
 /// Vertices of one terrain.
 pub const TERRAIN_VERTICES: u64 = 4097 * 4097;
 /// Nodes in one scene. A packed scene cannot address more than 2^18 names.

@@ -8,7 +8,7 @@ mod environment;
 mod geometry;
 mod keys;
 mod level;
-mod materials;
+pub(crate) mod materials;
 mod occluder;
 mod options;
 mod placement;

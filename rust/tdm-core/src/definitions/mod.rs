@@ -1,5 +1,6 @@
 //! What an entity class is: its node, its properties and their types, its inputs and outputs.
 
+pub mod fgd;
 pub mod parse;
 
 use serde::{Deserialize, Serialize};

@@ -1,0 +1,151 @@
+//! The words, strings and brackets of an FGD.
+
+use crate::report::{Kind, Place, Problem};
+
+#[derive(Clone)]
+pub struct Scanner<'a> {
+    text: &'a str,
+    file: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, file: &'a str) -> Self {
+        Self { text, file, rest: text }
+    }
+
+    /// Where the next token starts.
+    pub fn offset(&mut self) -> usize {
+        self.peek();
+        self.text.len() - self.rest.len()
+    }
+
+    pub fn error_at(&self, offset: usize, cause: impl Into<String>) -> Problem {
+        Problem::new(Kind::BadFgd, self.file, Place::in_text(self.text, offset), cause)
+    }
+
+    pub fn missing(&mut self, what: &str) -> Problem {
+        let offset = self.offset();
+        self.error_at(offset, format!("{what} is missing"))
+    }
+
+    /// The next character that is neither space nor part of a comment.
+    pub fn peek(&mut self) -> Option<char> {
+        loop {
+            // Files that were joined have a byte order mark in the middle.
+            self.rest = self.rest.trim_start_matches(|next: char| next.is_whitespace() || next == '\u{feff}');
+            if !self.rest.starts_with("//") {
+                return self.rest.chars().next();
+            }
+            self.rest = self.rest.trim_start_matches(|next| next != '\n' && next != '\r');
+        }
+    }
+
+    pub fn eat(&mut self, wanted: char) -> bool {
+        let found = self.peek() == Some(wanted);
+        if found {
+            self.rest = &self.rest[wanted.len_utf8()..];
+        }
+        found
+    }
+
+    pub fn expect(&mut self, wanted: char) -> Result<(), Problem> {
+        if self.eat(wanted) { Ok(()) } else { Err(self.missing(&format!("`{wanted}`"))) }
+    }
+
+    /// A name or a number.
+    pub fn word(&mut self) -> Option<&'a str> {
+        self.peek();
+        let ends = |&(at, next): &(usize, char)| !is_word_character(next) || self.rest[at..].starts_with("//");
+        let word;
+        (word, self.rest) =
+            self.rest.split_at(self.rest.char_indices().find(ends).map_or(self.rest.len(), |end| end.0));
+        (!word.is_empty()).then_some(word)
+    }
+
+    pub fn expect_word(&mut self, what: &str) -> Result<&'a str, Problem> {
+        self.word().ok_or_else(|| self.missing(what))
+    }
+
+    /// Reads a word only if it is a keyword here: before `(`, it is the name of a key.
+    pub fn keyword(&mut self, wanted: &str) -> bool {
+        let mut ahead = self.clone();
+        let found = ahead.word().is_some_and(|word| word.eq_ignore_ascii_case(wanted)) && ahead.peek() != Some('(');
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
+    /// Strings joined by `+`, or a word.
+    pub fn value(&mut self) -> Result<Option<String>, Problem> {
+        if self.peek() != Some('"') {
+            return Ok(self.word().map(str::to_owned));
+        }
+        let mut joined = self.string()?.to_owned();
+        while self.eat('+') && self.peek() == Some('"') {
+            joined += self.string()?;
+        }
+        Ok(Some(joined.replace("\r\n", "\n")))
+    }
+
+    /// The values that each follow a colon. Any may be empty.
+    pub fn fields(&mut self) -> Result<Vec<String>, Problem> {
+        let mut fields = Vec::new();
+        while self.eat(':') {
+            let mut ahead = self.clone();
+            let is_next_key = ahead.keyword("input")
+                || ahead.keyword("output")
+                || ahead.word().is_some() && ahead.peek() == Some('(');
+            fields.push(if is_next_key { None } else { self.value()? }.unwrap_or_default());
+        }
+        Ok(fields)
+    }
+
+    fn string(&mut self) -> Result<&'a str, Problem> {
+        let start = self.offset();
+        let string;
+        (string, self.rest) =
+            self.rest[1..].split_once('"').ok_or_else(|| self.error_at(start, "this string is not closed"))?;
+        Ok(string)
+    }
+
+    /// What is between the bracket that comes next and its match.
+    pub fn bracketed(&mut self) -> Result<&'a str, Problem> {
+        let start = self.offset();
+        let mut depth = 0_usize;
+        loop {
+            let next = self.peek().ok_or_else(|| self.error_at(start, "this bracket is not closed"))?;
+            match next {
+                '(' | '[' | '{' => depth += 1,
+                ')' | ']' | '}' => depth -= 1,
+                _ => {}
+            }
+            self.skip(next)?;
+            if depth == 0 {
+                return Ok(&self.text[start + 1..self.text.len() - self.rest.len() - 1]);
+            }
+        }
+    }
+
+    /// Passes over everything before the next `@`.
+    pub fn skip_item(&mut self) -> Result<(), Problem> {
+        while let Some(next) = self.peek().filter(|&next| next != '@') {
+            self.skip(next)?;
+        }
+        Ok(())
+    }
+
+    fn skip(&mut self, next: char) -> Result<(), Problem> {
+        match next {
+            '"' => _ = self.string()?,
+            _ => self.rest = &self.rest[next.len_utf8()..],
+        }
+        Ok(())
+    }
+}
+
+/// Whether a name can hold this character without quotes.
+fn is_word_character(character: char) -> bool {
+    !character.is_whitespace() && !character.is_control() && !"()[]{}:=,\"@+\u{feff}".contains(character)
+}

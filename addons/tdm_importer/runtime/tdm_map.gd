@@ -3,6 +3,7 @@ class_name TdmMap
 extends Node3D
 ## The root of an imported map.
 
+const Names := preload("io/names.gd")
 const Sources := preload("tdm_sources.gd")
 
 ## The UFO:AI view level to show, from 1 to 8, or 0 for all of them. Collision does not change.
@@ -16,9 +17,49 @@ const Sources := preload("tdm_sources.gd")
 ## [code]file[/code], [code]place[/code], [code]cause[/code] and [code]remedy[/code], and
 ## [code]counts[/code] of what was built.
 @export_storage var report: Dictionary = {}
+## Whether the map is the game's own. One that is not never runs [code]logic_script[/code], and
+## its outputs reach only its own entities. Clear it before the map enters the tree.
+@export_storage var trusted: bool = true
+## The entities that have connections.
+@export_storage var wired: Array[NodePath] = []
+## The entities that have a targetname.
+@export_storage var named: Array[NodePath] = []
+## The entities whose scripts have func_godot's hooks.
+@export_storage var func_godot_entities: Array[NodePath] = []
 
+## Lets the outputs of an untrusted map reach the rest of the game, as a trusted one's do.
+var reaches_outside: bool = false
+## The inputs that an untrusted map may call on a node from outside that sets off its entities.
+var activator_inputs: PackedStringArray = ["take_damage"]
+
+var _names: Names
+var _has_applied_properties: bool = false
+var _has_started: bool = false
 var _by_id: Dictionary[int, Variant] = {}
 var _on_some_levels: Array = []
+
+
+func _notification(what: int) -> void:
+	if Engine.is_editor_hint():
+		return
+	# This comes before a scene that inherits or instances the map sets its overrides.
+	if what == NOTIFICATION_SCENE_INSTANTIATED:
+		_apply_properties()
+	elif what == NOTIFICATION_ENTER_TREE and not _has_started:
+		_start()
+
+
+## Returns the entities with a targetname, or with a prefix if [param pattern] ends in
+## [code]*[/code]. Maps inside this one are not searched.
+func find_targets(pattern: String) -> Array[Node]:
+	return _named().find(pattern)
+
+
+## Makes a node that the game added to the map a target, called [param targetname].
+func register(node: Node, targetname: String) -> void:
+	if node not in find_targets(targetname):
+		node.set_meta(&"td_targetname", targetname)
+		_named().add(node)
 
 
 ## Returns the topmost node whose [code]_td_id[/code] metadata is [param id], or
@@ -47,6 +88,50 @@ func source_of(hit: Dictionary) -> Dictionary:
 	if body is TdmTerrain:
 		return Sources.find_on_terrain(body, table, hit.position)
 	return Sources.new(table).find(body.global_transform, hit.position, hit.normal)
+
+
+func _start() -> void:
+	_has_started = true
+	_apply_properties()
+	_named()
+	if not trusted:
+		for node: Node in find_children("*", "", true, false):
+			if node.has_meta(&"_td_classname"):
+				node.set_meta(&"_td_untrusted", true)
+	for entity: Node in _nodes_at(wired):
+		TdmIo.Outputs.wire(entity)
+	for entity: Node in _nodes_at(func_godot_entities):
+		if entity.has_method(&"_func_godot_build_complete"):
+			entity.call_deferred(&"_func_godot_build_complete")
+
+
+func _apply_properties() -> void:
+	if _has_applied_properties:
+		return
+	_has_applied_properties = true
+	for entity: Node in _nodes_at(func_godot_entities):
+		if entity.has_method(&"_func_godot_apply_properties"):
+			# Copies of the map share the stored values.
+			var values: Dictionary = entity.get_meta(&"_td_values", {}).duplicate(true)
+			entity.call(&"_func_godot_apply_properties", values)
+
+
+func _named() -> Names:
+	if _names == null:
+		_names = Names.new()
+		for entity: Node in _nodes_at(named):
+			_names.add(entity)
+	return _names
+
+
+## The game may have removed some of them.
+func _nodes_at(paths: Array[NodePath]) -> Array[Node]:
+	var nodes: Array[Node] = []
+	for path: NodePath in paths:
+		var node: Node = get_node_or_null(path)
+		if node:
+			nodes.append(node)
+	return nodes
 
 
 func _show_level() -> void:

@@ -9,8 +9,8 @@ const Outputs := preload("io/outputs.gd")
 
 const _UNTRUSTED := "this map is untrusted and the game has not set TdmMap.reaches_outside"
 
-## Prints every input that is delivered.
-static var trace: bool = false
+## Every input that is delivered is printed while this is above zero.
+static var tracers: int = 0
 
 
 ## The nearest map at or above [param node], or [code]null[/code].
@@ -118,7 +118,7 @@ static func complain(entity: Node, message: String, is_error: bool = false) -> v
 		return
 	said[message] = true
 	entity.set_meta(&"_td_said", said)
-	var line: String = "%s: %s." % [describe(entity), message.strip_escapes()]
+	var line: String = "%s: %s." % [describe(entity), message.strip_escapes().trim_suffix(".")]
 	if is_error:
 		push_error(line)
 	else:
@@ -153,7 +153,7 @@ static func _invoke(from: Node, receiver: Node, input: String, given: Arguments)
 		var lack: String = "needs a value for" if has_input(receiver, input) else "has no input"
 		complain(from, '%s %s "%s"' % [describe(receiver), lack, input])
 		return null
-	if trace:
+	if tracers > 0:
 		print("%s -> %s: %s" % [describe(from), describe(receiver), member.name])
 	return member.apply(receiver, given)
 

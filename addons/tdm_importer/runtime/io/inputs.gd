@@ -35,7 +35,12 @@ class Member:
 
 	func apply(receiver: Node, given: Arguments) -> Variant:
 		if kind == Kind.METHOD:
-			return receiver.callv(name, given.for_method(receiver, info))
+			var result: Variant = receiver.callv(name, given.for_method(receiver, info))
+			# A method that awaits goes on by itself, and has no result yet.
+			var is_waiting: bool = (
+				is_instance_valid(result) and result.is_class("GDScriptFunctionState")
+			)
+			return null if is_waiting else result
 		if kind == Kind.PROPERTY:
 			var value: Variant = given.for_property(info)
 			if value != null:

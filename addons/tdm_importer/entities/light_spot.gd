@@ -1,0 +1,2 @@
+extends "bases/switched_light.gd"
+## A light that shines in a cone.

@@ -206,12 +206,11 @@ fn instances_may_add_2_097_152_values() {
 fn a_fixup_prefixes_names_declared_keys_and_output_targets() {
     let keys = json!({"targetname": "door", "target": "door*", "destination": "d", "call_target": "c", "owner": "o", "note": "n"});
     let outputs = json!({"outputs": [{"output": "a", "target": "door", "input": "b", "parameter": "door"}]});
-    let mut project = Project::default().json("p.tdm", map([with(entity(2, "thing", [0; 3], keys), outputs)]));
+    let project = Project::default().json("p.tdm", map([with(entity(2, "thing", [0; 3], keys), outputs)]));
     let properties =
         vec![Property { name: "owner".into(), kind: PropertyKind::TargetDestination, ..Property::default() }];
-    project
-        .definitions
-        .insert("thing".into(), Definition { node_class: "Node3D".into(), properties, ..Definition::default() });
+    let project =
+        project.define("thing", Definition { node_class: "Node3D".into(), properties, ..Definition::default() });
     let built = project.build(map([fixed_up(2, "p.tdm", "p1")]));
     let thing = built.node("p1-door");
     let values = ["target", "destination", "call_target", "owner", "note"].map(|name| key(thing, name));

@@ -36,6 +36,12 @@ impl Project {
         self.file(path, format!("{width} {height}"))
     }
 
+    /// A script in the entity folder that the engine would report as this.
+    pub fn define(mut self, classname: &str, definition: Definition) -> Self {
+        self.definitions.insert(format!("res://entities/{classname}.gd"), definition);
+        self.file(&format!("entities/{classname}.gd"), "")
+    }
+
     pub fn options(mut self, change: impl FnOnce(&mut Options)) -> Self {
         change(&mut self.options);
         self
@@ -81,8 +87,8 @@ impl Host for Project {
         reference.strip_prefix("/game/").map(|inside| format!("res://{inside}"))
     }
 
-    fn definition(&self, classname: &str) -> Option<Definition> {
-        self.definitions.get(classname).cloned()
+    fn definition(&self, path: &str) -> Result<Definition, String> {
+        Ok(self.definitions.get(path).cloned().unwrap_or_else(|| tdm_core::definitions::without_engine(path)))
     }
 }
 

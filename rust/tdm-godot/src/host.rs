@@ -1,15 +1,18 @@
 //! The open project, as the core sees it.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
 use godot::classes::{ProjectSettings, ResourceUid};
 use godot::prelude::*;
+use parking_lot::Mutex;
+use tdm_core::definitions::Definition;
 use tdm_core::glam::UVec2;
 use tdm_core::host::{Folder, Host, paths, text_resource};
-use tdm_core::scene::Object;
+use tdm_core::scene::{Object, Scene};
 
-use crate::variant;
+use crate::{introspect, navigation, variant};
 
 /// The project's files on disk, and what only the engine knows about them.
 pub struct ProjectHost {
@@ -44,6 +47,23 @@ impl Host for ProjectHost {
         let uids = ResourceUid::singleton();
         let id = uids.text_to_id(reference);
         if uids.has_id(id) { Some(uids.get_id_path(id).to_string()) } else { self.folder.localize(reference) }
+    }
+
+    fn definition(&self, path: &str) -> Result<Definition, String> {
+        // The stock scripts change only with the addon, and that takes a restart.
+        static STOCK: Mutex<BTreeMap<String, Definition>> = Mutex::new(BTreeMap::new());
+        if let Some(known) = STOCK.lock().get(path) {
+            return Ok(known.clone());
+        }
+        let definition = introspect::definition(path)?;
+        if path.starts_with(paths::ADDON) {
+            STOCK.lock().insert(path.into(), definition.clone());
+        }
+        Ok(definition)
+    }
+
+    fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {
+        navigation::bake(obstacles)
     }
 
     fn resource(&self, path: &str) -> Result<Object, String> {

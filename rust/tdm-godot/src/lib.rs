@@ -2,7 +2,10 @@
 
 mod host;
 mod importer;
+mod instantiate;
+mod introspect;
 mod log;
+mod navigation;
 mod plugin;
 mod settings;
 mod variant;

@@ -5,12 +5,13 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use tdm_core::build::{Editor, Options, SETTINGS, Setting};
 
+use crate::instantiate::Maker;
 use crate::variant;
 
 pub fn import_options() -> Array<AnyDictionary> {
     let describe = |setting: &Setting| {
         let (hint, hint_string) = hint(setting);
-        let default = variant::from_value(&setting.default_value());
+        let default = Maker::default().variant(&setting.default_value());
         vdict! { "name" => setting.name, "default_value" => &default, "property_hint" => hint, "hint_string" => hint_string }
             .upcast_any_dictionary()
     };
@@ -22,7 +23,7 @@ pub fn declare_project_settings() {
     let mut project = ProjectSettings::singleton();
     for setting in SETTINGS.iter().filter(|setting| setting.is_project_wide()) {
         let (name, default, (hint, hint_string)) =
-            (setting.name, variant::from_value(&setting.default_value()), hint(setting));
+            (setting.name, Maker::default().variant(&setting.default_value()), hint(setting));
         if !project.has_setting(name) {
             project.set_setting(name, &default);
         }
@@ -50,6 +51,10 @@ fn hint(setting: &Setting) -> (PropertyHint, String) {
         Editor::Plain => (PropertyHint::NONE, String::new()),
         Editor::Range(range) => (PropertyHint::RANGE, range.into()),
         Editor::Choice(words) => (PropertyHint::ENUM, words.join(",")),
+        Editor::Files(patterns) => (
+            PropertyHint::TYPE_STRING,
+            format!("{}/{}:{patterns}", VariantType::STRING.ord(), PropertyHint::FILE.ord()),
+        ),
         Editor::Folder => (PropertyHint::DIR, String::new()),
         Editor::File(patterns) => (PropertyHint::FILE, patterns.into()),
     }

@@ -1,4 +1,4 @@
-//! Between the engine's `Variant` and the core's `Value`.
+//! Copying the engine's values and resources into the core's plain data.
 
 use godot::classes::ClassDb;
 use godot::prelude::*;
@@ -10,16 +10,9 @@ use tdm_core::scene::{self, Value};
 /// Resources that refer to each other would otherwise be copied for ever.
 const MAX_NESTING: usize = 16;
 
-/// A setting's value in the engine.
-pub fn from_value(value: &Value) -> Variant {
-    match value {
-        Value::Bool(value) => value.to_variant(),
-        Value::Int(value) => value.to_variant(),
-        Value::Float(value) => value.to_variant(),
-        Value::Text(text) => text.as_str().to_variant(),
-        Value::Vector2i(vector) => Vector2i::from_array(vector.to_array()).to_variant(),
-        _ => Variant::nil(),
-    }
+/// Any value as text.
+pub fn text(variant: &Variant) -> Text {
+    variant.stringify().to_string().into()
 }
 
 /// A copy of an engine value, or nil if no map or material has a use for its type.
@@ -49,7 +42,7 @@ fn describe_within(resource: &Gd<Resource>, depth_left: usize) -> scene::Object 
 
 fn copy(variant: &Variant, depth_left: usize) -> Value {
     let Some(depth_left) = depth_left.checked_sub(1) else { return Value::Nil };
-    let text = |variant: &Variant| Text::from(variant.stringify().to_string());
+
     match variant.get_type() {
         VariantType::BOOL => Value::Bool(variant.to()),
         VariantType::INT => Value::Int(variant.to()),
@@ -63,6 +56,10 @@ fn copy(variant: &Variant, depth_left: usize) -> Value {
         VariantType::VECTOR3I => Value::Vector3i(variant.to::<Vector3i>().to_array().into()),
         VariantType::VECTOR4I => Value::Vector4i(variant.to::<Vector4i>().to_array().into()),
         VariantType::COLOR => Value::Color(rgba(variant.to())),
+        VariantType::AABB => {
+            let aabb = variant.to::<Aabb>();
+            Value::aabb(aabb.position.to_array().into(), aabb.end().to_array().into())
+        }
         VariantType::ARRAY => {
             Value::Array(variant.to::<AnyArray>().iter_shared().map(|item| copy(&item, depth_left)).collect())
         }

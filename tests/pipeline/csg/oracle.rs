@@ -242,17 +242,23 @@ impl Oracle {
         // Within the rounding of our vertices only the raw face can tell being pressed from a real, hairline gap.
         let rounding = 1e-6 + point.abs().max_element() * 2.0 * f64::from(f32::EPSILON);
         let front = point + normal * 0.01;
-        let raw = self.raw.hits(front, -normal, 255).into_iter().filter(|(distance, _)| (distance - 0.01).abs() <= rounding);
-let raw: Vec<[DVec3; 3]> = raw.map(|(_, raw)| raw.corners).collect();
-let is_pressed_against = |brush: &Brush| {
-let holds_face = |&(normal, distance): &(DVec3, f64), corners: &[DVec3; 3]| corners.iter().all(|corner| (normal.dot(*corner) - distance).abs() < 0.001);
-!raw.is_empty() && raw.iter().all(|corners| brush.planes.iter().any(|plane| holds_face(plane, corners)))
-};
-let buried = self
+        let raw =
+            self.raw.hits(front, -normal, 255).into_iter().filter(|(distance, _)| (distance - 0.01).abs() <= rounding);
+        let raw: Vec<[DVec3; 3]> = raw.map(|(_, raw)| raw.corners).collect();
+        let is_pressed_against = |brush: &Brush| {
+            let holds_face = |&(normal, distance): &(DVec3, f64), corners: &[DVec3; 3]| {
+                corners.iter().all(|corner| (normal.dot(*corner) - distance).abs() < 0.001)
+            };
+            !raw.is_empty() && raw.iter().all(|corners| brush.planes.iter().any(|plane| holds_face(plane, corners)))
+        };
+        let buried = self
             .brushes
             .iter()
             .find(|brush| {
-                brush.opaque && hides(brush, brush.views) && brush.holds(front, 0.0) && (brush.holds(point, rounding) || is_pressed_against(brush))
+                brush.opaque
+                    && hides(brush, brush.views)
+                    && brush.holds(front, 0.0)
+                    && (brush.holds(point, rounding) || is_pressed_against(brush))
             })
             .map(|brush| (brush.id, brush.owner, brush.bounds));
         let twins = self.built.hits(front, -normal, 255).into_iter().filter(|(distance, other)| {

@@ -10,6 +10,9 @@ use super::sources;
 use crate::map::{Blocks, Collision, Liquid, Text};
 use crate::scene::{Node, Object, Value};
 
+/// The name of the body that stops only shots.
+pub const WEAPON_CLIP: &str = "weapon_clip";
+
 /// The shapes of an entity's own body, and child nodes for its liquids and for what stops only actors or shots.
 /// With them comes the table of sources of its own body.
 pub fn nodes(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Frame) -> (Vec<Node>, Option<Value>) {
@@ -28,7 +31,7 @@ pub fn nodes(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Frame) -> (Ve
             .extend(table.map(|table| Node { children, ..Node::new(name, object.with(sources::PROPERTY, table), id) }));
     };
     let layers = frame.options.clip_layers;
-    for (name, blocks, layer) in [("actor_clip", Blocks::ACTORS, layers.x), ("weapon_clip", Blocks::SHOTS, layers.y)] {
+    for (name, blocks, layer) in [("actor_clip", Blocks::ACTORS, layers.x), (WEAPON_CLIP, Blocks::SHOTS, layers.y)] {
         let body = Object::new("StaticBody3D").with("collision_layer", 1u32 << (layer - 1)).with("collision_mask", 0);
         add(name, body, shapes(&|solid| solid.blocks() == blocks, mode, true));
     }

@@ -9,10 +9,12 @@ mod geometry;
 mod keys;
 mod level;
 pub(crate) mod materials;
+mod navigation;
 mod occluder;
 mod options;
 mod placement;
 mod prefabs;
+mod root;
 mod settings;
 mod sources;
 mod surface_lights;
@@ -35,6 +37,7 @@ use level::Level;
 use materials::Palette;
 use prefabs::Prefabs;
 
+pub use entities::MODEL_EXTENSIONS;
 pub use options::{Options, WorldCollision};
 pub use settings::{Editor, SETTINGS, Setting};
 
@@ -73,10 +76,14 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
     let mut nodes = report.stage("nodes", |report| entities.nodes(bodies, &mut palette, report));
     let terrains = report.stage("terrain", |report| threads::run(|| build_terrains(&level, context, report)));
     nodes.items.extend(terrains);
-    let extras = environment::nodes(&entities.world().keys(), host, report);
+    let mut extras = environment::nodes(&entities.world().keys(), host, report);
 
-    let mut root = Node::new(tree::node_name(paths::stem(path), "map"), root_object(options), 0);
-    root.children = report.stage("names", |_| tree::assemble(&level, nodes, extras, options));
+    if options.bake_navigation {
+        let built: Vec<&Node> = nodes.items.iter().map(|(_, node)| node).chain([&nodes.world]).collect();
+        let region = report.stage("navigation", |_| navigation::node(&built, path, host));
+        extras.extend(region.map_err(|problem| report.add(problem)).ok().flatten());
+    }
+    let mut root = report.stage("names", |_| root::node(path, options, tree::assemble(&level, nodes, extras, options)));
     let node_count = root.walk().count();
     if node_count > limits::SCENE_NODES {
         let cause = format!("the scene would have {node_count} nodes, and the limit is {}", limits::SCENE_NODES);
@@ -85,14 +92,15 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
     report.count("nodes", node_count);
     let surfaces = root.walk().filter_map(Node::mesh).flat_map(|mesh| &mesh.surfaces);
     report.count("triangles", surfaces.map(|surface| surface.triangles.len()).sum());
-    root.object.set("report", report_value(report));
+    root::attach_report(&mut root, report);
     Ok(Scene { root })
 }
 
 /// The scene of a map that could not be built: a root that holds the report.
 pub fn empty_scene(path: &str, options: &Options, report: &Report) -> Scene {
-    let object = root_object(options).with("report", report_value(report));
-    Scene { root: Node::new(tree::node_name(paths::stem(path), "map"), object, 0) }
+    let mut root = root::node(path, options, Vec::new());
+    root::attach_report(&mut root, report);
+    Scene { root }
 }
 
 /// What the parallel stages share.
@@ -113,13 +121,4 @@ fn build_terrains(level: &Level, context: Context, report: &mut Report) -> Vec<(
 /// An object with one of the addon's scripts.
 fn scripted(class: &str, script: &str) -> Object {
     Object::new(class).with("script", Value::file("Script", &format!("{}/runtime/{script}.gd", paths::ADDON)))
-}
-
-fn root_object(options: &Options) -> Object {
-    scripted("Node3D", "tdm_map").with("units_per_meter", options.units_per_meter)
-}
-
-/// Timings stay out, so that the same map always gives the same scene.
-fn report_value(report: &Report) -> Value {
-    Value::from(&serde_json::json!({ "problems": report.problems(), "counts": report.counts }))
 }

@@ -27,6 +27,14 @@ pub struct Options {
     pub dialect: Dialect,
     /// `map/time_of_day`
     pub time_of_day: TimeOfDay,
+    /// `navigation/bake`
+    pub bake_navigation: bool,
+    /// `tdm/entity_folder`
+    pub entity_folder: String,
+    /// `tdm/fgd_files`
+    pub fgd_files: Vec<String>,
+    /// `tdm/allow_map_scripts`, which the running game reads.
+    pub allow_map_scripts: bool,
     /// `tdm/texture_folder`
     pub texture_folder: String,
     /// `tdm/material_folder`; empty for the texture folder.
@@ -58,6 +66,10 @@ impl Default for Options {
             world_collision: WorldCollision::Trimesh,
             dialect: Dialect::Auto,
             time_of_day: TimeOfDay::Day,
+            bake_navigation: false,
+            entity_folder: "res://entities".into(),
+            fgd_files: Vec::new(),
+            allow_map_scripts: false,
             texture_folder: "res://textures".into(),
             material_folder: String::new(),
             default_material: String::new(),

@@ -27,6 +27,7 @@ pub enum Editor {
     Folder,
     /// A file that matches these patterns.
     File(&'static str),
+    Files(&'static str),
 }
 
 macro_rules! setting {
@@ -52,9 +53,13 @@ pub const SETTINGS: &[Setting] = &[
     setting!("collision/world", world_collision, Editor::Choice(WorldCollision::NAMES)),
     setting!("map/dialect", dialect, Editor::Choice(Dialect::NAMES)),
     setting!("map/time_of_day", time_of_day, Editor::Choice(TimeOfDay::NAMES)),
+    setting!("navigation/bake", bake_navigation, Editor::Plain),
     setting!("tdm/texture_folder", texture_folder, Editor::Folder),
     setting!("tdm/material_folder", material_folder, Editor::Folder),
     setting!("tdm/default_material", default_material, Editor::File("*.tres")),
+    setting!("tdm/entity_folder", entity_folder, Editor::Folder),
+    setting!("tdm/fgd_files", fgd_files, Editor::Files("*.fgd")),
+    setting!("tdm/allow_map_scripts", allow_map_scripts, Editor::Plain),
     setting!("tdm/clip_layers", clip_layers, Editor::Range("1,32,1")),
 ];
 
@@ -129,6 +134,20 @@ impl Stored for IVec2 {
 
     fn from_value(value: &Value) -> Option<Self> {
         if let Value::Vector2i(value) = value { Some(*value) } else { None }
+    }
+}
+
+impl Stored for Vec<String> {
+    fn to_value(&self) -> Value {
+        Value::Texts(self.iter().map(Into::into).collect())
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        match value {
+            Value::Texts(texts) => Some(texts.iter().map(ToString::to_string).collect()),
+            Value::Array(items) => items.iter().map(String::from_value).collect(),
+            single => Some(vec![String::from_value(single)?]),
+        }
     }
 }
 

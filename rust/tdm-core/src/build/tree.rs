@@ -24,6 +24,11 @@ pub fn node_name(wanted: &str, fallback: &str) -> Text {
     name.chars().map(|next| if ".:@/\"%".contains(next) || next.is_control() { '_' } else { next }).collect()
 }
 
+/// The scene-unique name of an entity with this targetname.
+pub fn unique_name(targetname: &str, fallback: &str) -> Text {
+    node_name(targetname.strip_prefix('%').unwrap_or(targetname), fallback)
+}
+
 /// The name `<stem>_<id>`, where the id of prefab content is its path of stored ids.
 pub fn name_with_id(stem: &str, placed: &Placed) -> Text {
     with_ids(&node_name(stem, "node"), &placed.id_path())

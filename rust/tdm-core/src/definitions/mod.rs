@@ -1,11 +1,15 @@
 //! What an entity class is: its node, its properties and their types, its inputs and outputs.
 
 pub mod fgd;
+mod catalog;
 pub mod parse;
+pub mod script;
 
 use serde::{Deserialize, Serialize};
 
 use crate::map::Text;
+
+pub use catalog::{Catalog, Entry, without_engine};
 
 /// One entity class, from a script, a scene, an FGD or several of them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +29,8 @@ pub struct Definition {
     pub size: Option<[[f64; 3]; 2]>,
     /// Its colour in editors.
     pub color: Option<[u8; 3]>,
+    /// Whether the build adds the model that its `model` key names.
+    pub shows_model: bool,
     pub properties: Vec<Property>,
     pub inputs: Vec<Connector>,
     pub outputs: Vec<Connector>,
@@ -57,6 +63,8 @@ pub enum Delivery {
     Metadata,
     /// To the script's variable of that name, which keeps its own default when the key is absent.
     Variable,
+    /// To the script's variable of that name, as the node of the entity that the key names.
+    Node,
     /// To the engine property of that name, which gets `default` when the key is absent.
     Engine,
 }

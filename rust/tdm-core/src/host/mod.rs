@@ -8,8 +8,8 @@ use std::io;
 
 use glam::UVec2;
 
-use crate::definitions::Definition;
-use crate::scene::Object;
+use crate::definitions::{self, Definition};
+use crate::scene::{Object, Scene};
 
 pub use folder::Folder;
 
@@ -34,8 +34,13 @@ pub trait Host {
         text_resource::load(self, path)
     }
 
-    /// The project's definition of an entity class, named in lower case.
-    fn definition(&self, _classname: &str) -> Option<Definition> {
+    /// The entity class that a script or a scene defines.
+    fn definition(&self, path: &str) -> Result<Definition, String> {
+        Ok(definitions::without_engine(path))
+    }
+
+    /// The `NavigationMesh` for the static bodies of a scene. It takes the engine.
+    fn bake_navigation(&self, _obstacles: &Scene) -> Option<Object> {
         None
     }
 }

@@ -69,7 +69,8 @@ impl Node {
 
     /// The properties that come from the node's own fields, to be set after those of `object`.
     pub fn placement(&self) -> impl Iterator<Item = (&'static str, Value)> {
-        let transform = (self.transform != Affine3A::IDENTITY).then(|| ("transform", self.transform.into()));
+        let transform = (self.transform != Affine3A::IDENTITY || self.instance.is_some() && self.anchor.is_some())
+            .then(|| ("transform", self.transform.into()));
         transform.into_iter().chain([("metadata/_td_id", Value::Int(self.id as i64))])
     }
 }

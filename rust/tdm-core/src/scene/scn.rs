@@ -118,7 +118,8 @@ impl Packer {
     }
 
     fn property(&mut self, name: &str, value: &Value) {
-        let pair = [self.names.index(name) as i32, self.variant(value)];
+        let is_node = i32::from(matches!(value, Value::Node(_))) << 30;
+        let pair = [self.names.index(name) as i32 | is_node, self.variant(value)];
         self.nodes.extend(pair);
     }
 
@@ -169,7 +170,7 @@ impl Packer {
             Value::Int(value) => out.tag(40).put(*value),
             Value::Float(value) => out.tag(41).put(*value),
             Value::Text(text) => out.tag(5).text(text),
-            Value::NodePath(path) => self.node_path(path, out),
+            Value::NodePath(path) | Value::Node(path) => self.node_path(path, out),
             Value::Vector2(vector) => out.tag(10).put(*vector),
             Value::Vector3(vector) => out.tag(12).put(*vector),
             Value::Vector4(vector) => out.tag(50).put(*vector),

@@ -16,6 +16,8 @@ pub enum Value {
     Float(f64),
     Text(Text),
     NodePath(Text),
+    /// The node at this path, once the whole scene exists. Only a node's own property can be one.
+    Node(Text),
     Vector2(Vec2),
     Vector3(Vec3),
     Vector4([f32; 4]),

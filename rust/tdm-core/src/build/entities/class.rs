@@ -1,9 +1,8 @@
 //! How the entities of one class are built.
 
-use super::stock;
-use crate::definitions::Definition;
-use crate::host::Host;
+use crate::definitions::{Catalog, Definition, Entry};
 use crate::map::Collision;
+use crate::report::Report;
 
 /// What kind of physics object a node is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,6 +40,10 @@ pub struct Class {
     pub defined: bool,
     /// False if the project defines it.
     pub is_stock: bool,
+    /// Whether one of the project's FGD files declares it.
+    pub has_fgd: bool,
+    /// Whether the engine has looked into it, so that its inputs and outputs are all listed.
+    pub members_are_known: bool,
     pub physics: Physics,
     /// Whether its brushes are drawn.
     pub drawn: bool,
@@ -54,28 +57,36 @@ pub struct Class {
 
 impl Class {
     /// The class of an entity called `classname`, which may translate to the class `stock` and has brushes if `solid`.
-    pub fn find(classname: &str, stock: Option<&str>, solid: bool, host: &dyn Host) -> Self {
+    pub fn find(classname: &str, stock: Option<&str>, solid: bool, catalog: &Catalog, report: &mut Report) -> Self {
         let name = classname.to_lowercase();
-        let renamed = name.strip_prefix("gt_").map(|rest| format!("td_{rest}"));
-        let own = host.definition(&name).or_else(|| host.definition(renamed.as_ref()?));
-        let is_stock = own.is_none();
-        let name = stock.filter(|stock| is_stock && !stock.is_empty()).map_or(name, str::to_lowercase);
-        let found = own.or_else(|| stock::definition(&name));
+        let renamed = name
+            .strip_prefix("gt_")
+            .map(|rest| format!("td_{rest}"))
+            .filter(|renamed| !catalog.overrides(&name) && catalog.overrides(renamed));
+        let translated = stock.filter(|stock| !stock.is_empty() && !catalog.overrides(&name)).map(str::to_lowercase);
+        let (declared_as, name) = (name.clone(), renamed.or(translated).unwrap_or(name));
+        let found = catalog.find(&name, &declared_as, report);
         let defined = found.is_some();
-        let definition = found.unwrap_or_else(|| {
-            let node_class = match solid {
+        let Entry { mut definition, is_stock, has_fgd } =
+            found.unwrap_or(Entry { definition: Definition::default(), is_stock: true, has_fgd: false });
+        let members_are_known = !definition.engine_signals.is_empty();
+        if definition.node_class.is_empty() {
+            definition.node_class = match solid {
                 false => "Marker3D",
                 true if name.starts_with("trigger") => "Area3D",
                 true if name.contains("illusionary") => "Node3D",
                 true => "StaticBody3D",
-            };
-            Definition { node_class: node_class.into(), ..Definition::default() }
-        });
+            }
+            .into();
+        }
         let physics = Physics::of(&definition.node_class);
-        let is_volume = physics == Physics::Area || matches!(&*definition.node_class, "ReflectionProbe" | "VoxelGI");
+        let is_volume = physics == Physics::Area && name.starts_with("trigger")
+            || matches!(&*definition.node_class, "ReflectionProbe" | "VoxelGI");
         Self {
             defined,
             is_stock,
+            has_fgd,
+            members_are_known,
             physics,
             drawn: !is_volume,
             permanent: is_stock

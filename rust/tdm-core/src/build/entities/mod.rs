@@ -5,6 +5,8 @@ mod model;
 mod node;
 mod orientation;
 mod stock;
+mod values;
+mod wiring;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
@@ -19,13 +21,14 @@ use super::materials::Palette;
 use super::placement::Placed;
 use super::tree::Nodes;
 use super::{Options, WorldCollision};
-use crate::definitions::parse;
+use crate::definitions::{Catalog, parse};
 use crate::host::Host;
 use crate::map::{self, Collision, Map, NodeKind, Output, Properties, Text, Translation, Views};
 use crate::report::{Kind, Place, Problem, Report};
 use class::Class;
 
 pub use class::Physics;
+pub use model::MODEL_EXTENSIONS;
 
 /// The keys that hold a name whatever the class.
 const NAME_KEYS: [&str; 6] = ["targetname", "target", "destination", "call_target", "killtarget", "parent"];
@@ -59,11 +62,14 @@ pub struct Entities<'a>(Vec<Entity<'a>>);
 
 impl<'a> Entities<'a> {
     pub fn gather(map: &Map, level: &Level<'a>, host: &dyn Host, options: &Options, report: &mut Report) -> Self {
+        let catalog = Catalog::new(host, options, report);
         let mut classes = FxHashMap::default();
         let mut class_of = |stored: &map::Entity, solid: bool| -> Arc<Class> {
             let stock = stored.translation.as_ref().map(|translation| translation.classname.clone());
             let entry = classes.entry((stored.classname.clone(), stock.clone(), solid));
-            entry.or_insert_with(|| Arc::new(Class::find(&stored.classname, stock.as_deref(), solid, host))).clone()
+            entry
+                .or_insert_with(|| Arc::new(Class::find(&stored.classname, stock.as_deref(), solid, &catalog, report)))
+                .clone()
         };
         let translation = Translation { properties: map.translated_properties.clone(), ..Translation::default() };
         let stored_world = map::Entity {
@@ -99,6 +105,7 @@ impl<'a> Entities<'a> {
             let cause = format!("these classes have no definition: {}", Vec::from_iter(unknown).join(", "));
             report.add(Problem::new(Kind::UnknownClass, &level.root.file, Place::File, cause));
         }
+        wiring::check(&all, report);
         report.count("entities", all.len());
         Self(all)
     }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DMat3, DVec3};
 
 use super::class::Physics;
-use super::{Entity, model, orientation, stock};
+use super::{Entity, model, orientation, stock, values};
 use crate::build::geometry::Body;
 use crate::build::keys::Keys;
 use crate::build::materials::Palette;
@@ -18,12 +18,22 @@ use crate::scene::{Node, Object, Value};
 pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, report: &mut Report) -> Node {
     let keys = entity.keys();
     let mut object = Object::new(entity.class.definition.node_class.clone());
-    stock::configure(&mut object, entity, &keys, &body, palette, report);
+    let definition = &entity.class.definition;
+    if !is_plain_light(entity, &keys) {
+        definition.script.as_ref().map(|script| object.set("script", Value::file("Script", script)));
+        values::deliver(&mut object, entity, &keys, palette.host);
+    }
+    if definition.has_func_godot_hooks {
+        object.set(root::FUNC_GODOT_MARK, true);
+    }
+    if entity.class.is_stock {
+        stock::configure(&mut object, entity, &keys, &body, palette, report);
+    }
     set_layers(&mut object, entity, &keys);
     visuals::limit_to_views(&mut object, entity.views);
     let model = match entity.classname.to_ascii_lowercase().as_str() {
         "misc_model" if entity.class.is_stock => model::find_by_name(&keys, palette),
-        "prop_model" if entity.class.is_stock => keys.file("model", &model::MODEL_EXTENSIONS, palette.host),
+        _ if definition.shows_model => keys.file("model", &model::MODEL_EXTENSIONS, palette.host),
         _ => None,
     };
     body.nodes.extend(model.map(|path| model::node("model", &path, entity.placed.id())));
@@ -32,7 +42,7 @@ pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, report: &mu
     if entity.is_world() {
         name = entity.classname.clone();
     } else if let Some(targetname) = entity.targetname() {
-        name = tree::node_name(targetname.strip_prefix('%').unwrap_or(targetname), &name);
+        name = tree::unique_name(targetname, &name);
         object.set("unique_name_in_owner", true).set("metadata/td_targetname", targetname.clone());
     }
     let properties = entity.properties.iter().map(|(key, value)| (key.clone(), value.clone().into()));
@@ -54,7 +64,23 @@ pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, report: &mu
         _ => Affine3A::from_translation(palette.options.meters(body.pivot)),
     };
     report.extend(keys.take_problems());
-    Node { transform, children: body.nodes, ..Node::new(name, object, entity.placed.id()) }
+    Node {
+        transform,
+        instance: definition.scene.clone(),
+        children: body.nodes,
+        ..Node::new(name, object, entity.placed.id())
+    }
+}
+
+/// Whether it is a stock light that nothing can switch, and so needs no script. Maps hold them by the hundred.
+fn is_plain_light(entity: &Entity, keys: &Keys) -> bool {
+    let class = &entity.class;
+    class.is_stock
+        && !class.has_fgd
+        && class.definition.node_class.ends_with("Light3D")
+        && entity.targetname().is_none()
+        && entity.outputs.is_empty()
+        && keys.text("fixture").is_none()
 }
 
 fn point_transform(entity: &Entity, position: DVec3, angles: DVec3, keys: &Keys, options: &Options) -> Affine3A {
@@ -79,7 +105,7 @@ fn point_transform(entity: &Entity, position: DVec3, angles: DVec3, keys: &Keys,
 }
 
 fn set_layers(object: &mut Object, entity: &Entity, keys: &Keys) {
-    if entity.class.physics == Physics::Static {
+    if entity.class.physics == Physics::Static && entity.class.is_stock {
         object.set("collision_mask", 0);
     }
     for key in ["collision_layer", "collision_mask"].into_iter().filter(|_| entity.class.physics != Physics::None) {

@@ -1,4 +1,4 @@
-//! The classes that are plain engine nodes, and the node properties that their keys set.
+//! The engine properties that the keys of lights, probes and decals set.
 
 use glam::{DVec3, Vec3};
 
@@ -6,30 +6,8 @@ use super::Entity;
 use crate::build::geometry::Body;
 use crate::build::keys::Keys;
 use crate::build::materials::{IMAGE_EXTENSIONS, Palette};
-use crate::definitions::Definition;
 use crate::report::Report;
 use crate::scene::{Object, Value};
-
-/// The stock class with this lower-case name.
-pub fn definition(classname: &str) -> Option<Definition> {
-    let node_class = match classname {
-        "worldspawn" | "func_geo" | "func_detail" => "StaticBody3D",
-        "func_illusionary" | "func_detail_illusionary" => "Node3D",
-        "info_player_start" | "path_corner" | "info_teleport_destination" => "Marker3D",
-        "info_human_start" | "info_alien_start" | "info_civilian_start" | "info_2x2_start" => "Marker3D",
-        "misc_model" | "misc_particle" => "Marker3D",
-        "prop_model" => "Node3D",
-        "light" => "OmniLight3D",
-        "light_spot" => "SpotLight3D",
-        "light_probe" => "LightmapProbe",
-        "env_reflection_probe" => "ReflectionProbe",
-        "infodecal" => "Decal",
-        "func_door" | "func_door_rotating" | "func_platform" | "func_train" | "func_button" => "AnimatableBody3D",
-        "trigger_area" => "Area3D",
-        _ => return None,
-    };
-    Some(Definition { node_class: node_class.into(), ..Definition::default() })
-}
 
 /// Sets the engine properties of a light, probe or decal from its keys.
 pub fn configure(
@@ -40,6 +18,7 @@ pub fn configure(
     palette: &mut Palette,
     report: &mut Report,
 ) {
+    let size = body.bounds.map_or(Vec3::ONE, |bounds| palette.options.meters(bounds.size()).max(Vec3::splat(0.1)));
     match object.class.as_str() {
         "OmniLight3D" => light(object, keys, &[("light_energy", 1.0), ("omni_range", 10.0), ("omni_attenuation", 1.0)]),
         "SpotLight3D" => {
@@ -50,9 +29,12 @@ pub fn configure(
                 &[&[("light_energy", 1.5), ("spot_range", 15.0), ("spot_attenuation", 1.0)], &spread[..]].concat(),
             );
         }
+        "VoxelGI" => {
+            object
+                .set("size", size)
+                .set("subdiv", keys.choice("subdiv", &[("64", 0), ("128", 1), ("256", 2), ("512", 3)]).unwrap_or(1));
+        }
         "ReflectionProbe" => {
-            let size =
-                body.bounds.map_or(Vec3::ONE, |bounds| palette.options.meters(bounds.size()).max(Vec3::splat(0.1)));
             object.set("size", size).set("box_projection", keys.boolean("box_projection").unwrap_or(true));
             object.set("interior", keys.boolean("interior").unwrap_or(false));
             object.set("update_mode", keys.choice("update", &[("once", 0), ("always", 1)]).unwrap_or(0));

@@ -1,0 +1,160 @@
+//! What the engine knows about an entity's script or scene.
+
+use godot::classes::{ClassDb, ProjectSettings, ResourceLoader, SceneState, Script};
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyUsageFlags};
+use tdm_core::definitions::script::{self, Member, Type};
+use tdm_core::definitions::{Definition, PropertyKind};
+use tdm_core::map::Text;
+
+use crate::variant;
+
+/// The entity class that the script or scene at `path` defines.
+pub fn definition(path: &str) -> Result<Definition, String> {
+    let resource = try_load::<Resource>(path).map_err(|_| "Godot cannot load it")?;
+    let (mut described, mut definition) = (script::Script::default(), Definition::default());
+    match resource.try_cast::<PackedScene>() {
+        Ok(scene) => {
+            definition.scene = Some(path.into());
+            let (class, overrides) = root_of(scene.get_state());
+            overrides
+                .get("script")
+                .and_then(|script| script.try_to().ok())
+                .inspect(|script| describe(script, &mut described));
+            for member in &mut described.variables {
+                member.default = overrides
+                    .get(member.name.as_str())
+                    .map(|value| variant::to_value(&value))
+                    .or(member.default.take());
+            }
+            described.node_class = class;
+        }
+        Err(other) => {
+            definition.script = Some(path.into());
+            let script = other.try_cast::<Script>().ok().filter(|script| !script.is_abstract());
+            describe(&script.ok_or("it is abstract")?, &mut described);
+        }
+    }
+    let (classes, class) = (ClassDb::singleton(), described.node_class.as_str());
+    if class.is_empty() || !classes.is_parent_class(class, "Node") {
+        return Err("it has errors, or is no node".into());
+    }
+    described.engine_signals = classes.class_get_signal_list(class).iter_shared().map(callable).collect();
+    Ok(Definition { script: definition.script, scene: definition.scene, ..described.to_definition() })
+}
+
+/// The engine class of a scene's root, and the properties set on it there or in the scenes it inherits.
+fn root_of(state: Option<Gd<SceneState>>) -> (Text, VarDictionary) {
+    let Some(state) = state.filter(|state| state.get_node_count() > 0) else { return Default::default() };
+    let (inherited, mut properties) = root_of(state.get_base_scene_state());
+    for index in 0..state.get_node_property_count(0) {
+        properties
+            .set(&GString::from(&state.get_node_property_name(0, index)), &state.get_node_property_value(0, index));
+    }
+    (if inherited.is_empty() { state.get_node_type(0).to_string().into() } else { inherited }, properties)
+}
+
+fn describe(script: &Gd<Script>, described: &mut script::Script) {
+    described.node_class = script.get_instance_base_type().to_string().into();
+    for property in script.get_script_property_list().iter_shared() {
+        let usage = property.at("usage").to::<PropertyUsageFlags>();
+        if usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE) {
+            let (member, exported) = (member(&property), usage.is_set(PropertyUsageFlags::EDITOR));
+            let default = exported.then(|| variant::to_value(&script.get_property_default_value(member.name.as_str())));
+            described.variables.push(Member { exported, default, ..member });
+        }
+    }
+    described.methods = script.get_script_method_list().iter_shared().map(callable).collect();
+    described.signals = script.get_script_signal_list().iter_shared().map(callable).collect();
+    for script in std::iter::successors(Some(script.clone()), |script| script.get_base_script()) {
+        described.sources.push(script.get_source_code().to_string());
+        let constants = script.get_script_constant_map();
+        let ours = constants
+            .iter_shared()
+            .map(|(name, value)| (variant::text(&name), value))
+            .filter(|(name, _)| name.starts_with("TDM_"));
+        let mut ours: Vec<_> = ours.map(|(name, value)| (name, variant::to_value(&value))).collect();
+        ours.sort_by(|a, b| a.0.cmp(&b.0));
+        described.constants.splice(..0, ours);
+    }
+}
+
+fn callable(info: VarDictionary) -> (Text, Vec<Member>) {
+    let arguments = info.at("args").to::<AnyArray>();
+    (variant::text(&info.at("name")), arguments.iter_shared().map(|argument| member(&argument.to())).collect())
+}
+
+fn member(info: &VarDictionary) -> Member {
+    let [name, hint_text, class] = ["name", "hint_string", "class_name"].map(|key| variant::text(&info.at(key)));
+    Member { name, kind: type_of(info.at("type").to(), info.at("hint").to(), &hint_text, &class), ..Member::default() }
+}
+
+fn type_of(kind: VariantType, hint: PropertyHint, hint_text: &str, class: &str) -> Type {
+    let vector = |size, whole| Type::Plain(PropertyKind::Vector { size, whole });
+    let list = |item| Type::Array(Box::new(Type::Plain(item)));
+    match (kind, hint) {
+        (VariantType::INT | VariantType::STRING | VariantType::STRING_NAME, PropertyHint::ENUM) => {
+            Type::Enum { hint: hint_text.into(), numeric: kind == VariantType::INT }
+        }
+        (VariantType::INT, PropertyHint::FLAGS) => Type::Flags(hint_text.into()),
+        (VariantType::STRING, PropertyHint::FILE | PropertyHint::FILE_PATH | PropertyHint::GLOBAL_FILE) => {
+            Type::File(hint_text.into())
+        }
+        (VariantType::STRING | VariantType::STRING_NAME, _) => Type::Plain(PropertyKind::Text),
+        (VariantType::BOOL, _) => Type::Plain(PropertyKind::Bool),
+        (VariantType::INT, _) => Type::Plain(PropertyKind::Int),
+        (VariantType::FLOAT, _) => Type::Plain(PropertyKind::Float),
+        (VariantType::COLOR, _) => Type::Plain(PropertyKind::Color),
+        (VariantType::NODE_PATH, _) => Type::Plain(PropertyKind::NodePath),
+        (VariantType::VECTOR2 | VariantType::VECTOR2I, _) => vector(2, kind == VariantType::VECTOR2I),
+        (VariantType::VECTOR3 | VariantType::VECTOR3I, _) => vector(3, kind == VariantType::VECTOR3I),
+        (VariantType::VECTOR4 | VariantType::VECTOR4I, _) => vector(4, kind == VariantType::VECTOR4I),
+        (VariantType::OBJECT, PropertyHint::RESOURCE_TYPE) => resource_type(hint_text),
+        (VariantType::OBJECT, _) if !ClassDb::singleton().is_parent_class(&engine_class(class), "Resource") => {
+            Type::Node
+        }
+        (VariantType::PACKED_STRING_ARRAY, _) => list(PropertyKind::Text),
+        (VariantType::PACKED_INT32_ARRAY | VariantType::PACKED_INT64_ARRAY, _) => list(PropertyKind::Int),
+        (VariantType::PACKED_FLOAT32_ARRAY | VariantType::PACKED_FLOAT64_ARRAY, _) => list(PropertyKind::Float),
+        (VariantType::ARRAY, PropertyHint::TYPE_STRING) => {
+            Type::Array(Box::new(item_type(hint_text).unwrap_or_default()))
+        }
+        _ => Type::Other,
+    }
+}
+
+/// An exported array's hint is `type/hint:text` for its items, where `/hint` may be missing.
+fn item_type(hint_text: &str) -> Option<Type> {
+    let (numbers, text) = hint_text.split_once(':')?;
+    let (kind, hint) = numbers.split_once('/').unwrap_or((numbers, "0"));
+    Some(type_of(
+        VariantType::try_from_ord(kind.parse().ok()?)?,
+        PropertyHint::try_from_ord(hint.parse().ok()?)?,
+        text,
+        text,
+    ))
+}
+
+fn resource_type(class: &str) -> Type {
+    let class = engine_class(class);
+    let extensions = ResourceLoader::singleton().get_recognized_extensions_for_type(&GString::from(&class));
+    let mut extensions: Vec<Text> =
+        extensions.as_slice().iter().map(|extension| extension.to_string().into()).collect();
+    extensions.sort();
+    extensions.dedup();
+    Type::Resource { class: class.to_string().into(), extensions }
+}
+
+/// `class` itself, or the engine class that a script's `class_name` extends.
+fn engine_class(class: &str) -> StringName {
+    let class = StringName::from(class);
+    if class.is_empty() || ClassDb::singleton().class_exists(&class) {
+        return if class.is_empty() { "Object".into() } else { class };
+    }
+    let scripts = ProjectSettings::singleton().get_global_class_list();
+    let base = scripts
+        .iter_shared()
+        .find(|script| script.at("class") == class.to_variant())
+        .map(|script| variant::text(&script.at("base")));
+    engine_class(&base.unwrap_or_default())
+}

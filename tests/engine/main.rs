@@ -1,5 +1,6 @@
 //! Tests that run inside Godot: a module for each topic, whose checks are in `tests/godot/`.
 
+mod definitions;
 mod harness;
 
 mod bad_input;

@@ -3,6 +3,7 @@
 mod brief;
 mod csg;
 mod fgd;
+mod entities;
 mod geometry;
 mod importing;
 mod materials;

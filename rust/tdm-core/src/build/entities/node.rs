@@ -8,7 +8,7 @@ use crate::build::geometry::Body;
 use crate::build::keys::Keys;
 use crate::build::materials::Palette;
 use crate::build::placement::rotation;
-use crate::build::{Options, sources, tree, visuals};
+use crate::build::{Options, root, sources, tree, visuals};
 use crate::definitions::parse;
 use crate::limits;
 use crate::map::{NodeKind, Output};

@@ -69,7 +69,7 @@ fn own_entities_and_navigation() -> Result<()> {
         lift,
     ];
     project.json("room.tdm", &map(room))?;
-    project.import_options("room.tdm", "navigation/bake=true")?;
+    project.import_options("room.tdm", &["navigation/bake=true"])?;
 
     let page = std::fs::read_to_string(xtask::files::repository().join("docs/scripting.md"))?;
     project

@@ -2,8 +2,8 @@
 
 mod brief;
 mod csg;
-mod fgd;
 mod entities;
+mod fgd;
 mod geometry;
 mod importing;
 mod materials;

@@ -1,9 +1,6 @@
-//! Having the engine bake a navigation mesh.
+//! Having the engine bake a navigation mesh. Its navigation classes are experimental, so they are called by name.
 
-use godot::classes::navigation_mesh::ParsedGeometryType;
-use godot::classes::{
-    Engine, NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationServer3D, ProjectSettings, SubViewport,
-};
+use godot::classes::{ClassDb, Engine, ProjectSettings, SubViewport};
 use godot::prelude::*;
 use tdm_core::scene::{self, Scene};
 
@@ -13,6 +10,7 @@ use crate::variant;
 /// The mesh for the static bodies of `obstacles`.
 pub fn bake(obstacles: &Scene) -> Option<scene::Object> {
     let mut tree_root = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?;
+    let mut server = Engine::singleton().get_singleton("NavigationServer3D")?;
     let root = Maker::default().scene(&obstacles.root);
     drop_what_moves(&root);
     // The engine reads only nodes that are in the tree. A world of their own keeps them out of everything else.
@@ -20,12 +18,11 @@ pub fn bake(obstacles: &Scene) -> Option<scene::Object> {
     holder.set_use_own_world_3d(true);
     holder.add_child(&root);
     tree_root.add_child(&holder);
-    let (mesh, source, mut server) =
-        (settings(), NavigationMeshSourceGeometryData3D::new_gd(), NavigationServer3D::singleton());
-    server.parse_source_geometry_data(&mesh, &source, &root);
+    let (mesh, source) = (settings(), ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D"));
+    server.call("parse_source_geometry_data", vslice![mesh, source, root]);
     holder.free();
-    server.bake_from_source_geometry_data(&mesh, &source);
-    Some(variant::describe(&mesh.upcast()))
+    server.call("bake_from_source_geometry_data", vslice![mesh, source]);
+    Some(variant::describe(&mesh))
 }
 
 /// What an entity's own scene holds is known only now.
@@ -38,18 +35,22 @@ fn drop_what_moves(node: &Gd<Node>) {
 }
 
 /// The cells must be those of the game's navigation map, and the agent's measures whole cells, or Godot complains.
-fn settings() -> Gd<NavigationMesh> {
+fn settings() -> Gd<Resource> {
     let setting = |name: &str| {
         ProjectSettings::singleton().get_setting(&format!("navigation/3d/default_cell_{name}")).to::<f32>()
     };
     let (size, height) = (setting("size"), setting("height"));
-    let mut mesh = NavigationMesh::new_gd();
-    mesh.set_parsed_geometry_type(ParsedGeometryType::STATIC_COLLIDERS);
-    mesh.set_cell_size(size);
-    mesh.set_cell_height(height);
-    mesh.set_agent_radius((0.3 / size).round().max(1.0) * size);
-    mesh.set_agent_height((1.8 / height).round().max(1.0) * height);
-    mesh.set_agent_max_climb((0.299 / height).ceil() * height);
-    mesh.set_region_min_size(0.8 / size);
+    const STATIC_COLLIDERS: i32 = 1;
+    let mut mesh: Gd<Resource> = ClassDb::singleton().instantiate("NavigationMesh").to();
+    mesh.set("geometry_parsed_geometry_type", &STATIC_COLLIDERS.to_variant());
+    let measures = [
+        ("cell_size", size),
+        ("cell_height", height),
+        ("agent_radius", (0.3 / size).round().max(1.0) * size),
+        ("agent_height", (1.8 / height).round().max(1.0) * height),
+        ("agent_max_climb", (0.299 / height).ceil() * height),
+        ("region_min_size", 0.8 / size),
+    ];
+    measures.iter().for_each(|(name, value)| mesh.set(*name, &value.to_variant()));
     mesh
 }

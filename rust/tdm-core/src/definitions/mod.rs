@@ -1,7 +1,7 @@
 //! What an entity class is: its node, its properties and their types, its inputs and outputs.
 
-pub mod fgd;
 mod catalog;
+pub mod fgd;
 pub mod parse;
 pub mod script;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
-use godot::classes::{ProjectSettings, ResourceUid};
+use godot::classes::{ProjectSettings, ResourceLoader, ResourceUid};
 use godot::prelude::*;
 use parking_lot::Mutex;
 use tdm_core::definitions::Definition;
@@ -28,6 +28,11 @@ impl ProjectHost {
 /// Where a `res://` or `user://` path is on disk.
 pub fn on_disk(path: &GString) -> PathBuf {
     ProjectSettings::singleton().globalize_path(path).to_string().into()
+}
+
+/// The resource at `path`, whatever its class. A typed load gives the loaders a hint that scripts do not answer to.
+pub fn load(path: &str) -> Option<Gd<Resource>> {
+    ResourceLoader::singleton().load(path)
 }
 
 impl Host for ProjectHost {
@@ -69,9 +74,7 @@ impl Host for ProjectHost {
     fn resource(&self, path: &str) -> Result<Object, String> {
         match paths::has_extension(path, &text_resource::EXTENSIONS) {
             true => self.folder.resource(path),
-            false => try_load::<Resource>(path)
-                .map(|resource| variant::describe(&resource))
-                .map_err(|error| error.to_string()),
+            false => load(path).map(|resource| variant::describe(&resource)).ok_or("Godot cannot load it".into()),
         }
     }
 }

@@ -7,11 +7,11 @@ use tdm_core::definitions::script::{self, Member, Type};
 use tdm_core::definitions::{Definition, PropertyKind};
 use tdm_core::map::Text;
 
-use crate::variant;
+use crate::{host, variant};
 
 /// The entity class that the script or scene at `path` defines.
 pub fn definition(path: &str) -> Result<Definition, String> {
-    let resource = try_load::<Resource>(path).map_err(|_| "Godot cannot load it")?;
+    let resource = host::load(path).ok_or("Godot cannot load it")?;
     let (mut described, mut definition) = (script::Script::default(), Definition::default());
     match resource.try_cast::<PackedScene>() {
         Ok(scene) => {

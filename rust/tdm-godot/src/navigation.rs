@@ -49,7 +49,7 @@ fn settings() -> Gd<Resource> {
         ("agent_radius", (0.3 / size).round().max(1.0) * size),
         ("agent_height", (1.8 / height).round().max(1.0) * height),
         ("agent_max_climb", (0.299 / height).ceil() * height),
-        ("region_min_size", 0.8 / size),
+        ("region_min_size", (0.8 / size).round()),
     ];
     measures.iter().for_each(|(name, value)| mesh.set(*name, &value.to_variant()));
     mesh

@@ -60,6 +60,14 @@ impl TestProject {
         self.run_with(godot::command(&self.path(""))?, script, display)
     }
 
+    /// Runs a test script as a headless game whose clock does not wait for the real one.
+    pub fn run_fast(&self, script: &str) -> Result<Log> {
+        let mut game = godot::command(&self.path(""))?;
+        game.args(["--fixed-fps", "60"]);
+        // Jolt recycles its jobs on other threads, which a busy machine lets fall behind such a game.
+        Ok(self.run_with(game, script, Display::Headless)?.without("WARNING: Jolt Physics job system"))
+    }
+
     /// Opens the editor and, once it has imported the project, runs a test script in it. That must be a `@tool`.
     pub fn run_in_editor(&self, script: &str, display: Display) -> Result<Log> {
         let mut editor = godot::command(&self.path(""))?;

@@ -11,5 +11,6 @@ mod materials;
 mod node_rules;
 mod quake_corpus;
 mod quake_maps;
+mod stock;
 mod tdm_corpus;
 mod variant;

@@ -5,7 +5,7 @@ use std::fs;
 use crate::harness::*;
 
 /// A box on eight lines. `flags` are those of Quake 2 and UFO:AI, or none.
-fn brush([x0, y0, z0]: [i32; 3], [x1, y1, z1]: [i32; 3], texture: &str, flags: &str) -> String {
+pub fn brush([x0, y0, z0]: [i32; 3], [x1, y1, z1]: [i32; 3], texture: &str, flags: &str) -> String {
     let planes = [
         format!("( {x0} 0 0 ) ( {x0} 1 0 ) ( {x0} 0 1 )"),
         format!("( {x1} 0 0 ) ( {x1} 0 1 ) ( {x1} 1 0 )"),
@@ -18,7 +18,7 @@ fn brush([x0, y0, z0]: [i32; 3], [x1, y1, z1]: [i32; 3], texture: &str, flags: &
 }
 
 /// `keys` are words, two by two, with `,` for a space in a value. Each pair takes a line.
-fn block(keys: &str, brushes: &str) -> String {
+pub fn block(keys: &str, brushes: &str) -> String {
     let words: Vec<_> = keys.split_whitespace().map(|word| word.replace(',', " ")).collect();
     let pairs: String = words.chunks(2).map(|pair| format!("\"{}\" \"{}\"\n", pair[0], pair[1])).collect();
     format!("{{\n{pairs}{brushes}}}\n")

@@ -23,6 +23,11 @@ func add(amount: int = 1) -> void:
 	set_value(_count + amount)
 
 
+## Counts up by one.
+func trigger(_activator: Node = null) -> void:
+	add()
+
+
 ## Counts down.
 func subtract(amount: int = 1) -> void:
 	set_value(_count - amount)

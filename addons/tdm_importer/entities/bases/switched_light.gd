@@ -35,6 +35,11 @@ func toggle() -> void:
 	_switch(not visible)
 
 
+## The same as toggle.
+func trigger(_activator: Node = null) -> void:
+	toggle()
+
+
 func _switch(on: bool) -> void:
 	if on != visible:
 		visible = on

@@ -73,12 +73,15 @@ impl Script {
                 .map(|argument| (argument.name.clone(), argument.kind.io_name().into()))
                 .collect(),
         };
-        let targets = self.names_in("TDM_TARGETS");
+        let (targets, names) = (self.names_in("TDM_TARGETS"), self.names_in("TDM_NAMES"));
         let variable_key = |member: &Member| {
             let (kind, delivery) = match (member.kind.to_kind()?, &member.kind) {
                 (kind, Type::Node) => (kind, Delivery::Node),
                 (PropertyKind::Text, _) if targets.contains(&member.name) => {
                     (PropertyKind::TargetDestination, Delivery::Variable)
+                }
+                (PropertyKind::Text, _) if names.contains(&member.name) => {
+                    (PropertyKind::TargetSource, Delivery::Variable)
                 }
                 (kind, _) => (kind, Delivery::Variable),
             };

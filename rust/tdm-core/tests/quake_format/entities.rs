@@ -91,3 +91,31 @@ fn the_sun_becomes_our_keys() {
         ["2|-75 100|0.5", "0.2|-30 10|0.25"]
     );
 }
+
+#[test]
+fn quake3_is_not_left_dark() {
+    let ambient = |dialect| {
+        let map = read_with(&world(""), &Options { dialect, ..Options::default() }).0;
+        map.translated_properties.get("ambient_energy").cloned()
+    };
+    assert_eq!([ambient(Dialect::Quake3), ambient(Dialect::Quake)], [Some("0.6".into()), None]);
+}
+
+#[test]
+fn a_door_written_with_our_keys_keeps_them_and_still_fires_its_target() {
+    let text = entity("func_door", "travel=0 8 0|speed=3|target=aim|delay=2", &stone(0.0));
+    let map = read(&(text + &entity("info_null", "targetname=aim", "")));
+    let door = entities(&map)[0].translation.clone().unwrap();
+    let wires: Vec<_> = door.outputs.iter().map(|wire| (&*wire.target, &*wire.input, wire.delay)).collect();
+    assert_eq!((door.properties.len(), wires), (0, vec![("aim", "trigger", 2.0)]));
+}
+
+#[test]
+fn touching_doors_share_a_team_and_wait_for_a_named_one() {
+    let doors = [("", 0.0), ("targetname=gate", 0.0), ("spawnflags=4", 0.0), ("", 512.0)];
+    let map = read(&doors.map(|(keys, x)| entity("func_door", keys, &stone(x))).concat());
+    let keys: Vec<_> = entities(&map).iter().map(|door| door.translation.clone().unwrap().properties).collect();
+    let found: Vec<_> = keys.iter().map(|keys| [keys.contains_key("team"), keys.contains_key("touch_range")]).collect();
+    assert_eq!(found, [[true, false], [true, false], [false, true], [false, true]]);
+    assert_eq!(keys[0]["team"], keys[1]["team"]);
+}

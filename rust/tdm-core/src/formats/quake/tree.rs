@@ -38,7 +38,7 @@ pub fn assemble(
 ) -> Map {
     let mut complain = |kind, line, cause: &str| report.add(Problem::new(kind, file, Place::Line(line), cause));
     let world = entities.iter().find(|entity| entity.is("worldspawn"));
-    let translator = Translator::new(&entities, options);
+    let translator = Translator::new(&entities, &shapes, options);
     let translations: Vec<_> = entities.iter().map(|entity| translator.entity(entity)).collect();
     let properties = world.map(|world| world.keys.clone()).unwrap_or_default();
     let mut map = Map { properties, translated_properties: translator.world(world), ..Map::default() };

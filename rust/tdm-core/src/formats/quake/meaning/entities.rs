@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use smol_str::{StrExt, ToSmolStr};
 
 use super::faces::percent;
-use super::{SMOOTH_ANGLE, lights, sun};
+use super::layout::Layout;
+use super::{SMOOTH_ANGLE, lights, movers, sun, triggers};
 use crate::build::Options;
 use crate::definitions::parse;
 use crate::formats::quake::Dialect;
@@ -35,13 +36,15 @@ const WITH_LEVELS: [&str; 12] = [
 pub struct Translator<'a> {
     pub(super) entities: &'a [SourceEntity],
     pub(super) options: &'a Options,
-    by_name: FxHashMap<&'a str, &'a SourceEntity>,
+    pub(super) by_name: FxHashMap<&'a str, &'a SourceEntity>,
+    pub(super) layout: Layout<'a>,
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(entities: &'a [SourceEntity], options: &'a Options) -> Self {
+    /// `shapes` are those of all the entities, in order.
+    pub fn new(entities: &'a [SourceEntity], shapes: &'a [Option<Node>], options: &'a Options) -> Self {
         let by_name = entities.iter().rev().filter_map(|entity| Some((entity.text("targetname")?, entity))).collect();
-        Self { entities, options, by_name }
+        Self { entities, options, by_name, layout: Layout::new(entities, shapes, options.dialect) }
     }
 
     /// The sun and ambient light that the map asks for.
@@ -71,7 +74,9 @@ impl<'a> Translator<'a> {
             "func_detail_wall" | "func_detail_fence" => Some(stock("func_detail")),
             _ if is_point && lights::is_lamp(class, entity) => Some(lights::translate(class, entity, self)),
             _ if is_point && is_marker(class) => Some(stock(MARKER)),
-            _ => None,
+            _ if class.starts_with("func_") => movers::translate(class, entity, self),
+            "path_corner" => movers::corner(entity, self),
+            _ => triggers::translate(class, entity, self),
         }
     }
 
@@ -90,7 +95,8 @@ pub(super) fn stock(classname: &str) -> Translation {
 fn is_marker(class: &str) -> bool {
     let is_spawn = class.starts_with("info_player_") || (class.starts_with("info_") && class.ends_with("_start"));
     let others = ["info_null", "info_notnull", "target_position", "light_environment", "misc_particle", "misc_sound"];
-    (is_spawn && class != MARKER) || others.contains(&class)
+    let is_destination = matches!(class, "misc_teleporter_dest" | "info_target");
+    (is_spawn && class != MARKER) || is_destination || others.contains(&class)
 }
 
 /// Changes the faces of an entity's shapes as its class and keys ask.

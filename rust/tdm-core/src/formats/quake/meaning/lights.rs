@@ -42,6 +42,12 @@ impl Heading {
         Self { yaw: aim.y.atan2(aim.x).to_degrees(), pitch: aim.z.atan2(aim.truncate().length()).to_degrees() }
     }
 
+    /// A unit vector in the file's axes.
+    pub fn direction(self) -> DVec3 {
+        let (yaw, pitch) = (self.yaw.to_radians(), self.pitch.to_radians());
+        DVec3::new(yaw.cos() * pitch.cos(), yaw.sin() * pitch.cos(), pitch.sin())
+    }
+
     pub fn of_mangle(text: &str) -> Option<Self> {
         parse::numbers(text).map(|[yaw, pitch]| Self { yaw, pitch })
     }

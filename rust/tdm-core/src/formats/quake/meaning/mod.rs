@@ -2,9 +2,13 @@
 
 mod entities;
 mod faces;
+mod layout;
 mod lights;
+mod movers;
 mod names;
 mod sun;
+mod triggers;
+mod wiring;
 
 pub use entities::{MARKER, Translator, apply_to_shapes};
 pub use faces::Rules;
@@ -18,6 +22,9 @@ use crate::map::{Properties, Text};
 
 /// The angle within which a game's smooth shading joins faces: all but square corners.
 const SMOOTH_ANGLE: u8 = 89;
+
+/// Our keys, each with its value if it is to be set.
+type Keys = Vec<(&'static str, Option<Text>)>;
 
 /// A colour from 0 to 1, which the games also write from 0 to 255.
 pub fn color(text: &str) -> Option<DVec3> {
@@ -34,6 +41,15 @@ fn tint(text: &str) -> Option<Text> {
 
 fn decimal(number: f64) -> Text {
     format_smolstr!("{}", (number * 1e4).round() / 1e4 + 0.0)
+}
+
+fn vector(DVec3 { x, y, z }: DVec3) -> Text {
+    format_smolstr!("{} {} {}", decimal(x), decimal(y), decimal(z))
+}
+
+/// The value of a key that is off unless it is set.
+fn on(is_on: bool) -> Option<Text> {
+    is_on.then(|| "1".into())
 }
 
 /// The keys that have a value, less those that the author has set.

@@ -14,6 +14,8 @@ use crate::map::{Properties, Text};
 const BRIGHTEST: f64 = 2.0;
 /// The ambient energy of a map that has a sun, standing in for the light that a compiler would bounce.
 const LEAST_AMBIENT: f64 = 0.1;
+/// The least ambient strength in Quake 3, whose sun and glowing surfaces are in shader scripts that we do not read.
+const QUAKE3_AMBIENT: f64 = 0.6 * FULL;
 
 /// A light whose strength is [`FULL`] when it lights a surface fully.
 struct Glow {
@@ -29,6 +31,12 @@ pub fn keys(world: &SourceEntity, translator: &Translator) -> Properties {
     let is_ufo = translator.options.dialect == Dialect::UfoAi;
     let is_night = is_ufo && translator.options.time_of_day == TimeOfDay::Night;
     let (sun, ambient) = if is_ufo { ufo(world, is_night) } else { (sun(world, translator), ambient(world)) };
+    let is_quake3 = translator.options.dialect == Dialect::Quake3;
+    let ambient = match ambient {
+        None if is_quake3 => Some(Glow { strength: QUAKE3_AMBIENT, tint: None }),
+        Some(glow) if is_quake3 => Some(Glow { strength: glow.strength.max(QUAKE3_AMBIENT), ..glow }),
+        other => other,
+    };
     if sun.is_none() && ambient.is_none() {
         return Properties::new();
     }

@@ -1,0 +1,65 @@
+extends "bases/lockable.gd"
+## A button that moves in when pressed.
+
+## It was pressed.
+signal pressed(activator: Node)
+## It was released.
+signal released
+
+## How far it moves in, in map units.
+@export var travel: Vector3 = Vector3(0, -2, 0)
+## Metres per second.
+@export var speed: float = 1.0
+## Seconds until it is released, at least 0.1. Negative: it stays in.
+@export var wait: float = 1.0
+## A body within this many units presses it. 0: none does.
+@export var touch_range: float = 0.0
+
+var _release: Tween
+
+
+func _ready() -> void:
+	super()
+	if touch_range > 0.0:
+		_sense(Vector3.ONE * touch_range, Vector3.ONE * touch_range, true)
+
+
+## Presses it, unless it is locked or already in.
+func press(activator: Node = null) -> void:
+	if _goal == 1.0 or not _admits(activator):
+		return
+	_move_to(1.0)
+	if wait >= 0.0:
+		_release = Bodies.restart(self, _release)
+		_release.tween_callback(release).set_delay(maxf(wait, 0.1))
+	pressed.emit(activator)
+
+
+## Lets it out again.
+func release() -> void:
+	if _release:
+		_release.kill()
+	if _goal == 1.0:
+		_move_to(0.0)
+		released.emit()
+
+
+## The same as `press`.
+func trigger(activator: Node = null) -> void:
+	press(activator)
+
+
+func _operate(activator: Node) -> void:
+	press(activator)
+
+
+func _touched(body: Node3D) -> void:
+	press(body)
+
+
+func _pose(at: float) -> Transform3D:
+	return _drawn.translated_local(_meters(travel) * at)
+
+
+func _duration() -> float:
+	return _seconds(_meters(travel).length(), speed)

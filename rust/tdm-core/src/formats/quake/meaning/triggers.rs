@@ -1,0 +1,98 @@
+//! Trigger volumes, relays and counters.
+
+use smol_str::ToSmolStr;
+
+use super::entities::{Translator, stock};
+use super::lights::Heading;
+use super::{Keys, decimal, on, unless_set, vector, wiring};
+use crate::formats::quake::syntax::SourceEntity;
+use crate::formats::quake::{Dialect, to_godot};
+use crate::map::{Text, Translation};
+
+/// Keys that no game has. With one of them, the rest have our defaults.
+const OUR_KEYS: [&str; 6] = ["destination", "push", "damage", "interval", "cooldown", "once"];
+
+pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) -> Option<Translation> {
+    let dialect = translator.options.dialect;
+    let wait = entity.number("wait").filter(|wait| *wait != 0.0);
+    let (stock_class, output, mut keys) = match class {
+        "trigger_once" | "trigger_secret" => ("trigger_once", "triggered", touch(entity, dialect)),
+        "trigger_multiple" if wait.is_some_and(|wait| wait < 0.0) => {
+            ("trigger_once", "triggered", touch(entity, dialect))
+        }
+        "trigger_multiple" => {
+            let cooldown = wait.unwrap_or(if dialect == Dialect::Quake3 { 0.5 } else { 0.2 });
+            let repeats = vec![("cooldown", Some(decimal(cooldown))), ("while_inside", on(true))];
+            ("trigger_multiple", "triggered", [touch(entity, dialect), repeats].concat())
+        }
+        "trigger_teleport" => ("trigger_teleport", "", teleport(entity, dialect)),
+        "trigger_push" => ("trigger_push", "", push(entity, dialect)),
+        "trigger_hurt" => ("trigger_hurt", "", hurt(entity, dialect)),
+        "trigger_relay" | "target_relay" | "target_delay" => ("logic_relay", "triggered", Vec::new()),
+        "trigger_always" | "trigger_auto" => ("logic_auto", "map_spawn", Vec::new()),
+        "trigger_counter" => {
+            let count = entity.number("count").filter(|count| *count >= 1.0).unwrap_or(2.0);
+            ("logic_counter", "hit_max", vec![("max", Some((count as i32).to_smolstr()))])
+        }
+        _ => return None,
+    };
+    let mut translation = stock(stock_class);
+    if entity.any_text(&OUR_KEYS).is_none() {
+        if stock_class.starts_with("trigger_") {
+            // Nothing says that the game's player is in a group, or on the first layer.
+            let layers: Vec<_> = (1..=32).map(|layer: u8| layer.to_smolstr()).collect();
+            keys.extend([("filter_group", Some(Text::default())), ("collision_mask", Some(layers.join(" ").into()))]);
+        }
+        translation.properties = unless_set(keys, &entity.keys);
+    }
+    if !output.is_empty() {
+        translation.outputs = wiring::outputs(output, entity, translator);
+    }
+    if class == "trigger_push" && dialect != Dialect::Quake3 && entity.spawnflags() & 1 != 0 {
+        translation.outputs.push(wiring::connection("pushed", "!self", "disable", 0.0));
+    }
+    Some(translation)
+}
+
+fn untouched(is_untouched: bool) -> (&'static str, Option<Text>) {
+    ("touch", is_untouched.then(|| "0".into()))
+}
+
+fn touch(entity: &SourceEntity, dialect: Dialect) -> Keys {
+    let no_touch = match dialect {
+        Dialect::Quake => 1,
+        Dialect::Quake2 | Dialect::HalfLife => 2,
+        _ => 0,
+    };
+    vec![untouched(entity.spawnflags() & no_touch != 0 || entity.is_set("health"))]
+}
+
+fn teleport(entity: &SourceEntity, dialect: Dialect) -> Keys {
+    let waits = dialect == Dialect::Quake && entity.text("targetname").is_some();
+    vec![("destination", entity.text("target").map(Text::from)), ("cooldown", Some("0".into())), untouched(waits)]
+}
+
+fn push(entity: &SourceEntity, dialect: Dialect) -> Keys {
+    let speed = entity.number("speed").filter(|speed| *speed != 0.0);
+    let speed = if dialect == Dialect::HalfLife { speed.unwrap_or(100.0) } else { speed.unwrap_or(1000.0) * 10.0 };
+    vec![
+        ("push", Some(vector(to_godot(Heading::of_angles(entity, Dialect::Quake).direction()) * speed))),
+        ("once", Some("0".into())),
+        ("apex", entity.text("target").filter(|_| dialect == Dialect::Quake3).map(Text::from)),
+        ("start_disabled", on(dialect == Dialect::HalfLife && entity.spawnflags() & 2 != 0)),
+    ]
+}
+
+fn hurt(entity: &SourceEntity, dialect: Dialect) -> Keys {
+    let (amount, flags) = (entity.number("dmg").filter(|amount| *amount != 0.0).unwrap_or(5.0), entity.spawnflags());
+    let (per_second, interval, starts_off) = match dialect {
+        Dialect::HalfLife => (amount, 0.5, flags & 2 != 0),
+        Dialect::Quake2 | Dialect::Quake3 if flags & 16 == 0 => (amount * 10.0, 0.1, flags & 1 != 0),
+        _ => (amount, 1.0, dialect != Dialect::Quake && flags & 1 != 0),
+    };
+    vec![
+        ("damage", Some(decimal(per_second))),
+        ("interval", Some(decimal(interval))),
+        ("start_disabled", on(starts_off)),
+    ]
+}

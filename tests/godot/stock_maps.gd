@@ -1,0 +1,83 @@
+extends "res://tests/stock_case.gd"
+## Imported maps. In quake.map the file's Y is Godot's X, and each case has its own stretch of it.
+
+
+func stranger(root, at):
+	var body = Actor.new()
+	body.collision_layer = 2
+	body.position = at
+	Bodies.add_box(body, AABB(Vector3(-0.25, -0.5, -0.25), Vector3(0.5, 1, 0.5)))
+	root.add_child(body)
+	return body
+
+
+func of_class(root, classname):
+	var all = nodes(root, "Node3D")
+	return all.filter(func(node): return node.get_meta("_td_classname", "") == classname)
+
+
+func test_prefabs_and_copies_of_a_map_work_independently():
+	var first = spawn("twice.tdm")
+	var second = spawn("twice.tdm")
+	second.position.z = 50
+	first.find_targets("a-button")[0].use()
+	await seconds(1.2)
+	var doors = []
+	for root in [first, second]:
+		for title in ["a-door", "a-twin", "b-door", "b-twin"]:
+			doors.append(roundi(root.find_targets(title)[0].global_position.y))
+	equal(doors, [3, 3, 1, 1, 1, 1, 1, 1])
+
+
+func test_touching_quake_doors_open_together_for_a_body():
+	var root = spawn("quake.map")
+	var halves = of_class(root, "func_door").slice(0, 2)
+	stranger(root, Vector3(-1.5, 1, 1))
+	await seconds(1)
+	near(halves[0].position, Vector3(1 - 56.0 / 32, 1, 0.25))
+	near(halves[1].position, Vector3(3 + 56.0 / 32, 1, 0.25))
+	equal(halves[0].get_meta("_td_properties").speed, "200")
+
+
+func test_quake_buttons_count_up_to_a_door_a_light_and_a_kill():
+	var root = spawn("quake.map")
+	var gate = root.get_node("%gate")
+	var body = stranger(root, Vector3(10.5, 0.5, 1.3))
+	await seconds(0.5)
+	near(gate.position.y, 1.0)
+	check(not root.get_node("%lamp").visible)
+	body.position.x = 14.5
+	await seconds(0.2)
+	near(gate.position.y, 1.0, 0.001, "the gate's height before the delay")
+	await seconds(1.2)
+	near(gate.position.y, 3.0)
+	check(root.get_node("%lamp").visible)
+	check(root.find_targets("rubble").is_empty())
+
+
+func test_a_quake_platform_rises_and_a_train_sits_on_its_corner():
+	var root = spawn("quake.map")
+	var lift = of_class(root, "func_plat")[0]
+	near(lift.position.y, 0.25 - 2)
+	var body = stranger(root, Vector3(31, -0.95, 1))
+	body.falls = true
+	await seconds(1)
+	near(body.position.y, 1.0, 0.05)
+	near(root.get_node("%train").position, Vector3(61, 10.25, 1))
+
+
+func test_quake_volumes_teleport_push_and_hurt():
+	var root = spawn("quake.map")
+	var bodies = [41, 45, 49].map(func(x): return stranger(root, Vector3(x, 1, 1)))
+	await seconds(1.2)
+	near(bodies[0].position, Vector3(0, 20, 0))
+	near(bodies[1].velocity, Vector3(0, 10, 0))
+	equal(bodies[2].hits.map(func(hit): return hit[0]), [7.0, 7.0])
+
+
+func test_a_ufo_door_turns_about_its_origin_brush():
+	var door = spawn("ufo.map").get_node("%door")
+	door.use()
+	await seconds(1)
+	near(door.position, Vector3(0, 1, 0))
+	near(door.rotation_degrees.y, -90.0)

@@ -80,6 +80,7 @@ fn imported_maps_play() -> Result<()> {
 fn corpus_maps_play() -> Result<()> {
     let (Some(basic), Some(e1m1)) = (corpus("tdm/basic_json.tdm"), corpus("map/quake/e1m1.map")) else { return Ok(()) };
     let project = project()?;
+    project.copy(basic.with_file_name("prefab.tdm"), "prefab.tdm")?;
     project.copy(basic, "basic_json.tdm")?;
     project.copy(e1m1, "e1m1.map")?;
     project.import()?.without("WARNING").expect(&[])?;

@@ -142,7 +142,11 @@ impl<'a> Catalog<'a> {
             self.stock_scripts.contains(classname).then(|| self.inspect(&format!("{}/{classname}.gd", stock_folder())));
         match script.and_then(|outcome| outcome.map_err(|problem| report.add(problem)).ok()) {
             Some(mut script) => {
-                core.inspect(|core| script.add_declared(core));
+                if let Some(core) = core {
+                    script.add_declared(core);
+                    // The lights' scripts extend their abstract base class.
+                    script.node_class = core.node_class.clone();
+                }
                 Some(script)
             }
             None if MARKERS.contains(&classname) => {

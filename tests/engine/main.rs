@@ -7,6 +7,7 @@ mod bad_input;
 mod cold_project;
 mod csg;
 mod harness_checks;
+mod io;
 mod materials;
 mod node_rules;
 mod quake_corpus;

@@ -1,5 +1,6 @@
 //! Takes the times of one case: ours, then each peer's, then the compiler's.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
@@ -15,6 +16,8 @@ use super::peers::Peer;
 use super::{Case, Rivals};
 
 pub const PHYSICS_ENGINES: [&str; 2] = ["GodotPhysics3D", "Jolt Physics"];
+/// A script beside a case's map that takes further times, and prints them as an object with their labels.
+pub const OWN_SCRIPT: &str = "times.gd";
 /// Where a peer's scene is saved. The editor does not look there.
 const PEER_SCENE: &str = "user://peer.scn";
 
@@ -25,6 +28,8 @@ pub struct Times {
     /// The whole `reimport_files` call.
     pub reimport: f64,
     pub ours: Scene,
+    /// What the case's [`OWN_SCRIPT`] measured.
+    pub own: Vec<(String, f64)>,
     pub peers: Vec<(&'static str, Result<Scene>)>,
     pub qbsp: Option<f64>,
 }
@@ -86,6 +91,7 @@ impl<'a> Bench<'a> {
             stages: imports[0].stages.iter().enumerate().map(stage).collect(),
             reimport: median(&imports, |run| run.reimport_ms),
             ours: self.scene(&map, median(&imports, |run| run.ms))?,
+            own: self.own_times(&case.map)?,
             peers: Vec::new(),
             qbsp: None,
         };
@@ -95,6 +101,15 @@ impl<'a> Bench<'a> {
             times.qbsp = self.qbsp.filter(|_| rivals.qbsp).map(|qbsp| self.compile(qbsp, rivals)).transpose()?;
         }
         Ok(times)
+    }
+
+    fn own_times(&self, map: &str) -> Result<Vec<(String, f64)>> {
+        let script = Path::new(map).with_file_name(OWN_SCRIPT).display().to_string();
+        if !self.project.path(&script).exists() {
+            return Ok(Vec::new());
+        }
+        let runs: Vec<BTreeMap<String, f64>> = self.timed(&["--script", &script], &[&format!("res://{map}")])?;
+        Ok(runs[0].keys().map(|label| (label.clone(), median(&runs, |run| run[label]))).collect())
     }
 
     fn peer(&self, peer: &Peer, rivals: &Rivals) -> Result<Scene> {

@@ -24,6 +24,9 @@ pub fn print_case(times: &Times) {
     for (engine, ms) in PHYSICS_ENGINES.into_iter().zip(times.ours.loads) {
         row(&format!("load, {engine}"), ms);
     }
+    for (label, ms) in &times.own {
+        row(label, *ms);
+    }
     for Comparison { label, theirs, ours } in comparisons(times) {
         println!("  {label:<58}{theirs:>9.1}{:>8.2}x", theirs / ours);
     }

@@ -98,8 +98,10 @@ func _start() -> void:
 		for node: Node in find_children("*", "", true, false):
 			if node.has_meta(&"_td_classname"):
 				node.set_meta(&"_td_untrusted", true)
-	for entity: Node in _nodes_at(wired):
-		TdmIo.Outputs.wire(entity)
+	if wired:
+		# Not preloaded, so that a map without connections does not wait for it to compile.
+		var outputs: GDScript = load("res://addons/tdm_importer/runtime/io/outputs.gd")
+		outputs.wire(_nodes_at(wired))
 	for entity: Node in _nodes_at(func_godot_entities):
 		if entity.has_method(&"_func_godot_build_complete"):
 			entity.call_deferred(&"_func_godot_build_complete")

@@ -10,16 +10,18 @@ const MAX_WAITING: int = 50_000
 static var _waiting: int = 0
 
 
-## Connects the signals that the entity's connections name. The rest waits until one is emitted.
-static func wire(entity: Node) -> void:
-	for connection: Dictionary in entity.get_meta(&"_td_outputs", []):
-		var output: StringName = connection.output
-		if not entity.has_signal(output):
-			output = output.to_pascal_case()
+## Connects the signals that the entities' connections name. The rest waits until one is emitted.
+static func wire(entities: Array[Node]) -> void:
+	var handler: Callable = _on_signal
+	for entity: Node in entities:
+		for connection: Dictionary in entity.get_meta(&"_td_outputs", []):
+			var output: StringName = connection["output"]
 			if not entity.has_signal(output):
-				continue
-		if not entity.is_connected(output, _on_signal):
-			entity.connect(output, _on_signal.bind(entity, output))
+				output = output.to_pascal_case()
+				if not entity.has_signal(output):
+					continue
+			if not entity.is_connected(output, handler):
+				entity.connect(output, handler.bind(entity, output))
 
 
 static func fire(entity: Node, output: String, values: Array) -> void:

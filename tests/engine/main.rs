@@ -6,6 +6,7 @@ mod harness;
 mod bad_input;
 mod cold_project;
 mod csg;
+mod editors;
 mod harness_checks;
 mod io;
 mod materials;

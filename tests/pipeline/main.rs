@@ -2,6 +2,7 @@
 
 mod brief;
 mod csg;
+mod editors;
 mod entities;
 mod fgd;
 mod geometry;

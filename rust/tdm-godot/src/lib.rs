@@ -1,5 +1,6 @@
 //! The Godot side of TDM Importer. It passes files and settings to `tdm-core` and holds no map logic.
 
+mod editor_configs;
 mod host;
 mod importer;
 mod instantiate;

@@ -3,7 +3,7 @@
 use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 
-use crate::importer;
+use crate::{editor_configs, importer};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -15,9 +15,11 @@ struct TdmPlugin {
 impl IEditorPlugin for TdmPlugin {
     fn enter_tree(&mut self) {
         importer::register(&mut self.base_mut());
+        editor_configs::register(&mut self.base_mut());
     }
 
     fn exit_tree(&mut self) {
         importer::unregister(&mut self.base_mut());
+        editor_configs::unregister(&mut self.base_mut());
     }
 }

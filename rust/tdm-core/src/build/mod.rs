@@ -38,6 +38,7 @@ use materials::Palette;
 use prefabs::Prefabs;
 
 pub use entities::MODEL_EXTENSIONS;
+pub(crate) use entities::Physics;
 pub(crate) use geometry::Bounds;
 pub use options::{Options, WorldCollision};
 pub use settings::{Editor, SETTINGS, Setting};

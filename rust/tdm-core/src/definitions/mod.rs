@@ -1,8 +1,10 @@
 //! What an entity class is: its node, its properties and their types, its inputs and outputs.
 
 mod catalog;
+pub mod editors;
 pub mod fgd;
 pub mod parse;
+pub mod reference;
 pub mod script;
 
 use serde::{Deserialize, Serialize};
@@ -122,7 +124,20 @@ pub struct Connector {
     pub parameters: Vec<(Text, Text)>,
 }
 
+impl Property {
+    /// The bit of one of its flags, if that starts set.
+    fn preset_bit(&self, flag: &Choice) -> Option<i64> {
+        let preset = parse::integer(&self.default)?;
+        parse::integer(&flag.value).filter(|&bit| bit != 0 && preset & bit == bit)
+    }
+}
+
 impl Definition {
+    /// Its name up to the first `_`, by which lists of classes are grouped.
+    fn group(&self) -> &str {
+        self.classname.split('_').next().unwrap_or_default()
+    }
+
     /// The declared key of this name.
     pub fn property(&self, name: &str) -> Option<&Property> {
         self.properties.iter().find(|property| property.name == name)

@@ -62,6 +62,8 @@ kinds! {
     RefusedPath: Error, "Move the file into the project and name it from there.";
     BadOption: Error, "Correct it in the Import dock or the project settings.";
     BadFgd: Error, "Mend the FGD at that place; until then none of its classes count.";
+    NotOurs: Warning, "Move or delete it, then write the map editor configurations again.";
+    UnfitName: Warning, "Rename it, using letters, digits and `_`.";
     MissingFile: Warning, "Add the file to the project, or correct the path.";
     MissingModel: Warning, "Add a scene or model at the path in the key, with any extension that Godot imports.";
     MissingMaterial: Warning, "Add a material or an image of that name to the texture folder.";

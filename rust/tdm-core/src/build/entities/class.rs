@@ -17,7 +17,7 @@ pub enum Physics {
 }
 
 impl Physics {
-    fn of(node_class: &str) -> Self {
+    pub fn of(node_class: &str) -> Self {
         match node_class {
             "StaticBody3D" => Self::Static,
             "AnimatableBody3D" => Self::Animated,

@@ -14,6 +14,7 @@ fn the_manuals_entity_reaches_both_editors() -> Result<()> {
     let script = manual.split("```gdscript").nth(1).and_then(|rest| rest.split("```").next()).context("no script")?;
     let project = TestProject::new()?;
     project.write("entities/item_bell.gd", script.trim_start())?;
+    project.import()?.expect(&[])?;
     project.run_in_editor("editors", Display::Headless)?.expect(&[])?;
 
     let bell = || -> Result<Value> {
@@ -45,6 +46,7 @@ fn the_manuals_entity_reaches_both_editors() -> Result<()> {
 #[test]
 fn generated_files_are_current() -> Result<()> {
     let project = TestProject::new()?;
+    project.import()?.expect(&[])?;
     project.run_in_editor("stock_definitions", Display::Headless)?.expect(&[])?;
     let classes: Vec<Definition> = serde_json::from_slice(&fs::read(project.path("classes.json"))?)?;
     let scripted = classes.iter().filter(|class| class.script.is_some()).map(serde_json::to_string);

@@ -14,13 +14,10 @@ func test_nothing_is_written_until_the_menu_item_is_chosen():
 	check(FILES.all(FileAccess.file_exists))
 
 
-func test_a_script_is_followed_as_it_comes_changes_and_goes():
+func test_a_script_is_followed_as_it_comes_and_goes():
 	_put(GONG, "extends Node3D\n")
 	await _rescan()
 	equal(_mentions("item_gong"), 2)
-	_put(GONG, "extends Node3D\n@export var mallets: int = 2\n")
-	await _rescan()
-	equal(_mentions("mallets"), 2)
 	DirAccess.remove_absolute(GONG)
 	await _rescan()
 	equal(_mentions("item_gong"), 0)

@@ -13,6 +13,7 @@ mod materials;
 mod node_rules;
 mod quake_corpus;
 mod quake_maps;
+mod saving;
 mod stock;
 mod tdm_corpus;
 mod variant;

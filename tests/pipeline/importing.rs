@@ -1,28 +1,153 @@
-//! What an import leaves on disk.
+//! What an import leaves on disk, and when that is out of date.
 
 use std::fs;
+use std::path::PathBuf;
 
-use tdm_core::import::import;
+use tdm_core::formats::tdm::Document;
+use tdm_core::host::Folder;
+use tdm_core::import::{Import, Record, Survey};
 
 use crate::project::*;
 
+struct Disk {
+    folder: tempfile::TempDir,
+    options: Options,
+}
+
+impl Disk {
+    fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), options: Options::default() }
+    }
+
+    fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let file = self.folder.path().join(path);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(&file, content).unwrap();
+        // The clock that stamps files ticks more slowly than this test writes.
+        let later = std::time::SystemTime::now() + std::time::Duration::from_nanos(fastrand::u64(..1_000_000_000));
+        for path in file.ancestors().take(path.split('/').count() + 1) {
+            let _ = fs::File::open(path).and_then(|file| file.set_modified(later));
+        }
+    }
+
+    fn save_path(&self) -> PathBuf {
+        fs::create_dir_all(self.folder.path().join(".godot")).unwrap();
+        self.folder.path().join(".godot/a.tdm-1")
+    }
+
+    /// Whether the last scene was kept, and the scene that is there now.
+    fn import(&self) -> (bool, Vec<u8>) {
+        let (project, save_path) = (Folder::new(self.folder.path()), self.save_path());
+        let import = Import {
+            path: "res://a.tdm",
+            save_path: &save_path,
+            host: &project,
+            project: &project,
+            options: Ok(self.options.clone()),
+        };
+        (import.run().0.has(Kind::SceneKept), fs::read(save_path.with_added_extension("scn")).unwrap())
+    }
+
+    fn is_stale(&self) -> bool {
+        let project = Folder::new(self.folder.path());
+        Survey::new(&project, &project)
+            .is_stale(&mut Record::load(&self.save_path()).unwrap(), &Ok(self.options.clone()))
+    }
+}
+
+/// The header of a bitmap, which is all that an import reads.
+fn bitmap(side: u8, paint: u8) -> Vec<u8> {
+    [b"BM".as_slice(), &[0; 12], &[40, 0, 0, 0, side, 0, 0, 0, side, 0, 0, 0], &[paint; 32]].concat()
+}
+
 #[test]
 fn a_broken_file_never_replaces_a_good_scene() {
-    let folder = tempfile::tempdir().unwrap();
-    let run = |content: &str| {
-        let project = Project::default().file("a.tdm", content);
-        let report = import("res://a.tdm", &folder.path().join("a.tdm-1"), &project, Ok(Options::default()));
-        (report.has(Kind::SceneKept), fs::read(folder.path().join("a.tdm-1.scn")).unwrap())
+    let disk = Disk::new();
+    let run = |content: &[u8]| {
+        disk.write("a.tdm", content);
+        disk.import()
     };
-    let good = map([cube(2)]).to_string();
-    let (kept, empty) = run("");
-    assert!(!kept && !run("{").0, "an empty stand-in is not a good scene");
-    let (_, scene) = run(&good);
+    let (kept, empty) = run(b"");
+    assert!(!kept && !run(b"{").0, "an empty stand-in is not a good scene");
+    let level = map((2..120).map(|id| cuboid(id, [id as i32 * 64, 0, 0], [id as i32 * 64 + 8; 3], "dev/grey")));
+    let (text, packed) = (
+        level.to_string().into_bytes(),
+        Document::parse(level.to_string().as_bytes(), "a.tdm", &mut Report::default()).unwrap().to_binary(),
+    );
+    let (_, scene) = run(&text);
     assert!(scene.len() > empty.len());
-    for broken in ["", &good[..good.len() / 2], ""] {
-        assert!(run(broken) == (true, scene.clone()));
+    let chunk_starts: Vec<usize> = (0..packed.len()).filter(|&at| packed[at..].starts_with(b"\x89GTC")).collect();
+    assert!(chunk_starts.len() > 3);
+    for broken in [&[][..], &text[..text.len() / 2]].into_iter().chain(chunk_starts.iter().map(|&end| &packed[..end])) {
+        assert!(run(broken) == (true, scene.clone()) && !disk.is_stale(), "cut at {}", broken.len());
     }
-    assert!(run(&map([]).to_string()).1 != scene);
+    assert!(run(map([]).to_string().as_bytes()).1 != scene);
+}
+
+#[test]
+fn a_half_written_prefab_keeps_the_scene_until_it_is_whole() {
+    let disk = Disk::new();
+    disk.write("a.tdm", map([instance(2, "p.tdm", [0; 3])]).to_string());
+    disk.write("p.tdm", map([cube(2)]).to_string());
+    let (_, scene) = disk.import();
+    for broken in ["", "{\"format\""] {
+        disk.write("p.tdm", broken);
+        assert!(disk.is_stale() && disk.import() == (true, scene.clone()));
+    }
+    disk.write("p.tdm", map([]).to_string());
+    assert!(disk.is_stale() && !disk.import().0);
+}
+
+#[test]
+fn a_map_is_stale_after_exactly_the_changes_that_affect_it() {
+    let material = |body: &str| format!("[gd_resource type=\"StandardMaterial3D\"]\n[resource]\n{body}").into_bytes();
+    let brushes = [
+        cuboid(3, [0; 3], [32; 3], "wall"),
+        cuboid(4, [16; 3], [64; 3], "glass"),
+        cuboid(5, [99; 3], [128; 3], "later"),
+    ];
+    let inner = |x| map([entity(2, "thing", [x, 0, 0], json!({}))]).to_string().into_bytes();
+    let fgd = |health, other| {
+        format!("@PointClass = thing [ health(integer) : \"\" : {health} ] @PointClass = {other} []").into_bytes()
+    };
+    let mut disk = Disk::new();
+    disk.options.fgd_files = vec!["res://game.fgd".into()];
+    disk.write("a.tdm", map([instance(2, "outer.tdm", [0; 3])].into_iter().chain(brushes)).to_string());
+    disk.write("outer.tdm", map([instance(2, "inner.tdm", [0; 3])]).to_string());
+    disk.write("textures/wall.bmp", bitmap(8, 0));
+    disk.write("textures/glass.tres", material(""));
+    disk.write("game.fgd", fgd(1, "a"));
+    disk.import();
+    let changes = [
+        ("inner.tdm", inner(0), true),
+        ("inner.tdm", inner(0), false),
+        ("inner.tdm", inner(1), true),
+        ("unrelated.tdm", inner(1), false),
+        ("textures/wall.bmp", bitmap(8, 1), false),
+        ("textures/wall.bmp", bitmap(16, 1), true),
+        ("textures/wall_normal.bmp", bitmap(16, 1), true),
+        ("textures/wall_other.bmp", bitmap(16, 1), false),
+        ("textures/floor.bmp", bitmap(16, 1), false),
+        ("textures/LATER.bmp", bitmap(16, 1), true),
+        ("textures/glass.tres", material("roughness = 0.5"), false),
+        ("textures/glass.tres", material("transparency = 1"), true),
+        ("game.fgd", fgd(1, "b"), false),
+        ("game.fgd", fgd(2, "b"), true),
+        ("entities/other.gd", Vec::new(), false),
+        ("addons/tdm_importer/bin/libtdm_godot.so", Vec::new(), false),
+    ];
+    for (index, (path, content, affects)) in changes.into_iter().enumerate() {
+        disk.write(path, content);
+        assert_eq!(disk.is_stale(), affects, "change {index}, to {path}");
+        if affects {
+            disk.import();
+        }
+        assert!(!disk.is_stale());
+    }
+    disk.options.clip_layers.x = 9;
+    assert!(!disk.is_stale(), "the map has no clip");
+    disk.options.texture_folder = "res://art".into();
+    assert!(disk.is_stale());
 }
 
 #[test]

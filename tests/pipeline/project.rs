@@ -8,7 +8,7 @@ pub use serde_json::{Value as Json, json};
 pub use tdm_core::build::{Options, WorldCollision};
 use tdm_core::definitions::Definition;
 pub use tdm_core::glam::{Affine3A, UVec2, Vec3, vec2, vec3};
-use tdm_core::host::Host;
+use tdm_core::host::{Host, Listings, Pattern};
 pub use tdm_core::report::{Kind, Place, Report};
 pub use tdm_core::scene::{Node, Surface, Value};
 pub use xtask::maps::*;
@@ -66,7 +66,7 @@ impl Host for Project {
         self.files.get(path).cloned().ok_or(io::ErrorKind::NotFound.into())
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
+    fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String> {
         let folder = tdm_core::host::paths::child(folder, "");
         let mut names: Vec<String> = self
             .files
@@ -74,7 +74,7 @@ impl Host for Project {
             .filter_map(|path| Some(path.strip_prefix(&folder)?.split_inclusive('/').next()?.into()))
             .collect();
         names.dedup();
-        names
+        Listings::default().find(&folder, pattern, || names)
     }
 
     fn image_size(&self, path: &str) -> Result<UVec2, String> {

@@ -9,14 +9,14 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 use tdm_core::definitions::Definition;
 use tdm_core::glam::UVec2;
-use tdm_core::host::{Folder, Host, paths, text_resource};
+use tdm_core::host::{Folder, Host, Pattern, paths, text_resource};
 use tdm_core::scene::{Object, Scene};
 
 use crate::{introspect, navigation, variant};
 
 /// The project's files on disk, and what only the engine knows about them.
 pub struct ProjectHost {
-    folder: Folder,
+    pub folder: Folder,
 }
 
 impl ProjectHost {
@@ -40,8 +40,8 @@ impl Host for ProjectHost {
         self.folder.read(path)
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
-        self.folder.list(folder)
+    fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String> {
+        self.folder.find(folder, pattern)
     }
 
     fn image_size(&self, path: &str) -> Result<UVec2, String> {

@@ -6,8 +6,13 @@ use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
 
+use tdm_core::import::Import;
+
 use crate::host::{self, ProjectHost};
-use crate::{log, settings};
+use crate::{log, settings, staleness};
+
+pub const NAME: &str = "tdm.scene";
+pub const EXTENSIONS: [&str; 3] = ["tdm", "gtm", "map"];
 
 thread_local! {
     /// The engine owns the importer; a `Gd` here would outlive it.
@@ -40,7 +45,7 @@ struct TdmImporter {
 #[godot_api]
 impl IEditorImportPlugin for TdmImporter {
     fn get_importer_name(&self) -> GString {
-        "tdm.scene".into()
+        NAME.into()
     }
 
     fn get_visible_name(&self) -> GString {
@@ -48,7 +53,7 @@ impl IEditorImportPlugin for TdmImporter {
     }
 
     fn get_recognized_extensions(&self) -> PackedStringArray {
-        ["tdm", "gtm", "map"].map(GString::from).into()
+        EXTENSIONS.map(GString::from).into()
     }
 
     /// Below the usual 1, so that another addon for `.map` files keeps getting them: its nodes need its own resource
@@ -98,7 +103,11 @@ impl IEditorImportPlugin for TdmImporter {
         // While this is held, the engine may call the importer again.
         let _reentrant = self.base_mut();
         let (path, options) = (source_file.to_string(), settings::options(&options));
-        log::problems(&tdm_core::import::import(&path, &host::on_disk(&save_path), &ProjectHost::new(), options));
+        let (host, save_path) = (ProjectHost::new(), host::on_disk(&save_path));
+        let (report, record) =
+            Import { path: &path, save_path: &save_path, host: &host, project: &host.folder, options }.run();
+        log::problems(&report);
+        staleness::remember(record);
         // After an error code Godot would stop loading the last good scene and never try this file again.
         Error::OK
     }

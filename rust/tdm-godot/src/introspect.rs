@@ -17,6 +17,8 @@ pub fn definition(path: &str) -> Result<Definition, String> {
         Ok(scene) => {
             definition.scene = Some(path.into());
             let (class, overrides) = root_of(scene.get_state());
+            let states = std::iter::successors(scene.get_state(), |state| state.get_base_scene_state());
+            states.for_each(|state| described.files.insert(0, state.get_path().to_string().into()));
             overrides
                 .get("script")
                 .and_then(|script| script.try_to().ok())
@@ -67,6 +69,7 @@ fn describe(script: &Gd<Script>, described: &mut script::Script) {
     described.methods = script.get_script_method_list().iter_shared().map(callable).collect();
     described.signals = script.get_script_signal_list().iter_shared().map(callable).collect();
     for script in std::iter::successors(Some(script.clone()), |script| script.get_base_script()) {
+        described.files.insert(0, script.get_path().to_string().into());
         described.sources.push(script.get_source_code().to_string());
         let constants = script.get_script_constant_map();
         let ours = constants

@@ -9,7 +9,9 @@ mod log;
 mod navigation;
 mod plugin;
 mod settings;
+mod staleness;
 mod variant;
+mod watcher;
 mod workarounds;
 
 use godot::init::InitStage;

@@ -4,6 +4,8 @@ use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 
 use crate::{editor_configs, importer};
+use crate::importer;
+use crate::watcher::TdmWatcher;
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -16,6 +18,9 @@ impl IEditorPlugin for TdmPlugin {
     fn enter_tree(&mut self) {
         importer::register(&mut self.base_mut());
         editor_configs::register(&mut self.base_mut());
+        let mut watcher = TdmWatcher::new_alloc();
+        watcher.set_name("TdmWatcher");
+        self.base_mut().add_child(&watcher);
     }
 
     fn exit_tree(&mut self) {

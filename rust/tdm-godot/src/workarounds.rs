@@ -1,9 +1,51 @@
 //! Where the engine needs coaxing, each with its reason.
 
-use godot::classes::{EditorPlugin, Engine};
+use godot::classes::resource_loader::CacheMode;
+use godot::classes::{EditorPlugin, Engine, Os, RenderingServer, ResourceLoader};
 use godot::prelude::*;
+use tdm_core::host::paths;
 
 use crate::importer;
+
+/// An unfocused editor sleeps 100 ms between frames, and a reimport shows its progress for 13 of them. While this
+/// lives, frames are short, and with `draw` off they are not drawn either.
+pub struct QuickFrames {
+    sleep: i32,
+    draws: bool,
+}
+
+impl QuickFrames {
+    const SLEEP: i32 = 2000;
+
+    pub fn start(draw: bool) -> Self {
+        let (mut os, mut rendering) = (Os::singleton(), RenderingServer::singleton());
+        let before =
+            Self { sleep: os.get_low_processor_usage_mode_sleep_usec(), draws: rendering.is_render_loop_enabled() };
+        os.set_low_processor_usage_mode_sleep_usec(Self::SLEEP);
+        rendering.set_render_loop_enabled(draw && before.draws);
+        before
+    }
+}
+
+impl Drop for QuickFrames {
+    fn drop(&mut self) {
+        // If the editor gained or lost focus meanwhile, it has set the sleep it wants.
+        if Os::singleton().get_low_processor_usage_mode_sleep_usec() == Self::SLEEP {
+            Os::singleton().set_low_processor_usage_mode_sleep_usec(self.sleep);
+        }
+        RenderingServer::singleton().set_render_loop_enabled(self.draws);
+    }
+}
+
+/// Makes the editor forget its copy of a script, scene or binary resource that changed while it had no focus.
+pub fn reload_if_cached(path: &str) {
+    let mut loader = ResourceLoader::singleton();
+    if loader.has_cached(path) {
+        // A script has one instance whatever the mode, and only this one makes Godot read its file again.
+        let mode = if paths::has_extension(path, &["gd"]) { CacheMode::IGNORE } else { CacheMode::REPLACE };
+        loader.load_ex(path).cache_mode(mode).done();
+    }
+}
 
 /// In a project with no `.godot/`, the extension is loaded during the editor's first scan, and a headless editor adds
 /// our plugin only after that scan has imported everything. A main loop exists this early in that case alone.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{Definition, Property, PropertyKind, fgd};
 use crate::build::Options;
-use crate::host::{Host, paths};
+use crate::host::{Host, Pattern, paths};
 use crate::limits;
 use crate::map::Text;
 use crate::report::{Kind, Place, Problem, Report};
@@ -29,6 +29,9 @@ const CORE_NODES: [(&str, &str); 12] = [
 /// UFO:AI's classes that only mark a place. Editors are not told of them.
 const MARKERS: [&str; 6] =
     ["info_human_start", "info_alien_start", "info_civilian_start", "info_2x2_start", "misc_model", "misc_particle"];
+
+/// Those of scenes, and those of scripts.
+const EXTENSIONS: [[&str; 2]; 2] = [["tscn", "scn"], ["gd", "cs"]];
 
 static CORE: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     let node_class = |name: &str| CORE_NODES.iter().find(|(known, _)| *known == name).map_or("", |(_, class)| class);
@@ -80,8 +83,11 @@ impl<'a> Catalog<'a> {
                 )),
             }
         }
-        let mut listed: Vec<String> =
-            host.list(&stock_folder()).iter().filter_map(|name| Some(name.strip_suffix(".gd")?.into())).collect();
+        let mut listed: Vec<String> = host
+            .find(&stock_folder(), &Pattern::types(&["gd"]))
+            .iter()
+            .filter_map(|name| Some(name.strip_suffix(".gd")?.into()))
+            .collect();
         if listed.is_empty() {
             listed = SNAPSHOT
                 .iter()
@@ -199,11 +205,8 @@ fn entity_files(host: &dyn Host, folder: &str) -> BTreeMap<String, [Option<Strin
     let mut folders = Vec::from_iter(paths::resolve(host, paths::ROOT, folder).filter(|_| !folder.is_empty()));
     for index in 0..limits::SEARCHED_FOLDERS {
         let Some(folder) = folders.get(index).cloned() else { break };
-        let mut names = host.list(&folder);
-        names.sort();
-        for name in names.iter().filter(|name| !name.starts_with('.')) {
-            let slot =
-                [["tscn", "scn"], ["gd", "cs"]].iter().position(|extensions| paths::has_extension(name, extensions));
+        for name in &host.find(&folder, &Pattern::types(EXTENSIONS.as_flattened())) {
+            let slot = EXTENSIONS.iter().position(|extensions| paths::has_extension(name, extensions));
             match slot {
                 Some(slot) => {
                     _ = files.entry(paths::stem(name).to_lowercase()).or_default()[slot]

@@ -42,6 +42,9 @@ pub struct Definition {
     pub variables: Vec<Text>,
     /// Whether its script has `_func_godot_apply_properties` or `_func_godot_build_complete`.
     pub has_func_godot_hooks: bool,
+    /// The scripts and scenes that it was read from, bases first.
+    #[serde(skip)]
+    pub sources: Vec<Text>,
 }
 
 /// One declared key of a class.

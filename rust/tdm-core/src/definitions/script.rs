@@ -24,6 +24,8 @@ pub struct Script {
     pub constants: Vec<(Text, Value)>,
     /// The text of the script and then of its bases.
     pub sources: Vec<String>,
+    /// The paths of the scripts and scenes that all this comes from, bases first.
+    pub files: Vec<Text>,
 }
 
 /// A variable or an argument.
@@ -93,6 +95,7 @@ impl Script {
             solid: self.last("TDM_BRUSH") == Some(&Value::Bool(true)),
             shows_model: self.last("TDM_MODEL") == Some(&Value::Bool(true)),
             node_class: self.node_class.clone(),
+            sources: self.files.clone(),
             engine_signals: self.engine_signals.iter().map(|(name, _)| name.clone()).collect(),
             has_func_godot_hooks: self.methods.iter().any(|(name, _)| name.starts_with("_func_godot_")),
             ..Definition::default()

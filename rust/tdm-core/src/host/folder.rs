@@ -7,21 +7,22 @@ use std::{fs, io};
 
 use glam::UVec2;
 
-use super::{Host, paths, text_resource};
+use super::{Host, Listings, Pattern, paths, text_resource};
 use crate::formats::text;
 use crate::limits;
 
-/// The files below one folder, which is `res://`.
+/// The files below one folder, which is `res://`. It lists each folder once, so make a new one for each build.
 #[derive(Debug)]
 pub struct Folder {
     root: PathBuf,
+    listings: Listings,
     paths_by_uid: OnceLock<HashMap<String, String>>,
 }
 
 impl Folder {
     /// The project whose root is `root`.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), paths_by_uid: OnceLock::new() }
+        Self { root: root.into(), listings: Listings::default(), paths_by_uid: OnceLock::new() }
     }
 
     /// Where a project path is on disk.
@@ -64,13 +65,15 @@ impl Host for Folder {
         fs::read(file)
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
+    fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String> {
         let name = |entry: fs::DirEntry| {
             let kind = entry.file_type().ok()?;
             let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
             Some(entry.file_name().into_string().ok()? + if is_folder { "/" } else { "" })
         };
-        fs::read_dir(self.locate(folder)).into_iter().flatten().flatten().filter_map(name).collect()
+        self.listings.find(folder, pattern, || {
+            fs::read_dir(self.locate(folder)).into_iter().flatten().flatten().filter_map(name).collect()
+        })
     }
 
     fn image_size(&self, path: &str) -> Result<UVec2, String> {

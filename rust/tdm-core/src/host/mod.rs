@@ -1,6 +1,7 @@
 //! How a build reaches the world outside the map.
 
 mod folder;
+mod listing;
 pub mod paths;
 pub mod text_resource;
 
@@ -12,6 +13,7 @@ use crate::definitions::{self, Definition};
 use crate::scene::{Object, Scene};
 
 pub use folder::Folder;
+pub use listing::{Listings, Pattern};
 
 /// The files and classes of a project. Paths start with `res://` and hold no `..`.
 ///
@@ -20,8 +22,8 @@ pub trait Host {
     /// The content of a file.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
-    /// The names in a folder, those of folders ending in `/`. A missing folder is empty.
-    fn list(&self, folder: &str) -> Vec<String>;
+    /// The names in a folder that match, as [`Listings::find`] gives them. A missing folder is empty.
+    fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String>;
 
     /// The pixel size of an image.
     fn image_size(&self, path: &str) -> Result<UVec2, String>;

@@ -1,6 +1,6 @@
 //! Paths as maps write them, and the project paths they stand for.
 
-use super::Host;
+use super::{Host, Pattern};
 use crate::report::Kind;
 
 /// What every project path starts with.
@@ -66,7 +66,7 @@ pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
 pub fn find_ignoring_case(host: &(impl Host + ?Sized), path: &str) -> Option<String> {
     path.strip_prefix(ROOT)?.split('/').try_fold(ROOT.to_owned(), |folder, part| {
         let matches = |name: &String| name.trim_end_matches('/').to_lowercase() == part.to_lowercase();
-        let names = host.list(&folder).into_iter().filter(matches);
+        let names = host.find(&folder, &Pattern::Stem(part.into())).into_iter().filter(matches);
         let best = names.min_by_key(|name| (name.trim_end_matches('/') != part, name.clone()))?;
         Some(child(&folder, &best))
     })

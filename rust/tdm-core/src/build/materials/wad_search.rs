@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use crate::host::{Host, paths};
+use crate::host::{Host, Pattern, paths};
 use crate::limits;
 
 pub const PALETTE_FILE: &str = "palette.lmp";
@@ -53,10 +53,10 @@ impl<'a> Search<'a> {
             // Links can make a folder hold itself.
             let mut room = limits::SEARCHED_FOLDERS;
             while let Some(folder) = folders.pop_front() {
-                let mut names = self.host.list(&folder);
+                let mut names = self.host.find(&folder, &Pattern::types(&["wad", "lmp"]));
                 names.retain(|name| name.ends_with('/') || is_wad(name) || name.eq_ignore_ascii_case(PALETTE_FILE));
-                names.sort();
-                for name in names.iter().filter(|name| !name.starts_with('.')) {
+
+                for name in &names {
                     if !name.ends_with('/') {
                         found.push(paths::child(&folder, name));
                     } else if room > 0 {

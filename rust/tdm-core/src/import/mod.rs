@@ -1,0 +1,120 @@
+//! One import: building a map and deciding whether the result replaces the scene on disk.
+
+mod questions;
+mod record;
+
+use std::fs;
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use crate::build::{self, Built, Options};
+use crate::host::{Folder, Host, paths};
+use crate::report::{Kind, Place, Problem, Report};
+use questions::Recorder;
+
+pub use record::{Record, Survey};
+
+/// A report as it is saved.
+#[derive(Serialize)]
+struct Summary<'a> {
+    /// From the map file to the saved scene, with what lies between the stages.
+    ms: f64,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+/// One map to import.
+pub struct Import<'a> {
+    /// The map's project path.
+    pub path: &'a str,
+    /// The scene goes to `<save_path>.scn`, its report to `<save_path>.report.json` and its [`Record`] beside them.
+    pub save_path: &'a Path,
+    pub host: &'a dyn Host,
+    /// The project's files on disk.
+    pub project: &'a Folder,
+    pub options: Result<Options, String>,
+}
+
+impl Import<'_> {
+    /// Builds and saves the scene.
+    ///
+    /// A file that is empty, cut off or damaged never replaces a good scene. With none there, what is intact is built.
+    /// An editor's backup gets an empty scene and no message.
+    pub fn run(self) -> (Report, Record) {
+        let Self { path, save_path, host, project, options } = self;
+        let (start, recorder) = (Instant::now(), Recorder::new(host, project));
+        let Built { scene, mut report } = match &options {
+            _ if is_autosave(path) => Built { scene: None, report: Report::default() },
+            Ok(options) => guarded(path, || build::build_file(path, &recorder, options)),
+            Err(cause) => failed(Problem::new(Kind::BadOption, path, Place::File, cause)),
+        };
+        let mut record = Record::new(path, save_path, recorder, project, &options);
+        let scene_file = save_path.with_added_extension("scn");
+        let whole =
+            scene.is_some() && ![Kind::Damaged, Kind::Syntax, Kind::Corrupt].iter().any(|&kind| report.has(kind));
+        let keep = !whole && scene_file.exists() && Record::load(save_path).is_some_and(|last| last.good);
+        let unwritable = |error: io::Error| {
+            Problem::new(
+                Kind::Unwritable,
+                path,
+                Place::File,
+                format!("{} cannot be written: {error}", scene_file.display()),
+            )
+        };
+        let scene = scene.unwrap_or_else(|| build::empty_scene(path, &Options::default(), &report));
+        let saved = report.stage("save", |_| {
+            let bytes = scene.to_scn();
+            record.set_scene(&bytes);
+            record.good = whole || keep;
+            if !keep {
+                write_atomically(&scene_file, &bytes)?;
+            }
+            record.save()
+        });
+        report.extend(saved.err().map(unwritable));
+        report.extend(keep.then(|| Problem::new(Kind::SceneKept, path, Place::File, "the last good scene is kept")));
+        let summary = Summary { ms: start.elapsed().as_secs_f64() * 1000.0, report: &report };
+        let summary = serde_json::to_vec(&summary).expect("a report is plain data");
+        report.extend(write_atomically(&save_path.with_added_extension("report.json"), &summary).err().map(unwritable));
+        (report, record)
+    }
+}
+
+/// Whether `path` is one of the backups that TrenchBroom writes as `autosave/<name>.<number>.map`.
+fn is_autosave(path: &str) -> bool {
+    let folder = paths::file_name(paths::folder_of(path).trim_end_matches('/'));
+    let numbered = paths::stem(path).rsplit_once('.').is_some_and(|(_, number)| number.parse::<u32>().is_ok());
+    folder.eq_ignore_ascii_case("autosave") && numbered && paths::has_extension(path, &["map"])
+}
+
+/// Runs a build, turning a panic into a problem so that it never reaches the engine.
+pub fn guarded(path: &str, build: impl FnOnce() -> Built) -> Built {
+    panic::catch_unwind(AssertUnwindSafe(build)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        failed(Problem::new(
+            Kind::Internal,
+            path,
+            Place::File,
+            format!("the build stopped: {}", message.unwrap_or("no message")),
+        ))
+    })
+}
+
+fn failed(problem: Problem) -> Built {
+    let mut report = Report::default();
+    report.add(problem);
+    Built { scene: None, report }
+}
+
+/// Replaces `file` in one step, so that a reader never sees half of it.
+pub fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let create = |path: &Path| fs::File::create_new(path);
+    let mut temporary = tempfile::Builder::new().make_in(file.parent().unwrap_or(Path::new(".")), create)?;
+    temporary.write_all(bytes)?;
+    temporary.persist(file)?;
+    Ok(())
+}

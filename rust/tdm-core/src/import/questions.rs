@@ -1,0 +1,155 @@
+//! What a build asked about the project, so that it can be asked again later.
+
+use std::cell::RefCell;
+use std::fmt::Debug;
+use std::hash::{BuildHasher, Hash};
+use std::io;
+use std::time::UNIX_EPOCH;
+
+use glam::UVec2;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
+
+use crate::definitions::Definition;
+use crate::host::{Folder, Host, Pattern, paths};
+use crate::map::Text;
+use crate::scene::{Object, Scene};
+
+/// One call of a [`Host`] method.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    Read(Text),
+    Find(Text, Pattern),
+    ImageSize(Text),
+    Localize(Text),
+    Resource(Text),
+    Definition(Text),
+}
+
+/// A question, a digest of its answer, and the files that the answer came from with their [`stamp`]s.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Asked(pub Question, pub u64, pub Vec<(Text, u64)>);
+
+/// A number that changes when a file is written, or a folder's entries change.
+pub fn stamp(project: &Folder, path: &str) -> u64 {
+    let metadata = std::fs::metadata(project.locate(path)).ok();
+    digest(
+        metadata.map(|file| (file.len(), file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()))),
+    )
+}
+
+pub fn digest(value: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}
+
+pub fn digest_of_debug(value: &impl Debug) -> u64 {
+    digest(format!("{value:?}"))
+}
+
+/// A host that notes what it is asked.
+pub struct Recorder<'a> {
+    host: &'a dyn Host,
+    project: &'a Folder,
+    asked: RefCell<FxHashMap<Question, Asked>>,
+    stamps: RefCell<FxHashMap<Text, u64>>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(host: &'a dyn Host, project: &'a Folder) -> Self {
+        Self { host, project, asked: RefCell::default(), stamps: RefCell::default() }
+    }
+
+    pub fn into_asked(self) -> Vec<Asked> {
+        self.asked.into_inner().into_values().collect()
+    }
+
+    /// Today's answer to an earlier question. Each is worked out once.
+    pub fn ask_again(&self, question: &Question) -> Asked {
+        if !self.asked.borrow().contains_key(question) {
+            match question {
+                Question::Read(path) => drop(self.read(path)),
+                Question::Find(folder, pattern) => drop(self.find(folder, pattern)),
+                Question::ImageSize(path) => drop(self.image_size(path)),
+                Question::Localize(reference) => drop(self.localize(reference)),
+                Question::Resource(path) => drop(self.resource(path)),
+                Question::Definition(path) => drop(self.definition(path)),
+            }
+        }
+        self.asked.borrow()[question].clone()
+    }
+
+    /// A file's stamp when it was first looked at.
+    pub fn stamp(&self, path: &str) -> u64 {
+        *self.stamps.borrow_mut().entry(path.into()).or_insert_with(|| stamp(self.project, path))
+    }
+
+    /// The stamp is taken before the answer, so a save in between is noticed at the next check.
+    fn note<T>(&self, question: Question, path: &str, ask: impl FnOnce() -> T, digest: impl FnOnce(&T) -> u64) -> T {
+        let stamp = self.stamp(path);
+        let answer = ask();
+        self.asked
+            .borrow_mut()
+            .entry(question.clone())
+            .or_insert_with(|| Asked(question, digest(&answer), vec![(path.into(), stamp)]));
+        answer
+    }
+
+    fn add_sources<'p>(&self, question: &Question, sources: impl IntoIterator<Item = &'p str>) {
+        if let Some(Asked(_, _, files)) = self.asked.borrow_mut().get_mut(question) {
+            files.truncate(1);
+            files.extend(sources.into_iter().map(|path| (path.into(), self.stamp(path))));
+        }
+    }
+}
+
+impl Host for Recorder<'_> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.note(Question::Read(path.into()), path, || self.host.read(path), |bytes| digest(bytes.as_ref().ok()))
+    }
+
+    fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String> {
+        self.note(
+            Question::Find(folder.into(), pattern.clone()),
+            folder,
+            || self.host.find(folder, pattern),
+            |names| digest(names),
+        )
+    }
+
+    fn image_size(&self, path: &str) -> Result<UVec2, String> {
+        self.note(Question::ImageSize(path.into()), path, || self.host.image_size(path), |size| digest(size))
+    }
+
+    fn localize(&self, reference: &str) -> Option<String> {
+        let question = Question::Localize(reference.into());
+        let path = self.note(
+            question.clone(),
+            "res://.godot/uid_cache.bin",
+            || self.host.localize(reference),
+            |path| digest(path),
+        );
+        self.add_sources(&question, path.as_deref().map(paths::folder_of));
+        path
+    }
+
+    fn resource(&self, path: &str) -> Result<Object, String> {
+        self.note(Question::Resource(path.into()), path, || self.host.resource(path), digest_of_debug)
+    }
+
+    fn definition(&self, path: &str) -> Result<Definition, String> {
+        if path.starts_with(paths::ADDON) {
+            return self.host.definition(path);
+        }
+        let question = Question::Definition(path.into());
+        let definition = self.note(question.clone(), path, || self.host.definition(path), digest_of_debug);
+        self.add_sources(&question, definition.iter().flat_map(|definition| &definition.sources).map(Text::as_str));
+        definition
+    }
+
+    fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {
+        // What an instanced scene holds is in the mesh, so any change to its file counts.
+        obstacles.root.walk().filter_map(|node| node.instance.as_ref()).for_each(|path| drop(self.read(path)));
+        self.host.bake_navigation(obstacles)
+    }
+}

@@ -1,0 +1,85 @@
+//! Which of the project's maps are out of date.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use godot::classes::{ConfigFile, EditorFileSystemDirectory};
+use godot::global::Error;
+use godot::prelude::*;
+use tdm_core::host::paths;
+use tdm_core::import::{Record, Survey};
+
+use crate::host::{self, ProjectHost};
+use crate::{importer, settings, workarounds};
+
+thread_local! {
+    /// By the map's path.
+    static RECORDS: RefCell<BTreeMap<String, Record>> = RefCell::default();
+}
+
+/// Notes what an import has just depended on.
+pub fn remember(record: Record) {
+    RECORDS.with_borrow_mut(|records| records.insert(record.path.clone(), record));
+}
+
+/// A map that we import, as its `.import` file describes it.
+pub struct Imported {
+    pub options: VarDictionary,
+    /// The project path of its saved scene, without the extension.
+    pub save_path: GString,
+}
+
+impl Imported {
+    /// None if the file at `path` has not been imported, or belongs to another importer.
+    pub fn at(path: &str) -> Option<Self> {
+        let mut file = ConfigFile::new_gd();
+        let text = |file: &Gd<ConfigFile>, key: &str| {
+            file.get_value_ex("remap", key).default(&"".to_variant()).done().stringify()
+        };
+        if file.load(&format!("{path}.import")) != Error::OK || text(&file, "importer") != importer::NAME {
+            return None;
+        }
+        let keys = if file.has_section("params") { file.get_section_keys("params") } else { PackedStringArray::new() };
+        let mut options = VarDictionary::new();
+        keys.as_slice().iter().for_each(|key| options.set(key, &file.get_value("params", key)));
+        Some(Self { options, save_path: text(&file, "path").trim_suffix(".scn") })
+    }
+}
+
+/// Every file in and below `folder` that could be a map.
+pub fn maps_in(folder: &Gd<EditorFileSystemDirectory>) -> Vec<String> {
+    let mut folder = folder.clone();
+    let files = (0..folder.get_file_count()).filter(|&index| folder.get_file_type(index) == "PackedScene");
+    let mut maps: Vec<String> = files.map(|index| folder.get_file_path(index).to_string()).collect();
+    maps.retain(|path| paths::has_extension(path, &importer::EXTENSIONS));
+    maps.extend(
+        (0..folder.get_subdir_count()).filter_map(|index| folder.get_subdir(index)).flat_map(|inner| maps_in(&inner)),
+    );
+    maps
+}
+
+/// The maps that have been imported or checked since the editor started.
+pub fn known_maps() -> Vec<String> {
+    RECORDS.with_borrow(|records| records.keys().cloned().collect())
+}
+
+/// Those of `maps` that an import would change. `written` are the files that changed since the editor loaded them.
+pub fn stale_among(maps: &[String], written: &BTreeSet<String>) -> Vec<String> {
+    let host = ProjectHost::new();
+    let survey = Survey::new(&host, &host.folder);
+    let mut reloaded = BTreeSet::new();
+    let is_stale = |path: &&String| {
+        // It is taken out meanwhile, since loading a script can make the engine import something.
+        let known = RECORDS.with_borrow_mut(|records| records.remove(*path));
+        let Some(imported) = Imported::at(path).filter(|_| host.folder.locate(path).is_file()) else { return false };
+        let Some(mut record) = known.or_else(|| Record::load(&host::on_disk(&imported.save_path))) else { return true };
+        for files in record.definitions() {
+            let changed_and_heirs = files.into_iter().skip_while(|file| !written.contains(*file));
+            changed_and_heirs.filter(|file| reloaded.insert(file.to_string())).for_each(workarounds::reload_if_cached);
+        }
+        let is_stale = record.path != **path || survey.is_stale(&mut record, &settings::options(&imported.options));
+        remember(record);
+        is_stale
+    };
+    maps.iter().filter(is_stale).cloned().collect()
+}

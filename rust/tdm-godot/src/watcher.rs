@@ -1,0 +1,167 @@
+//! Reimports maps when they or what they depend on are saved. Godot looks at files only when it regains focus.
+
+use std::collections::BTreeSet;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use godot::classes::{EditorFileSystem, EditorInterface, ProjectSettings};
+use godot::prelude::*;
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use tdm_core::host::{Folder, paths};
+
+use crate::staleness::{self, Imported};
+use crate::workarounds::QuickFrames;
+use crate::{host, importer};
+
+/// A save is over, and a burst of them too, when no file has changed for this long.
+const QUIET: Duration = Duration::from_millis(120);
+/// A program that never stops writing into the project delays a reimport by no more than this.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// What Godot must import before a scene can refer to it.
+const ASSET_EXTENSIONS: [&str; 17] = [
+    "png", "jpg", "jpeg", "webp", "tga", "bmp", "svg", "hdr", "exr", "glb", "gltf", "fbx", "blend", "obj", "wav",
+    "ogg", "mp3",
+];
+
+/// A child of the plugin.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = Node)]
+pub struct TdmWatcher {
+    events: Option<(RecommendedWatcher, Receiver<(Instant, String)>)>,
+    /// The files that changed since the last check.
+    written: BTreeSet<String>,
+    /// The assets that changed, which are imported along with the next map.
+    assets: BTreeSet<String>,
+    /// When the first and the latest of the waiting changes came.
+    waiting: Option<(Instant, Instant, QuickFrames)>,
+    has_checked_all: bool,
+    is_editor_importing: bool,
+    is_editor_ready: bool,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for TdmWatcher {
+    fn ready(&mut self) {
+        self.events =
+            watch().map_err(|error| godot_warn!("Maps will not be reimported on save, only on focus: {error}.")).ok();
+        let (this, mut files) = (self.to_gd(), files());
+        ProjectSettings::singleton().connect("settings_changed", &this.callable("request_check"));
+        files.connect("sources_changed", &this.callable("on_scanned"));
+        files.connect("resources_reimporting", &this.callable("on_import").bind(vslice![true]));
+        files.connect("resources_reimported", &this.callable("on_import").bind(vslice![false]));
+        self.is_editor_ready =
+            !files.is_scanning() && files.get_filesystem().is_some_and(|root| root.get_subdir_count() > 0);
+    }
+
+    fn process(&mut self, _delta: f64) {
+        self.take_events();
+        if self
+            .waiting
+            .as_ref()
+            .is_some_and(|(first, latest, _)| latest.elapsed() >= QUIET || first.elapsed() >= PATIENCE)
+        {
+            self.reimport_stale();
+        }
+    }
+
+    fn exit_tree(&mut self) {
+        (self.events, self.waiting) = (None, None);
+    }
+}
+
+#[godot_api]
+impl TdmWatcher {
+    #[func]
+    fn request_check(&mut self) {
+        self.wait_from(Instant::now());
+    }
+
+    /// The first scan finds what changed while Godot was closed, and later ones what the file watcher cannot see.
+    #[func]
+    fn on_scanned(&mut self, _any_changed: bool) {
+        self.is_editor_ready = true;
+        self.request_check();
+    }
+
+    #[func]
+    fn on_import(&mut self, paths: PackedStringArray, started: bool) {
+        self.is_editor_importing = started;
+        paths.as_slice().iter().for_each(|path| _ = self.assets.remove(&path.to_string()));
+    }
+
+    /// Imports what is out of date at once, and gives the maps among it. Nothing happens while the editor is busy.
+    #[func]
+    pub fn reimport_stale(&mut self) -> PackedStringArray {
+        let mut files = files();
+        if !self.is_editor_ready || self.is_editor_importing || files.is_scanning() {
+            return PackedStringArray::new();
+        }
+        self.take_events();
+        self.waiting = None;
+        let written = std::mem::take(&mut self.written);
+        let exists = |path: &&String| host::on_disk(&GString::from(*path)).is_file();
+        self.assets.extend(written.iter().filter(|path| paths::has_extension(path, &ASSET_EXTENSIONS)).cloned());
+        let (mut maps, mut new_maps) = (staleness::known_maps(), Vec::new());
+        if !std::mem::replace(&mut self.has_checked_all, true) {
+            maps.extend(files.get_filesystem().iter().flat_map(staleness::maps_in));
+        }
+        for path in written.iter().filter(|path| paths::has_extension(path, &importer::EXTENSIONS)).filter(exists) {
+            if exists(&&format!("{path}.import")) { &mut maps } else { &mut new_maps }.push(path.clone());
+        }
+        maps.sort();
+        maps.dedup();
+
+        // The engine runs frames from here on, and each calls this node again.
+        self.is_editor_importing = true;
+        let assets: Vec<String> = self.assets.iter().filter(exists).cloned().collect();
+        let reentrant = self.base_mut();
+        let stale = [staleness::stale_among(&maps, &written), new_maps].concat();
+        if !stale.is_empty() {
+            let _quick = QuickFrames::start(false);
+            let batch: PackedStringArray = assets.iter().chain(&stale).map(GString::from).collect();
+            batch.as_slice().iter().for_each(|path| files.update_file(path));
+            files.reimport_files(&batch);
+        }
+        drop(reentrant);
+        self.is_editor_importing = false;
+        stale.iter().filter(|path| Imported::at(path).is_some()).map(GString::from).collect()
+    }
+}
+
+impl TdmWatcher {
+    fn take_events(&mut self) {
+        while let Some((time, path)) = self.events.as_ref().and_then(|(_, events)| events.try_recv().ok()) {
+            self.written.insert(path);
+            self.wait_from(time);
+        }
+    }
+
+    fn wait_from(&mut self, time: Instant) {
+        self.waiting.get_or_insert_with(|| (time, time, QuickFrames::start(true))).1 = time;
+    }
+}
+
+fn files() -> Gd<EditorFileSystem> {
+    EditorInterface::singleton().get_resource_filesystem().expect("the editor has a file system")
+}
+
+/// Sends the project path of each file that is written, renamed or removed, unless Godot ignores it.
+fn watch() -> notify::Result<(RecommendedWatcher, Receiver<(Instant, String)>)> {
+    let root = host::on_disk(&paths::ROOT.into());
+    let (project, (sender, receiver)) = (Folder::new(&root), mpsc::channel());
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let Some(event) = event.ok().filter(|event| !matches!(event.kind, EventKind::Access(_))) else { return };
+        let paths = event.paths.iter().filter_map(|file| project.project_path(file));
+        paths.filter(|path| is_seen_by_godot(&project, path)).for_each(|path| _ = sender.send((Instant::now(), path)));
+    })?;
+    watcher.watch(&root, RecursiveMode::Recursive)?;
+    Ok((watcher, receiver))
+}
+
+fn is_seen_by_godot(project: &Folder, path: &str) -> bool {
+    let mut folders = path.match_indices('/').skip(2).map(|(end, _)| &path[..end]);
+    !path.contains("/.")
+        && !paths::has_extension(path, &["import", "uid"])
+        && !folders.any(|folder| project.locate(folder).join(".gdignore").exists())
+}

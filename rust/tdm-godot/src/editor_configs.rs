@@ -1,6 +1,5 @@
 //! Writes the map editors' configurations, and keeps them current from then on.
 
-use godot::classes::notify::NodeNotification;
 use godot::classes::{EditorInterface, EditorPlugin, ProjectSettings};
 use godot::prelude::*;
 use tdm_core::build::Options;
@@ -10,19 +9,17 @@ use tdm_core::host::{Folder, paths};
 use tdm_core::report::{Kind, Place, Problem, Report};
 
 use crate::host::{self, ProjectHost};
+use crate::watcher::TdmWatcher;
 use crate::{log, settings};
 
 const MENU_ITEM: &str = "Write Map Editor Configurations";
 
-pub fn register(plugin: &mut Gd<EditorPlugin>) {
+pub fn register(plugin: &mut Gd<EditorPlugin>, watcher: &Gd<TdmWatcher>) {
     let configs = TdmEditorConfigs::new_alloc();
     plugin.add_child(&configs);
     plugin.add_tool_menu_item(MENU_ITEM, &configs.callable("write_all"));
     let refresh = configs.callable("request_refresh");
-    ProjectSettings::singleton().connect("settings_changed", &refresh);
-    if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
-        files.connect("filesystem_changed", &refresh);
-    }
+    watcher.clone().connect("project_changed", &refresh);
 }
 
 pub fn unregister(plugin: &mut Gd<EditorPlugin>) {
@@ -73,16 +70,6 @@ struct TdmEditorConfigs {
     /// What the files were last checked against.
     checked: Option<(u64, String, Options)>,
     base: Base<Node>,
-}
-
-#[godot_api]
-impl INode for TdmEditorConfigs {
-    /// Godot does not watch FGD files, so they are looked at whenever the user changes program.
-    fn on_notification(&mut self, what: NodeNotification) {
-        if matches!(what, NodeNotification::APPLICATION_FOCUS_IN | NodeNotification::APPLICATION_FOCUS_OUT) {
-            self.request_refresh();
-        }
-    }
 }
 
 #[godot_api]

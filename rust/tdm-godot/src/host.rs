@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
-use godot::classes::{ProjectSettings, ResourceLoader, ResourceUid};
+use godot::classes::{Engine, ProjectSettings, ResourceLoader, ResourceUid};
 use godot::prelude::*;
 use parking_lot::Mutex;
 use tdm_core::definitions::Definition;
@@ -12,7 +12,7 @@ use tdm_core::glam::UVec2;
 use tdm_core::host::{Folder, Host, Pattern, paths, text_resource};
 use tdm_core::scene::{Object, Scene};
 
-use crate::{introspect, navigation, variant};
+use crate::{introspect, navigation, variant, workarounds};
 
 /// The project's files on disk, and what only the engine knows about them.
 pub struct ProjectHost {
@@ -60,7 +60,15 @@ impl Host for ProjectHost {
         if let Some(known) = STOCK.lock().get(path) {
             return Ok(known.clone());
         }
-        let definition = introspect::definition(path)?;
+        let mut definition = introspect::definition(path);
+        let files = definition.as_ref().map_or_else(|_| vec![path.into()], |definition| definition.sources.clone());
+        if Engine::singleton().is_editor_hint()
+            && !path.starts_with(paths::ADDON)
+            && workarounds::reload_changed(&files, &self.folder)
+        {
+            definition = introspect::definition(path);
+        }
+        let definition = definition?;
         if path.starts_with(paths::ADDON) {
             STOCK.lock().insert(path.into(), definition.clone());
         }

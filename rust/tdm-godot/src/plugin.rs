@@ -3,9 +3,8 @@
 use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 
-use crate::{editor_configs, importer};
-use crate::importer;
 use crate::watcher::TdmWatcher;
+use crate::{editor_configs, importer};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -16,11 +15,12 @@ struct TdmPlugin {
 #[godot_api]
 impl IEditorPlugin for TdmPlugin {
     fn enter_tree(&mut self) {
-        importer::register(&mut self.base_mut());
-        editor_configs::register(&mut self.base_mut());
+        let mut plugin = self.base_mut();
+        importer::register(&mut plugin);
         let mut watcher = TdmWatcher::new_alloc();
         watcher.set_name("TdmWatcher");
-        self.base_mut().add_child(&watcher);
+        plugin.add_child(&watcher);
+        editor_configs::register(&mut plugin, &watcher);
     }
 
     fn exit_tree(&mut self) {

@@ -1,7 +1,7 @@
 //! Which of the project's maps are out of date.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use godot::classes::{ConfigFile, EditorFileSystemDirectory};
 use godot::global::Error;
@@ -10,7 +10,7 @@ use tdm_core::host::paths;
 use tdm_core::import::{Record, Survey};
 
 use crate::host::{self, ProjectHost};
-use crate::{importer, settings, workarounds};
+use crate::{importer, settings};
 
 thread_local! {
     /// By the map's path.
@@ -62,20 +62,16 @@ pub fn known_maps() -> Vec<String> {
     RECORDS.with_borrow(|records| records.keys().cloned().collect())
 }
 
-/// Those of `maps` that an import would change. `written` are the files that changed since the editor loaded them.
-pub fn stale_among(maps: &[String], written: &BTreeSet<String>) -> Vec<String> {
+/// Those of `maps` that an import would change.
+pub fn stale_among(maps: &[String]) -> Vec<String> {
     let host = ProjectHost::new();
     let survey = Survey::new(&host, &host.folder);
-    let mut reloaded = BTreeSet::new();
+
     let is_stale = |path: &&String| {
         // It is taken out meanwhile, since loading a script can make the engine import something.
         let known = RECORDS.with_borrow_mut(|records| records.remove(*path));
         let Some(imported) = Imported::at(path).filter(|_| host.folder.locate(path).is_file()) else { return false };
         let Some(mut record) = known.or_else(|| Record::load(&host::on_disk(&imported.save_path))) else { return true };
-        for files in record.definitions() {
-            let changed_and_heirs = files.into_iter().skip_while(|file| !written.contains(*file));
-            changed_and_heirs.filter(|file| reloaded.insert(file.to_string())).for_each(workarounds::reload_if_cached);
-        }
         let is_stale = record.path != **path || survey.is_stale(&mut record, &settings::options(&imported.options));
         remember(record);
         is_stale

@@ -72,6 +72,10 @@ impl INode for TdmWatcher {
 
 #[godot_api]
 impl TdmWatcher {
+    /// Files or settings have changed and then stayed quiet.
+    #[signal]
+    fn project_changed();
+
     #[func]
     fn request_check(&mut self) {
         self.wait_from(Instant::now());
@@ -115,14 +119,15 @@ impl TdmWatcher {
         // The engine runs frames from here on, and each calls this node again.
         self.is_editor_importing = true;
         let assets: Vec<String> = self.assets.iter().filter(exists).cloned().collect();
-        let reentrant = self.base_mut();
-        let stale = [staleness::stale_among(&maps, &written), new_maps].concat();
+        let mut reentrant = self.base_mut();
+        let stale = [staleness::stale_among(&maps), new_maps].concat();
         if !stale.is_empty() {
             let _quick = QuickFrames::start(false);
             let batch: PackedStringArray = assets.iter().chain(&stale).map(GString::from).collect();
             batch.as_slice().iter().for_each(|path| files.update_file(path));
             files.reimport_files(&batch);
         }
+        reentrant.emit_signal("project_changed", &[]);
         drop(reentrant);
         self.is_editor_importing = false;
         stale.iter().filter(|path| Imported::at(path).is_some()).map(GString::from).collect()

@@ -1,9 +1,14 @@
 //! Where the engine needs coaxing, each with its reason.
 
+use std::collections::BTreeMap;
+use std::time::{Duration, SystemTime};
+
 use godot::classes::resource_loader::CacheMode;
-use godot::classes::{EditorPlugin, Engine, Os, RenderingServer, ResourceLoader};
+use godot::classes::{EditorPlugin, Engine, Os, RenderingServer, ResourceLoader, Time};
 use godot::prelude::*;
-use tdm_core::host::paths;
+use parking_lot::Mutex;
+use tdm_core::host::{Folder, paths};
+use tdm_core::map::Text;
 
 use crate::importer;
 
@@ -37,14 +42,22 @@ impl Drop for QuickFrames {
     }
 }
 
-/// Makes the editor forget its copy of a script, scene or binary resource that changed while it had no focus.
-pub fn reload_if_cached(path: &str) {
-    let mut loader = ResourceLoader::singleton();
-    if loader.has_cached(path) {
-        // A script has one instance whatever the mode, and only this one makes Godot read its file again.
-        let mode = if paths::has_extension(path, &["gd"]) { CacheMode::IGNORE } else { CacheMode::REPLACE };
-        loader.load_ex(path).cache_mode(mode).done();
+/// The editor keeps its copy of a script or scene that another program has changed until it regains focus. This reloads
+/// those of `files`, bases first, that were written since we last looked or since the start, and says whether any were.
+pub fn reload_changed(files: &[Text], project: &Folder) -> bool {
+    static SEEN: Mutex<BTreeMap<Text, SystemTime>> = Mutex::new(BTreeMap::new());
+    let started = SystemTime::now() - Duration::from_millis(Time::singleton().get_ticks_msec());
+    let mut any = false;
+    for file in files {
+        let Ok(written) = project.locate(file).metadata().and_then(|metadata| metadata.modified()) else { continue };
+        any |= SEEN.lock().insert(file.clone(), written).map_or(written > started, |seen| seen != written);
+        if any {
+            // A script has one instance whatever the mode, and only this one makes Godot read its file again.
+            let mode = if paths::has_extension(file, &["gd"]) { CacheMode::IGNORE } else { CacheMode::REPLACE };
+            ResourceLoader::singleton().load_ex(file.as_str()).cache_mode(mode).done();
+        }
     }
+    any
 }
 
 /// In a project with no `.godot/`, the extension is loaded during the editor's first scan, and a headless editor adds

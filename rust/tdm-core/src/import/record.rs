@@ -54,14 +54,6 @@ impl Record {
     pub(super) fn save(&self) -> io::Result<()> {
         write_atomically(&self.file, &serde_json::to_vec(self)?)
     }
-
-    /// For each entity class that it uses, the scripts and scenes that define it, bases first.
-    pub fn definitions(&self) -> impl Iterator<Item = Vec<&str>> {
-        let classes = self.asked.iter().filter(|asked| matches!(asked.0, Question::Definition(_)));
-        classes.map(|Asked(_, _, files)| {
-            files.iter().cycle().skip(1).take(files.len()).map(|(path, _)| path.as_str()).collect()
-        })
-    }
 }
 
 /// One look at a project, in which any number of maps can be checked.

@@ -14,12 +14,15 @@ func test_nothing_is_written_until_the_menu_item_is_chosen():
 	check(FILES.all(FileAccess.file_exists))
 
 
-func test_a_script_is_followed_as_it_comes_and_goes():
+func test_a_script_is_followed_as_it_comes_changes_and_goes():
 	_put(GONG, "extends Node3D\n")
-	await _rescan()
+	await _settle()
 	equal(_mentions("item_gong"), 2)
+	_put(GONG, "extends Node3D\n@export var mallets: int = 2\n")
+	await _settle()
+	equal(_mentions("mallets"), 2)
 	DirAccess.remove_absolute(GONG)
-	await _rescan()
+	await _settle()
 	equal(_mentions("item_gong"), 0)
 
 
@@ -37,13 +40,5 @@ func _mentions(text):
 	return FILES.filter(func(path): return text in FileAccess.get_file_as_string(path)).size()
 
 
-func _rescan():
-	var files = Engine.get_singleton("EditorInterface").get_resource_filesystem()
-	files.scan()
-	await files.sources_changed
-	await _settle()
-
-
 func _settle():
-	for frame in 5:
-		await get_tree().process_frame
+	await get_tree().create_timer(1.0).timeout

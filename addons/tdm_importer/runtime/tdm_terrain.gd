@@ -3,12 +3,39 @@ class_name TdmTerrain
 extends StaticBody3D
 ## A terrain of an imported map. Its origin is the corner with the lowest X and Z.
 
+const Shapes: GDScript = preload("tdm_shapes.gd")
+## The cells along the side of each shape that the terrain makes.
+const SHAPE_CELLS: int = 32
+
 ## The number of vertices along X and Z.
 @export_storage var resolution: Vector2i = Vector2i.ZERO
 ## The distance between neighbouring vertices, in metres.
 @export_storage var cell_size: float = 1.0
 ## The height of each vertex in metres, row by row along X.
 @export_storage var heights: PackedFloat32Array = []
+## Whether the terrain is too large to store its collision, and makes it on entering the tree.
+@export_storage var makes_shapes: bool = false
+## With [member makes_shapes], a byte for each cell that is not zero at a hole. May be empty.
+@export_storage var holes: PackedByteArray = []
+
+var _has_shapes: bool = false
+
+
+func _enter_tree() -> void:
+	if _has_shapes or not makes_shapes:
+		return
+	_has_shapes = true
+	var chunks: Vector2i = (resolution + Vector2i.ONE * (SHAPE_CELLS - 2)) / SHAPE_CELLS
+	var shapes: Array[Shape3D] = []
+	for row: int in chunks.y:
+		for column: int in chunks.x:
+			var faces: PackedVector3Array = _faces(Vector2i(column, row) * SHAPE_CELLS)
+			if not faces.is_empty():
+				var shape: ConcavePolygonShape3D = ConcavePolygonShape3D.new()
+				shape.set_faces(faces)
+				shapes.append(shape)
+	var in_place: Array[Transform3D] = [Transform3D.IDENTITY]
+	Shapes.add(self, shapes, in_place)
 
 
 ## Returns the height of the drawn triangles at a local position, whether or not there is a hole,
@@ -34,3 +61,34 @@ func height_at(x: float, z: float) -> float:
 	var between: float = heights[near + step] if u > v else heights[far]
 	var start: float = heights[near]
 	return start + (between - start) * maxf(u, v) + (heights[far + step] - between) * minf(u, v)
+
+
+## The corners of the triangles of one shape.
+func _faces(from: Vector2i) -> PackedVector3Array:
+	var to: Vector2i = (from + Vector2i.ONE * SHAPE_CELLS).min(resolution - Vector2i.ONE)
+	var faces: PackedVector3Array = []
+	faces.resize(SHAPE_CELLS * SHAPE_CELLS * 6)
+	var count: int = 0
+	var has_holes: bool = not holes.is_empty()
+	for j: int in range(from.y, to.y):
+		var near: int = j * resolution.x
+		var far: int = near + resolution.x
+		var b: Vector3 = Vector3(from.x * cell_size, heights[near + from.x], j * cell_size)
+		var c: Vector3 = Vector3(b.x, heights[far + from.x], (j + 1) * cell_size)
+		for i: int in range(from.x + 1, to.x + 1):
+			var a: Vector3 = b
+			var d: Vector3 = c
+			b = Vector3(i * cell_size, heights[near + i], a.z)
+			c = Vector3(b.x, heights[far + i], d.z)
+			if has_holes and holes[near - j + i - 1] != 0:
+				continue
+			var is_even: bool = (i + j) & 1 == 1
+			faces[count] = a
+			faces[count + 1] = b
+			faces[count + 2] = c if is_even else d
+			faces[count + 3] = a if is_even else b
+			faces[count + 4] = c
+			faces[count + 5] = d
+			count += 6
+	faces.resize(count)
+	return faces

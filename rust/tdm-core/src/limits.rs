@@ -42,5 +42,9 @@ pub const FGD_DEPTH: usize = 64;
 pub const FGD_INHERITED_BYTES: usize = 256 << 20;
 /// Vertices of one terrain.
 pub const TERRAIN_VERTICES: u64 = 4097 * 4097;
+/// Nodes that all the scatter sets of one build may make.
+pub const SCATTER_NODES: usize = 50_000;
+/// Copies of meshes and shapes that they may place.
+pub const SCATTER_COPIES: usize = 4_000_000;
 /// Nodes in one scene. A packed scene cannot address more than 2^18 names.
 pub const SCENE_NODES: usize = 250_000;

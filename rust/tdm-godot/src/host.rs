@@ -9,10 +9,11 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 use tdm_core::definitions::Definition;
 use tdm_core::glam::UVec2;
-use tdm_core::host::{Folder, Host, Pattern, paths, text_resource};
+use tdm_core::host::{Folder, Host, Model, Pattern, paths, text_resource};
+use tdm_core::map::Collision;
 use tdm_core::scene::{Object, Scene};
 
-use crate::{introspect, navigation, variant, workarounds};
+use crate::{introspect, model, navigation, variant, workarounds};
 
 /// The project's files on disk, and what only the engine knows about them.
 pub struct ProjectHost {
@@ -73,6 +74,10 @@ impl Host for ProjectHost {
             STOCK.lock().insert(path.into(), definition.clone());
         }
         Ok(definition)
+    }
+
+    fn model(&self, path: &str, collision: Collision) -> Option<Result<Model, String>> {
+        Some(model::read(path, collision))
     }
 
     fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {

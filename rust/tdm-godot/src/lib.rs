@@ -6,6 +6,7 @@ mod importer;
 mod instantiate;
 mod introspect;
 mod log;
+mod model;
 mod navigation;
 mod plugin;
 mod settings;

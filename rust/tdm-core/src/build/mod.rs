@@ -15,6 +15,7 @@ mod options;
 mod placement;
 mod prefabs;
 mod root;
+mod scatter;
 mod settings;
 mod sources;
 mod surface_lights;
@@ -23,12 +24,10 @@ mod tree;
 mod uv2;
 mod visuals;
 
-use rayon::prelude::*;
-
 use crate::formats;
 use crate::host::{Host, paths};
 use crate::limits;
-use crate::map::{Map, NodeKind};
+use crate::map::Map;
 use crate::report::{Kind, Place, Problem, Report};
 use crate::scene::{Node, Object, Scene, Value};
 use crate::threads;
@@ -71,13 +70,14 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
     let level = report.stage("expand", |report| Level::expand(map, path, &prefabs, report));
     let entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
     let mut palette = Palette::new(map, path, &prefabs, host, options);
-    let looks = report.stage("materials", |report| palette.gather(&level, &entities, report));
+    let looks = report.stage("materials", |report| palette.gather(&entities, report));
     let context = Context { options, looks: &looks };
 
     let bodies = threads::run(|| geometry::build(&entities, context, report));
     let mut nodes = report.stage("nodes", |report| entities.nodes(bodies, &mut palette, report));
-    let terrains = report.stage("terrain", |report| threads::run(|| build_terrains(&level, context, report)));
+    let terrains = report.stage("terrain", |report| terrain::nodes(&level, &mut palette, context, report));
     nodes.items.extend(terrains);
+    nodes.items.extend(report.stage("scatter", |report| scatter::nodes(&level, &mut palette, report)));
     let mut extras = environment::nodes(&entities.world().keys(), host, report);
 
     if options.bake_navigation {
@@ -110,14 +110,6 @@ pub fn empty_scene(path: &str, options: &Options, report: &Report) -> Scene {
 struct Context<'a> {
     options: &'a Options,
     looks: &'a materials::Looks,
-}
-
-fn build_terrains(level: &Level, context: Context, report: &mut Report) -> Vec<(usize, Node)> {
-    let built = level.items.par_iter().enumerate().filter_map(|(index, item)| match &item.placed.node.kind {
-        NodeKind::Terrain(terrain) => Some(terrain::node(terrain, &item.placed, context).map(|node| (index, node))),
-        _ => None,
-    });
-    built.collect::<Vec<_>>().into_iter().filter_map(|node| node.map_err(|problem| report.add(problem)).ok()).collect()
 }
 
 /// An object with one of the addon's scripts.

@@ -1,8 +1,8 @@
 //! The navigation region, which the engine bakes from the static collision.
 
-use crate::host::Host;
+use crate::host::{Host, paths};
 use crate::report::{Kind, Place, Problem};
-use crate::scene::{Node, Object, Scene};
+use crate::scene::{Node, Object, Scene, Value};
 
 /// The `navigation` node for a map with these children, or none where there is no engine to bake it.
 pub fn node(children: &[&Node], path: &str, host: &dyn Host) -> Result<Option<Node>, Problem> {
@@ -22,14 +22,17 @@ pub fn node(children: &[&Node], path: &str, host: &dyn Host) -> Result<Option<No
     Ok(Some(Node::new("navigation", Object::new("NavigationRegion3D").with("navigation_mesh", mesh), 0)))
 }
 
-/// A copy of `node` with only what may stand in an agent's way for good, and no scripts.
+/// A copy of `node` with only what may stand in an agent's way for good, and no scripts but those that make shapes.
 fn obstacles(node: &Node) -> Option<Node> {
     let stays = ["Node3D", "Marker3D", "StaticBody3D", "CollisionShape3D"].contains(&node.object.class.as_str());
     let stops_actors =
         node.name != super::collision::WEAPON_CLIP || node.object.get("metadata/_td_classname").is_some();
     (stays && stops_actors).then(|| {
-        let kept =
-            node.object.properties.iter().filter(|(name, _)| ["shape", "collision_layer"].contains(&name.as_str()));
+        let makes_shapes = node.object.get("script").and_then(Value::as_path).is_some_and(|script| {
+            script.starts_with(paths::ADDON) && ["tdm_terrain", "tdm_scatter_body"].contains(&paths::stem(script))
+        });
+        let kept = (node.object.properties.iter())
+            .filter(|(name, _)| makes_shapes || ["shape", "collision_layer"].contains(&name.as_str()));
         Node {
             instance: node.instance.clone(),
             transform: node.transform,

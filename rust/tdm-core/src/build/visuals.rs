@@ -70,6 +70,7 @@ fn surface(soup: &Soup, parts: &[&Part], context: Context) -> Surface {
         material: look.material.clone(),
         vertices: Vec::with_capacity(parts.iter().map(|part| part.vertices.len()).sum()),
         triangles: Vec::with_capacity(parts.iter().map(|part| part.triangles.len()).sum()),
+        lods: Vec::new(),
         has_colors: parts.iter().any(|part| part.painted),
         has_uv2: false,
     };

@@ -2,6 +2,7 @@
 
 mod folder;
 mod listing;
+mod model;
 pub mod paths;
 pub mod text_resource;
 
@@ -10,10 +11,12 @@ use std::io;
 use glam::UVec2;
 
 use crate::definitions::{self, Definition};
+use crate::map::Collision;
 use crate::scene::{Object, Scene};
 
 pub use folder::Folder;
 pub use listing::{Listings, Pattern};
+pub use model::{Model, ModelPart};
 
 /// The files and classes of a project. Paths start with `res://` and hold no `..`.
 ///
@@ -39,6 +42,11 @@ pub trait Host {
     /// The entity class that a script or a scene defines.
     fn definition(&self, path: &str) -> Result<Definition, String> {
         Ok(definitions::without_engine(path))
+    }
+
+    /// The meshes of a scene or a mesh file, with the solids that `collision` needs. It takes the engine.
+    fn model(&self, _path: &str, _collision: Collision) -> Option<Result<Model, String>> {
+        None
     }
 
     /// The `NavigationMesh` for the static bodies of a scene. It takes the engine.

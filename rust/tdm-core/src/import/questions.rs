@@ -11,8 +11,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::Definition;
-use crate::host::{Folder, Host, Pattern, paths};
-use crate::map::Text;
+use crate::host::{Folder, Host, Model, Pattern, paths};
+use crate::map::{Collision, Text};
 use crate::scene::{Object, Scene};
 
 /// One call of a [`Host`] method.
@@ -145,6 +145,12 @@ impl Host for Recorder<'_> {
         let definition = self.note(question.clone(), path, || self.host.definition(path), digest_of_debug);
         self.add_sources(&question, definition.iter().flat_map(|definition| &definition.sources).map(Text::as_str));
         definition
+    }
+
+    fn model(&self, path: &str, collision: Collision) -> Option<Result<Model, String>> {
+        // Its meshes are copied into the scene, so any change to the file or to how it is imported counts.
+        drop((self.read(path), self.read(&format!("{path}.import"))));
+        self.host.model(path, collision)
     }
 
     fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {

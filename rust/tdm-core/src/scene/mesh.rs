@@ -22,8 +22,18 @@ pub struct Surface {
     pub vertices: Vec<Vertex>,
     /// Clockwise seen from the front.
     pub triangles: Vec<[u32; 3]>,
+    /// Finest first.
+    pub lods: Vec<Lod>,
     pub has_colors: bool,
     pub has_uv2: bool,
+}
+
+/// Fewer triangles over a surface's vertices, drawn where the difference is too small to see.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Lod {
+    /// How far they are from the full surface, in metres.
+    pub error: f32,
+    pub triangles: Vec<[u32; 3]>,
 }
 
 /// One vertex, in metres.
@@ -137,6 +147,7 @@ impl Surface {
         for vertex in &self.vertices {
             geometry.extend_from_slice(bytes_of(&[vertex.normal.0, vertex.tangent.0]));
         }
+        let lods = self.lods.iter().flat_map(|lod| [lod.error.into(), self.index_buffer(&lod.triangles)]);
         Value::dictionary([
             ("format", format.into()),
             ("primitive", TRIANGLES.into()),
@@ -146,6 +157,7 @@ impl Surface {
             ("attribute_data", Value::Bytes(attributes)),
             ("index_count", (self.triangles.len() * 3).into()),
             ("index_data", self.index_buffer(&self.triangles)),
+            ("lods", Value::Array(lods.collect())),
             ("name", self.name.clone().into()),
             ("material", self.material.clone()),
         ])

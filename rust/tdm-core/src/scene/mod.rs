@@ -10,7 +10,7 @@ use glam::Affine3A;
 use crate::map::Text;
 
 pub use image::{Image, PixelFormat};
-pub use mesh::{Direction, Mesh, Surface, Vertex};
+pub use mesh::{Direction, Lod, Mesh, Surface, Vertex};
 pub use value::{Object, Reals, Resource, Value};
 
 /// A tree of stock engine nodes. Nothing about it is left for the engine layer to decide.

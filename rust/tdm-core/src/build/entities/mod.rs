@@ -28,7 +28,7 @@ use crate::report::{Kind, Place, Problem, Report};
 use class::Class;
 
 pub use class::Physics;
-pub use model::MODEL_EXTENSIONS;
+pub use model::{MODEL_EXTENSIONS, node as model_node};
 
 /// The keys that hold a name whatever the class.
 const NAME_KEYS: [&str; 6] = ["targetname", "target", "destination", "call_target", "killtarget", "parent"];

@@ -15,11 +15,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Options;
 use super::entities::Entities;
-use super::level::Level;
 use super::placement::Placed;
 use super::prefabs::Prefabs;
 use crate::host::{Host, paths};
-use crate::map::{Face, Map, NodeKind, Role, Terrain, Text, TextureSettings, Traits};
+use crate::map::{Face, Map, NodeKind, Role, Text, TextureSettings};
 use crate::report::{Kind, Problem, Report};
 use crate::scene::{Object, Value};
 use finish::Finish;
@@ -69,13 +68,6 @@ impl LookKey {
     fn of_face(face: &Face, decal: bool) -> Self {
         Self { material: face.material.clone(), finish: Finish::new(&face.traits, decal) }
     }
-
-    fn of_terrain(terrain: &Terrain) -> Self {
-        Self {
-            material: terrain.layers.first().map(|layer| layer.material.clone()).unwrap_or_default(),
-            finish: Finish::new(&Traits::default(), false),
-        }
-    }
 }
 
 /// The looks of a level.
@@ -95,10 +87,6 @@ impl Looks {
     pub fn of_face(&self, face: &Face, decal: bool) -> LookId {
         let drawn = (face.traits.role == Role::Drawn).then(|| self.ids.get(&LookKey::of_face(face, decal)));
         drawn.flatten().copied().unwrap_or(Self::UNSEEN)
-    }
-
-    pub fn of_terrain(&self, terrain: &Terrain) -> &Look {
-        self.get(self.ids[&LookKey::of_terrain(terrain)])
     }
 }
 
@@ -133,8 +121,8 @@ impl<'a> Palette<'a> {
         Self { host, options, settings, found, index, wads, template: None, placeholder: None }
     }
 
-    /// The look of every drawn face and terrain.
-    pub fn gather(&mut self, level: &Level, entities: &Entities, report: &mut Report) -> Looks {
+    /// The look of every drawn face.
+    pub fn gather(&mut self, entities: &Entities, report: &mut Report) -> Looks {
         if self.wads.any_named() {
             self.load_wads(entities, report);
         }
@@ -161,11 +149,6 @@ impl<'a> Palette<'a> {
         for (face, shape) in drawn_faces(entities) {
             need(LookKey::of_face(face, matches!(&shape.node.kind, NodeKind::Mesh(mesh) if mesh.decal)), shape);
         }
-        for item in &level.items {
-            if let NodeKind::Terrain(terrain) = &item.placed.node.kind {
-                need(LookKey::of_terrain(terrain), &item.placed);
-            }
-        }
         report.count("materials", looks.all.len() - 1);
         looks
     }
@@ -187,6 +170,13 @@ impl<'a> Palette<'a> {
         report.extend(problems);
         self.found.insert(key, material.clone());
         material
+    }
+
+    /// The colour texture of a terrain layer: the image called `name`, else that of its `material`.
+    pub fn layer_image(&self, name: &str, material: &Object) -> Option<Value> {
+        let images = self.index.images(&self.options.texture_folder, name);
+        let named = images.first().filter(|(map, path)| *map == index::ALBEDO && self.host.image_size(path).is_ok());
+        named.map(|(_, path)| Value::file("Texture2D", path)).or_else(|| inspect::albedo(material).cloned())
     }
 
     /// Decodes the textures that have no image in the project. One that has a material there is needed for its size.

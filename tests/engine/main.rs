@@ -11,6 +11,7 @@ mod harness_checks;
 mod io;
 mod materials;
 mod node_rules;
+mod outdoors;
 mod quake_corpus;
 mod quake_maps;
 mod saving;

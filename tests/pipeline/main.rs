@@ -10,6 +10,7 @@ mod importing;
 mod materials;
 mod names;
 mod project;
+mod terrain;
 mod traits;
 mod uv2;
 mod wads;

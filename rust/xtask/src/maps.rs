@@ -1,5 +1,6 @@
 //! Builds `.tdm` maps as JSON, for benchmarks and tests. Lengths are in map units.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 /// A map with one layer, whose id is 1.
@@ -46,6 +47,26 @@ pub fn cuboid(id: u64, min: [i32; 3], max: [i32; 3], material: &str) -> Value {
         json!({"indices": indices, "material": material, "uv": uv})
     });
     json!({"id": id, "type": "brush", "vertices": Vec::from_iter((0..8).map(corner)), "faces": faces})
+}
+
+/// A terrain at the origin, with cells of 32 units and a layer for each material.
+pub fn height_field(id: u64, [nx, nz]: [u32; 2], materials: &[&str], height: impl Fn(u32, u32) -> f32) -> Value {
+    json!({
+        "id": id, "type": "terrain", "origin": reals([0; 3]), "resolution": [nx, nz], "cell_size": 32.0,
+        "heights": grid_bytes([nx, nz], |i, j| height(i, j).to_le_bytes()),
+        "layers": Vec::from_iter(materials.iter().map(|material| json!({"material": material}))),
+    })
+}
+
+/// A terrain's `heights`, `splat` or `holes`.
+pub fn grid_bytes<const N: usize>([nx, nz]: [u32; 2], bytes: impl Fn(u32, u32) -> [u8; N]) -> String {
+    BASE64_STANDARD.encode(Vec::from_iter((0..nx * nz).flat_map(|index| bytes(index % nx, index / nx))))
+}
+
+/// A set of props. An instance is an index into `sources`, a position, three angles and a scale.
+pub fn scatter(id: u64, name: &str, sources: &[&str], instances: impl IntoIterator<Item = [f64; 8]>) -> Value {
+    let items = Vec::from_iter(sources.iter().map(|source| json!({"source": source})));
+    json!({"id": id, "type": "scatter", "name": name, "items": items, "instances": Vec::from_iter(instances)})
 }
 
 /// A node or a map with some keys added or replaced.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::Value;
-use xtask::maps::{cuboid, instance, map};
+use serde_json::{Value, json};
+use xtask::maps::{cuboid, grid_bytes, height_field, instance, map, scatter, with};
 use xtask::project::Project;
 
 use super::Case;
@@ -25,6 +25,12 @@ const ROOM: [([i32; 3], [i32; 3], usize); 10] = [
     ([176, -8, 176], [224, 40, 224], 4),
 ];
 
+const MODEL: &str = r#"[gd_scene format=3]
+[sub_resource type="BoxMesh" id="1"]
+[node name="model" type="MeshInstance3D"]
+mesh = SubResource("1")
+"#;
+
 /// A map, and the `prefab.tdm` that it places, if any.
 type Maps = (Value, Option<Value>);
 
@@ -39,6 +45,7 @@ pub fn cases() -> Vec<Case> {
     };
     [
         case("10000_brushes", || (rooms(1000, 40), None)),
+        case("outdoors", || (outdoors(), None)),
         case("5000_prefabs_of_1", || (copies(5000, 100, [64, 64]), Some(block()))),
         case("100_prefabs_of_100", || (copies(100, 10, [5 * ROOM_SIZE, 2 * ROOM_SIZE]), Some(rooms(10, 5)))),
     ]
@@ -51,6 +58,7 @@ fn prepare(project: &Project, path: &str, (level, prefab): Maps, binary: bool) -
     for material in MATERIALS {
         project.png(&format!("textures/{material}.png"), [64, 64], [128, 128, 128, 255])?;
     }
+    project.write("model.tscn", MODEL)?;
     let path = project.path(path);
     write(&path, &level, binary)?;
     prefab.map_or(Ok(()), |prefab| write(&path.with_file_name("prefab.tdm"), &prefab, binary))
@@ -64,6 +72,25 @@ fn write(path: &Path, map: &Value, binary: bool) -> Result<()> {
 
 fn block() -> Value {
     map([cuboid(2, [0; 3], [64; 3], MATERIALS[4])])
+}
+
+/// A terrain of 1025 x 1025 vertices, with 20,000 solid props and 180,000 plants.
+fn outdoors() -> Value {
+    let height = |i: u32, j: u32| (i as f32 / 40.0).sin() * (j as f32 / 55.0).cos() * 600.0;
+    let splat =
+        grid_bytes([1025; 2], |i, j| [i, j, i + j, 64].map(|weight| (weight % 512).abs_diff(256).min(255) as u8));
+    let spread = |count: u32| {
+        (0..count).map(move |copy| {
+            let [i, j] = [0.754_877_666, 0.569_840_291].map(|step| (f64::from(copy) * step).fract() * 1024.0);
+            let y = f64::from(height(i as u32, j as u32));
+            [0.0, i * 32.0, y, j * 32.0, 0.0, f64::from(copy % 360), 0.0, 1.0].map(f64::round)
+        })
+    };
+    map([
+        with(height_field(2, [1025; 2], &MATERIALS[..4], height), json!({"splat": splat})),
+        scatter(3, "props", &["res://model.tscn"], spread(20_000)),
+        with(scatter(4, "plants", &["res://model.tscn"], spread(180_000)), json!({"kind": "foliage"})),
+    ])
 }
 
 /// A grid of rooms with ten brushes each.

@@ -1,5 +1,8 @@
 extends "res://tests/harness/test_case.gd"
 
+## Godot logs errors when an override material goes before its node does.
+var _kept = load("res://tree.tscn")
+
 
 func test_rays_agree_with_stored_shapes():
 	await _check_rays("small.tdm", 6)
@@ -58,7 +61,8 @@ func test_foliage():
 	equal(grass.get_node("tree_crown_-1_0_0_2").material_override.resource_name, "blue")
 	var prop = map.get_node("Default/box/tree_crown_0_0_0")
 	equal(prop.multimesh.mesh, crown.multimesh.mesh)
-	equal([prop.material_override, prop.visibility_range_end, prop.cast_shadow], [null, 0.0, 1])
+	check(prop.material_override == null)
+	equal([prop.visibility_range_end, prop.cast_shadow], [0.0, 1])
 
 
 func test_an_imported_model_keeps_its_mesh():

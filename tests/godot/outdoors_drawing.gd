@@ -1,5 +1,7 @@
 extends "res://tests/harness/test_case.gd"
 
+## Godot logs errors when an override material goes before its node does.
+var _kept = load("res://tree.tscn")
 var _camera
 
 

@@ -12,7 +12,9 @@ use crate::{host, variant};
 
 /// The scene or mesh at `path`, with the solids that `collision` needs.
 pub fn read(path: &str, collision: Collision) -> Result<Model, String> {
-    let root = host::load(path).and_then(instantiate).ok_or("cannot be loaded as a scene or a mesh")?;
+    // It outlives the nodes, since Godot logs errors when an override material goes before its node does.
+    let resource = host::load(path);
+    let root = resource.clone().and_then(instantiate).ok_or("cannot be loaded as a scene or a mesh")?;
     let mut nodes = Vec::new();
     // An instance's transform takes the place of the root's own.
     find_meshes(&root, Transform3D::IDENTITY, &mut nodes);

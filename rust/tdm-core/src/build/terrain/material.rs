@@ -80,11 +80,12 @@ fn textures(layers: &[Layer]) -> impl Iterator<Item = ([&'static str; 3], usize,
 }
 
 fn code(layers: &[Layer]) -> String {
-    let filter = if layers.iter().any(|layer| layer.nearest) { "nearest" } else { "linear" };
+    // Some drivers blur nearest texels once they filter anisotropically.
+    let filter = if layers.iter().any(|layer| layer.nearest) { "nearest_mipmap" } else { "linear_mipmap_anisotropic" };
     let samplers = |most: usize| {
         let (mut uniforms, mut uses) = (String::new(), String::new());
         for ([stem, function, hint], slot, _) in textures(layers).take(most) {
-            let _ = writeln!(uniforms, "uniform sampler2D {stem}{slot} : {hint}, filter_{filter}_mipmap_anisotropic;");
+            let _ = writeln!(uniforms, "uniform sampler2D {stem}{slot} : {hint}, filter_{filter};");
             let _ = write!(uses, " {function}(ground, spot, {slot}, {stem}{slot});");
         }
         format!("{uniforms}#define TERRAIN_MAPS{uses}\n")

@@ -9,6 +9,7 @@ mod csg;
 mod editors;
 mod harness_checks;
 mod io;
+mod look;
 mod materials;
 mod node_rules;
 mod outdoors;

@@ -1,5 +1,6 @@
 //! Whole builds in the core, with no engine.
 
+mod baked;
 mod brief;
 mod csg;
 mod editors;
@@ -7,6 +8,7 @@ mod entities;
 mod fgd;
 mod geometry;
 mod importing;
+mod look;
 mod materials;
 mod names;
 mod project;

@@ -46,5 +46,7 @@ pub const TERRAIN_VERTICES: u64 = 4097 * 4097;
 pub const SCATTER_NODES: usize = 50_000;
 /// Copies of meshes and shapes that they may place.
 pub const SCATTER_COPIES: usize = 4_000_000;
+/// Texels along one side of baked light, with the row that is added to it.
+pub const LIGHTMAP_SIDE: u32 = 16_384;
 /// Nodes in one scene. A packed scene cannot address more than 2^18 names.
 pub const SCENE_NODES: usize = 250_000;

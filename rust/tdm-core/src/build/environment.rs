@@ -2,9 +2,11 @@
 
 use glam::{Affine3A, DVec3, Vec3};
 
+use super::baked::{self, Bake};
 use super::keys::Keys;
 use super::materials::IMAGE_EXTENSIONS;
 use super::placement::rotation;
+use super::scripted;
 use crate::definitions::parse;
 use crate::host::Host;
 use crate::report::Report;
@@ -27,8 +29,11 @@ const KEYS: [&str; 14] = [
     "ssr",
 ];
 
-/// The nodes `environment` and `sun`, as far as the map wants them.
-pub fn nodes(keys: &Keys, host: &dyn Host, report: &mut Report) -> Vec<Node> {
+/// The script by which the sky and the sun give way to the game's own.
+const STAND_IN: &str = "tdm_stand_in";
+
+/// The nodes `environment`, `sun` and `baked_lighting`, as far as the map wants them.
+pub fn nodes(keys: &Keys, is_baked: bool, host: &dyn Host, report: &mut Report) -> Vec<Node> {
     let any_key = KEYS.iter().any(|key| keys.text(key).is_some());
     let wanted = keys.parsed("environment", "1, 0 or sun_only", |text| match text.to_ascii_lowercase().as_str() {
         "sun_only" => Some((false, true)),
@@ -36,8 +41,13 @@ pub fn nodes(keys: &Keys, host: &dyn Host, report: &mut Report) -> Vec<Node> {
         other => parse::boolean(other).map(|on| (on && any_key, on && any_key)),
     });
     let (with_sky, with_sun) = wanted.unwrap_or((any_key, any_key));
-    let sky = with_sky.then(|| Object::new("WorldEnvironment").with("environment", environment(keys, host)));
-    let nodes = [sky.map(|sky| Node::new("environment", sky, 0)), with_sun.then(|| sun(keys))];
+    let sky = with_sky.then(|| scripted("WorldEnvironment", STAND_IN).with("environment", environment(keys, host)));
+    let sun_mode = is_baked.then(|| baked::light_mode(keys, "sun_bake_mode", false));
+    let nodes = [
+        sky.map(|sky| Node::new("environment", sky, 0)),
+        with_sun.then(|| sun(keys, sun_mode)),
+        sun_mode.map(Bake::node),
+    ];
     report.extend(keys.take_problems());
     nodes.into_iter().flatten().collect()
 }
@@ -50,12 +60,13 @@ fn amount(keys: &Keys, key: &str, default: f64) -> f64 {
     keys.number(key).unwrap_or(default).max(0.0)
 }
 
-fn sun(keys: &Keys) -> Node {
-    let light = Object::new("DirectionalLight3D")
+fn sun(keys: &Keys, bake_mode: Option<i32>) -> Node {
+    let mut light = scripted("DirectionalLight3D", STAND_IN)
         .with("light_color", color(keys, "sun_color", [255, 245, 224]))
         .with("light_energy", amount(keys, "sun_energy", 1.1))
         .with("shadow_enabled", true)
         .with("directional_shadow_max_distance", 400.0);
+    bake_mode.map(|mode| light.set("light_bake_mode", mode));
     let [pitch, yaw] = keys.parsed("sun_angles", "two numbers", parse::numbers).unwrap_or([-40.0, -45.0]);
     let transform = Affine3A::from_mat3(rotation(DVec3::new(pitch, yaw, 0.0)).as_mat3());
     Node { transform, ..Node::new("sun", light, 0) }

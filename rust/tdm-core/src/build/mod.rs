@@ -1,5 +1,6 @@
 //! The pipeline from a map to a scene: expand instances, find materials, build geometry, name the nodes.
 
+mod baked;
 mod chunks;
 mod collision;
 mod csg;
@@ -31,6 +32,7 @@ use crate::map::Map;
 use crate::report::{Kind, Place, Problem, Report};
 use crate::scene::{Node, Object, Scene, Value};
 use crate::threads;
+use baked::Bake;
 use entities::Entities;
 use level::Level;
 use materials::Palette;
@@ -71,14 +73,15 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
     let entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
     let mut palette = Palette::new(map, path, &prefabs, host, options);
     let looks = report.stage("materials", |report| palette.gather(&entities, report));
-    let context = Context { options, looks: &looks };
+    let bake = Bake::of(map, path, options, report);
+    let context = Context { options, looks: &looks, charts: bake.as_ref().map(|bake| &bake.charts) };
 
     let bodies = threads::run(|| geometry::build(&entities, context, report));
-    let mut nodes = report.stage("nodes", |report| entities.nodes(bodies, &mut palette, report));
+    let mut nodes = report.stage("nodes", |report| entities.nodes(bodies, &mut palette, bake.is_some(), report));
     let terrains = report.stage("terrain", |report| terrain::nodes(&level, &mut palette, context, report));
     nodes.items.extend(terrains);
     nodes.items.extend(report.stage("scatter", |report| scatter::nodes(&level, &mut palette, report)));
-    let mut extras = environment::nodes(&entities.world().keys(), host, report);
+    let mut extras = environment::nodes(&entities.world().keys(), bake.is_some(), host, report);
 
     if options.bake_navigation {
         let built: Vec<&Node> = nodes.items.iter().map(|(_, node)| node).chain([&nodes.world]).collect();
@@ -86,6 +89,9 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
         extras.extend(region.map_err(|problem| report.add(problem)).ok().flatten());
     }
     let mut root = report.stage("names", |_| root::node(path, options, tree::assemble(&level, nodes, extras, options)));
+    if let Some(bake) = bake {
+        report.stage("baked light", |_| bake.attach(&mut root.children));
+    }
     let node_count = root.walk().count();
     if node_count > limits::SCENE_NODES {
         let cause = format!("the scene would have {node_count} nodes, and the limit is {}", limits::SCENE_NODES);
@@ -110,6 +116,8 @@ pub fn empty_scene(path: &str, options: &Options, report: &Report) -> Scene {
 struct Context<'a> {
     options: &'a Options,
     looks: &'a materials::Looks,
+    /// Those of the map's baked light.
+    charts: Option<&'a baked::Charts>,
 }
 
 /// An object with one of the addon's scripts.

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use smol_str::format_smolstr;
 
 use super::geometry::{Part, Soup};
+use super::materials::VertexAlpha;
 use super::{Context, surface_lights, uv2};
 use crate::map::{Text, Views};
 use crate::scene::{Mesh, Node, Object, Surface};
@@ -71,13 +72,16 @@ fn surface(soup: &Soup, parts: &[&Part], context: Context) -> Surface {
         vertices: Vec::with_capacity(parts.iter().map(|part| part.vertices.len()).sum()),
         triangles: Vec::with_capacity(parts.iter().map(|part| part.triangles.len()).sum()),
         lods: Vec::new(),
-        has_colors: parts.iter().any(|part| part.painted),
-        has_uv2: false,
+        has_colors: look.vertex_alpha == VertexAlpha::Blends || parts.iter().any(|part| part.painted),
+        has_uv2: context.charts.is_some(),
     };
     for part in parts {
         let base = surface.vertices.len() as u32;
         surface.vertices.extend_from_slice(soup.vertices_of(part));
         surface.triangles.extend(soup.triangles_of(part).iter().map(|[a, b, c]| [a + base, c + base, b + base]));
+    }
+    if surface.has_colors && look.vertex_alpha == VertexAlpha::Dropped {
+        surface.vertices.iter_mut().for_each(|vertex| vertex.color[3] = u8::MAX);
     }
     surface
 }

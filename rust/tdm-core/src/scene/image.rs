@@ -37,15 +37,20 @@ impl Image {
             (start, width, height) = (data.len(), (width / 2).max(1), (height / 2).max(1));
             data.extend(smaller);
         }
-        let data = Value::dictionary([
-            ("width", self.width.into()),
-            ("height", self.height.into()),
-            ("format", name.into()),
-            ("mipmaps", true.into()),
-            ("data", Value::Bytes(data)),
-        ]);
-        Object::new("ImageTexture").with("image", Object::new("Image").with("data", data)).into()
+        Object::new("ImageTexture").with("image", image_resource(self.width, self.height, name, true, data)).into()
     }
+}
+
+/// An `Image` resource. `format` is the name that Godot saves for the layout of `data`.
+pub fn image_resource(width: usize, height: usize, format: &str, mipmaps: bool, data: Vec<u8>) -> Object {
+    let data = Value::dictionary([
+        ("width", width.into()),
+        ("height", height.into()),
+        ("format", format.into()),
+        ("mipmaps", mipmaps.into()),
+        ("data", Value::Bytes(data)),
+    ]);
+    Object::new("Image").with("data", data)
 }
 
 fn halve(pixels: &[u8], width: usize, height: usize, channels: usize) -> Vec<u8> {

@@ -105,6 +105,11 @@ impl Mesh {
     /// The most surfaces that Godot draws of one mesh.
     pub const MAX_SURFACES: usize = 256;
 
+    /// Whether its second UVs lead into the map's baked light, and not into an atlas of its own.
+    pub fn is_baked(&self) -> bool {
+        self.lightmap_size.is_none() && self.surfaces.iter().any(|surface| surface.has_uv2)
+    }
+
     /// The mesh as the properties that Godot saves for it.
     pub fn to_object(&self) -> Object {
         let mut mesh = Object::new("ArrayMesh");

@@ -9,7 +9,7 @@ use glam::Affine3A;
 
 use crate::map::Text;
 
-pub use image::{Image, PixelFormat};
+pub use image::{Image, PixelFormat, image_resource};
 pub use mesh::{Direction, Lod, Mesh, Surface, Vertex};
 pub use value::{Object, Reals, Resource, Value};
 

@@ -182,6 +182,7 @@ pub fn drawn_key(piece: &Piece, members: &[Member], looks: &Looks) -> impl Hash 
         piece.chunk,
         member.body as u32,
         facet.look,
+        facet.chart,
         traits.views,
         traits.smooth_angle,
         own_face,

@@ -119,9 +119,12 @@ impl<'a> Entities<'a> {
     }
 
     /// The node of each entity, holding its body.
-    pub fn nodes(&self, bodies: Vec<Body>, palette: &mut Palette, report: &mut Report) -> Nodes {
-        let mut nodes =
-            self.0.iter().zip(bodies).map(|(entity, body)| (entity.item, node::build(entity, body, palette, report)));
+    pub fn nodes(&self, bodies: Vec<Body>, palette: &mut Palette, is_baked: bool, report: &mut Report) -> Nodes {
+        let mut nodes = self
+            .0
+            .iter()
+            .zip(bodies)
+            .map(|(entity, body)| (entity.item, node::build(entity, body, palette, is_baked, report)));
         let (_, world) = nodes.next().expect("worldspawn is always there");
         Nodes { world, items: nodes.filter_map(|(item, node)| Some((item?, node))).collect() }
     }

@@ -8,14 +8,14 @@ use crate::build::geometry::Body;
 use crate::build::keys::Keys;
 use crate::build::materials::Palette;
 use crate::build::placement::rotation;
-use crate::build::{Options, root, sources, tree, visuals};
+use crate::build::{Options, baked, root, sources, tree, visuals};
 use crate::definitions::parse;
 use crate::limits;
 use crate::map::{NodeKind, Output};
 use crate::report::{Kind, Report};
 use crate::scene::{Node, Object, Value};
 
-pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, report: &mut Report) -> Node {
+pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, is_baked: bool, report: &mut Report) -> Node {
     let keys = entity.keys();
     let mut object = Object::new(entity.class.definition.node_class.clone());
     let definition = &entity.class.definition;
@@ -28,6 +28,11 @@ pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, report: &mu
     }
     if entity.class.is_stock {
         stock::configure(&mut object, entity, &keys, &body, palette, report);
+    }
+    if is_baked && object.class.ends_with("Light3D") {
+        let is_switched =
+            entity.targetname().is_some() || keys.text("start_on").and_then(parse::boolean) == Some(false);
+        object.set("light_bake_mode", baked::light_mode(&keys, "bake_mode", is_switched));
     }
     set_layers(&mut object, entity, &keys);
     visuals::limit_to_views(&mut object, entity.views);

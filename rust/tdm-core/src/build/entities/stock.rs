@@ -77,8 +77,9 @@ fn decal(object: &mut Object, entity: &Entity, keys: &Keys, palette: &mut Palett
         if let Some(Value::Color(color)) = material.properties.get("albedo_color") {
             tint *= glam::Vec4::from(*color);
         }
-        if size == DEFAULT_SIZE && material.properties.get("metadata/texture_size").is_some() {
-            (size.x, size.z) = material.size.into();
+        let stated = material.properties.get("metadata/texture_size").map(|_| material.size);
+        if let Some(stated) = palette.size_in_map(name).or(stated).filter(|_| size == DEFAULT_SIZE) {
+            (size.x, size.z) = stated.into();
         }
     } else {
         for (key, property) in [("texture", "texture_albedo"), ("normal_texture", "texture_normal")] {

@@ -78,7 +78,7 @@ impl<'s, 'a> Shader<'s, 'a> {
         };
         let mapping = stored.and_then(through).unwrap_or_else(|| Mapping::of(self.solid, facet, pen.looks));
         let vertex = |(corner, &index): (usize, &u32)| {
-            let vertex = pen.vertex(corners[corner], self.normal(index, facet), &mapping);
+            let vertex = pen.vertex(facet, corners[corner], self.normal(index, facet), &mapping);
             let uv = stored.map_or(vertex.uv, |uvs| Vec2::from(uvs[corner]));
             Vertex { uv, color: corner_color(facet.face, corner).unwrap_or(vertex.color), ..vertex }
         };

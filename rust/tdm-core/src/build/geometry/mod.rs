@@ -62,7 +62,7 @@ impl Frame<'_> {
 pub fn build(entities: &Entities, context: Context, report: &mut Report) -> Vec<Body> {
     let entities = entities.all();
     let solids: Vec<Vec<Solid>> = report.stage("solids", |report| {
-        let place = |entity| solid::place_all(Entity::shapes(entity), context.looks);
+        let place = |entity| solid::place_all(Entity::shapes(entity), context);
         let (solids, problems): (_, Vec<Vec<_>>) = entities.par_iter().map(place).unzip();
         report.extend(problems.into_iter().flatten());
         solids
@@ -117,9 +117,12 @@ fn drawn_nodes(
     frame: Frame,
     context: Context,
 ) -> Vec<Node> {
+    // An entity is baked as a whole or not at all.
+    let charts = context.charts.filter(|_| shapes.iter().any(|(solid, _)| solid.is_baked()));
+    let context = Context { charts, ..context };
     let batch = |shapes: &[(&Solid, &Carved)]| {
         let mut pen =
-            Pen { soup: Soup::default(), frame, grid, smooth_angle: entity.smooth_angle, looks: context.looks };
+            Pen { soup: Soup::default(), frame, grid, smooth_angle: entity.smooth_angle, looks: context.looks, charts };
         shapes.iter().filter(|_| entity.class.drawn).for_each(|(solid, carved)| pen.draw(solid, carved));
         pen.soup
     };

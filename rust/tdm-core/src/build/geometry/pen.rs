@@ -7,6 +7,7 @@ use super::mapping::Mapping;
 use super::mesh::{self, Shader};
 use super::solid::{Facet, Form, Solid};
 use super::{Bounds, Frame, Part, Soup};
+use crate::build::baked::Charts;
 use crate::build::chunks::Grid;
 use crate::build::csg::{Carved, Region};
 use crate::build::materials::Looks;
@@ -23,6 +24,8 @@ pub struct Pen<'a> {
     /// That of the whole entity.
     pub smooth_angle: u8,
     pub looks: &'a Looks,
+    /// None unless the entity is baked.
+    pub charts: Option<&'a Charts>,
 }
 
 impl Pen<'_> {
@@ -65,7 +68,7 @@ impl Pen<'_> {
         let (grid, mapping) = (Displaced::new(solid, facet), Mapping::of(solid, facet, self.looks));
         for (index, normal) in grid.normals(facet.normal).into_iter().enumerate() {
             let color = quantize([1.0, 1.0, 1.0, grid.alphas.get(index).copied().unwrap_or(0.0)]);
-            let vertex = self.vertex(grid.positions[index], normal, &mapping);
+            let vertex = self.vertex(facet, grid.positions[index], normal, &mapping);
             self.push(Vertex { uv: mapping.at(grid.flat[index]), color, ..vertex });
         }
         grid.triangles().for_each(|triangle| self.triangle(triangle));
@@ -80,10 +83,11 @@ impl Pen<'_> {
         color: impl Fn(usize) -> Option<[u8; 4]>,
     ) {
         let mapping = Mapping::of(solid, facet, self.looks);
-        let (flat, frame) = (self.vertex(DVec3::ZERO, facet.normal, &mapping), self.frame);
+        let (flat, frame, charts) = (self.vertex(facet, DVec3::ZERO, facet.normal, &mapping), self.frame, self.charts);
         self.soup.vertices.extend(positions.enumerate().map(|(index, position)| Vertex {
             position: frame.local(position),
             uv: mapping.at(position),
+            uv2: uv2(charts, facet, position),
             color: color(index).unwrap_or(UNPAINTED),
             ..flat
         }));
@@ -94,13 +98,13 @@ impl Pen<'_> {
     }
 
     /// An unpainted vertex at a map position.
-    pub fn vertex(&self, position: DVec3, normal: DVec3, mapping: &Mapping) -> Vertex {
+    pub fn vertex(&self, facet: &Facet, position: DVec3, normal: DVec3, mapping: &Mapping) -> Vertex {
         Vertex {
             position: self.frame.local(position),
             normal: Direction::normal(normal.as_vec3()),
             tangent: mapping.tangent(normal),
             uv: mapping.at(position),
-            uv2: Vec2::ZERO,
+            uv2: uv2(self.charts, facet, position),
             color: UNPAINTED,
         }
     }
@@ -148,6 +152,10 @@ impl Pen<'_> {
 pub fn corner_color(face: &Face, corner: usize) -> Option<[u8; 4]> {
     let colors = &face.detail.as_ref()?.colors;
     (colors.len() == face.indices.len()).then(|| quantize(colors[corner]))
+}
+
+fn uv2(charts: Option<&Charts>, facet: &Facet, position: DVec3) -> Vec2 {
+    charts.map_or(Vec2::ZERO, |charts| charts.uv2(facet.chart, position))
 }
 
 fn quantize(color: [f32; 4]) -> [u8; 4] {

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 
 use super::displacement::Displaced;
 use super::{Bounds, triangulate};
-use crate::build::materials::{LookId, Looks};
+use crate::build::Context;
+use crate::build::baked::ChartId;
+use crate::build::materials::LookId;
 use crate::build::placement::Placed;
 use crate::limits;
 use crate::map::{Blocks, Face, Liquid, NodeKind, Polyhedron, Role};
@@ -40,16 +42,17 @@ pub struct Facet<'a> {
     pub normal: DVec3,
     pub area: f64,
     pub look: LookId,
+    pub chart: ChartId,
 }
 
 /// The solids of these brush and mesh nodes, and what was wrong with them.
-pub fn place_all<'a>(shapes: &'a [Placed<'a>], looks: &Looks) -> (Vec<Solid<'a>>, Vec<Problem>) {
+pub fn place_all<'a>(shapes: &'a [Placed<'a>], context: Context) -> (Vec<Solid<'a>>, Vec<Problem>) {
     let batches: Vec<_> = (shapes.par_chunks(128))
         .map(|shapes| {
             let (mut solids, mut problems) = (Vec::with_capacity(shapes.len()), Vec::new());
             for placed in shapes {
                 for shape in placed.node.polyhedra() {
-                    match Solid::place(shape, placed, looks, &mut problems) {
+                    match Solid::place(shape, placed, context, &mut problems) {
                         Ok(solid) => solids.push(solid),
                         Err(problem) => problems.push(problem),
                     }
@@ -70,7 +73,7 @@ impl<'a> Solid<'a> {
     fn place(
         shape: &'a Polyhedron,
         placed: &'a Placed,
-        looks: &Looks,
+        context: Context,
         problems: &mut Vec<Problem>,
     ) -> Result<Self, Problem> {
         let (form, noun, decal) = match &placed.node.kind {
@@ -106,7 +109,15 @@ impl<'a> Solid<'a> {
             match fault {
                 Some(cause) if form == Form::Brush => return Err(left_out(cause)),
                 Some(cause) => problems.push(placed.problem(Kind::BadFace, format!("{cause}, so it is left out"))),
-                None => facets.extend(Facet::new(face, &vertices, looks.of_face(face, decal))),
+                None => {
+                    facets.extend(Facet::new(face, &vertices, context.looks.of_face(face, decal)).map(|mut facet| {
+                        if let Some(charts) = context.charts {
+                            facet.chart =
+                                charts.of_face(placed, index, vertices[face.indices[0] as usize], facet.normal);
+                        }
+                        facet
+                    }))
+                }
             }
         }
         let (least_vertices, least_faces) = if form == Form::Brush { (4, 4) } else { (3, 1) };
@@ -148,6 +159,10 @@ impl<'a> Solid<'a> {
 
     pub fn is_drawn(&self) -> bool {
         self.facets.iter().any(|facet| facet.face.traits.role == Role::Drawn)
+    }
+
+    pub fn is_baked(&self) -> bool {
+        self.facets.iter().any(|facet| facet.chart != ChartId::FALLBACK)
     }
 
     pub fn is_decal(&self) -> bool {
@@ -247,6 +262,7 @@ impl<'a> Facet<'a> {
             normal: newell / length,
             area: length / 2.0,
             look,
+            chart: ChartId::FALLBACK,
         })
     }
 }

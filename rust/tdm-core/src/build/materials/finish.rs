@@ -1,4 +1,4 @@
-//! Variants of a material for faces that are translucent, cut out, glowing or seen from both sides.
+//! Variants of a material for faces that are painted, translucent, cut out, glowing or seen from both sides.
 
 use glam::Vec3;
 
@@ -6,9 +6,10 @@ use crate::map::Traits;
 use crate::scene::{Object, Value};
 
 const ALPHA_BLEND: i32 = 1;
-const ALPHA_SCISSOR: i32 = 2;
-const ALPHA_HASH: i32 = 3;
+pub const ALPHA_SCISSOR: i32 = 2;
+pub const ALPHA_HASH: i32 = 3;
 const CULL_DISABLED: i32 = 2;
+const DEPTH_DRAW_DISABLED: i32 = 2;
 
 /// What a face asks of its material beyond the name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,12 +19,14 @@ pub struct Finish {
     pub glow: u16,
     pub two_sided: bool,
     pub decal: bool,
+    /// Whether a corner has a colour other than white.
+    pub painted: bool,
 }
 
 impl Finish {
     pub fn new(traits: &Traits, decal: bool) -> Self {
         let Traits { opacity, cutout, glow, .. } = *traits;
-        Self { opacity, cutout, glow, two_sided: traits.liquid.is_some() || decal, decal }
+        Self { opacity, cutout, glow, two_sided: traits.liquid.is_some() || decal, decal, painted: false }
     }
 
     /// Whether the face hides what is behind it, given that its material does.
@@ -44,6 +47,12 @@ impl Finish {
         if self.two_sided {
             copy.set("cull_mode", CULL_DISABLED);
         }
+        if self.decal {
+            copy.set("depth_draw_mode", DEPTH_DRAW_DISABLED);
+        }
+        if self.painted {
+            copy.set("vertex_color_use_as_albedo", true);
+        }
         if self.glow > 0 && material.get("emission_enabled") != Some(&Value::Bool(true)) {
             // Values run from tens, for slime, to tens of thousands, for a small lamp.
             let energy = (f32::from(self.glow) / 300.0).sqrt().min(3.0);
@@ -62,7 +71,17 @@ impl Finish {
     }
 }
 
-fn transparency(material: &Object) -> i32 {
+/// Whether vertex paint shows only on a variant of `material`.
+pub fn ignores_paint(material: &Object) -> bool {
+    material.class != "ShaderMaterial" && material.get("vertex_color_use_as_albedo") != Some(&Value::Bool(true))
+}
+
+/// Puts a decal some thirty steps of a 24-bit depth buffer in front of its wall, whatever features it uses.
+pub fn with_depth_bias(material: Object) -> Object {
+    material.with("use_z_clip_scale", true).with("z_clip_scale", 1.0 - 2e-6)
+}
+
+pub fn transparency(material: &Object) -> i32 {
     material.get("transparency").and_then(Value::as_number).unwrap_or(0.0) as i32
 }
 

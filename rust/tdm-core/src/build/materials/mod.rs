@@ -5,6 +5,8 @@ mod finish;
 mod generate;
 mod index;
 mod inspect;
+mod layers;
+mod look;
 mod wad_search;
 mod wads;
 
@@ -21,8 +23,9 @@ use crate::host::{Host, paths};
 use crate::map::{Face, Map, NodeKind, Role, Text, TextureSettings};
 use crate::report::{Kind, Problem, Report};
 use crate::scene::{Object, Value};
-use finish::Finish;
 use index::Index;
+use layers::Shaders;
+use look::LookKey;
 use wads::Wads;
 
 pub use index::IMAGE_EXTENSIONS;
@@ -45,6 +48,17 @@ pub struct Look {
     pub sight: Sight,
     /// The light value of its faces.
     pub glow: u16,
+    pub vertex_alpha: VertexAlpha,
+}
+
+/// What becomes of the alpha of a surface's vertex colours, which is 0 where nothing is painted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum VertexAlpha {
+    Kept,
+    /// It chooses between two materials, so even an unpainted surface needs it.
+    Blends,
+    /// The material would take it for opacity, which the editor does not.
+    Dropped,
 }
 
 /// How much of what is behind a surface can be seen.
@@ -55,19 +69,6 @@ pub enum Sight {
     Holes,
     /// Through all of it, as with glass and water.
     Clear,
-}
-
-/// All that decides a face's look.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-struct LookKey {
-    material: Text,
-    finish: Finish,
-}
-
-impl LookKey {
-    fn of_face(face: &Face, decal: bool) -> Self {
-        Self { material: face.material.clone(), finish: Finish::new(&face.traits, decal) }
-    }
 }
 
 /// The looks of a level.
@@ -111,6 +112,7 @@ pub struct Palette<'a> {
     wads: Wads<'a>,
     template: Option<Object>,
     placeholder: Option<Rc<Material>>,
+    shaders: Shaders,
 }
 
 impl<'a> Palette<'a> {
@@ -118,7 +120,17 @@ impl<'a> Palette<'a> {
         let settings = map.textures.iter().map(|(name, settings)| (canonical(name), *settings)).collect();
         let (found, index) = (FxHashMap::default(), Index::new(host));
         let wads = Wads::new(map, path, prefabs, host, &options.texture_folder);
-        Self { host, options, settings, found, index, wads, template: None, placeholder: None }
+        Self {
+            host,
+            options,
+            settings,
+            found,
+            index,
+            wads,
+            template: None,
+            placeholder: None,
+            shaders: Shaders::default(),
+        }
     }
 
     /// The look of every drawn face.
@@ -133,12 +145,13 @@ impl<'a> Palette<'a> {
             world_projection: false,
             sight: Sight::Clear,
             glow: 0,
+            vertex_alpha: VertexAlpha::Kept,
         };
         let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
         let mut by_canonical_key = FxHashMap::default();
         let mut need = |key: LookKey, user: &Placed| {
             if !looks.ids.contains_key(&key) {
-                let canonical_key = LookKey { material: canonical(&key.material).into(), ..key.clone() };
+                let canonical_key = self.canonical_key(&key, user, report);
                 let id = *by_canonical_key.entry(canonical_key).or_insert_with(|| {
                     looks.all.push(self.look(&key, user, report));
                     LookId(looks.all.len() as u32 - 1)
@@ -179,9 +192,16 @@ impl<'a> Palette<'a> {
         named.map(|(_, path)| Value::file("Texture2D", path)).or_else(|| inspect::albedo(material).cloned())
     }
 
+    /// The size of one repeat of `name`, if the map sets one.
+    pub fn size_in_map(&self, name: &str) -> Option<DVec2> {
+        self.settings.get(&canonical(name))?.size
+    }
+
     /// Decodes the textures that have no image in the project. One that has a material there is needed for its size.
     fn load_wads(&mut self, entities: &Entities, report: &mut Report) {
-        let names: FxHashSet<&str> = drawn_faces(entities).map(|(face, _)| face.material.as_str()).collect();
+        let names: FxHashSet<&str> = drawn_faces(entities)
+            .flat_map(|(face, _)| look::second_material(face).into_iter().chain([face.material.as_str()]))
+            .collect();
         let mut wanted = wads::Wanted::new();
         for name in names {
             if self.index.images(&self.options.texture_folder, name).is_empty() {
@@ -195,23 +215,6 @@ impl<'a> Palette<'a> {
         let Options { texture_folder, material_folder, .. } = self.options;
         let folder = if material_folder.is_empty() { texture_folder } else { material_folder };
         self.index.file(folder, name, &["tres", "material"])
-    }
-
-    fn look(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> Look {
-        let material = self.material(&key.material, user, report);
-        let settings = self.settings.get(&canonical(&key.material)).copied().unwrap_or_default();
-        Look {
-            name: key.material.clone(),
-            material: key.finish.apply(&material.properties).map_or_else(|| material.resource.clone(), Value::from),
-            size: settings.size.unwrap_or(material.size),
-            world_projection: settings.world_projection,
-            sight: match material.opaque && key.finish.is_opaque() {
-                true => Sight::Opaque,
-                false if key.finish.has_holes(&material.properties) => Sight::Holes,
-                false => Sight::Clear,
-            },
-            glow: key.finish.glow,
-        }
     }
 
     fn find(&mut self, name: &str, problems: &mut Vec<Problem>) -> Option<Material> {

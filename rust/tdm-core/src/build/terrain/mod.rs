@@ -7,6 +7,7 @@ use glam::{Affine3A, DVec3, IVec2, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 use smol_str::format_smolstr;
 
+use super::baked::ChartId;
 use super::level::Level;
 use super::materials::Palette;
 use super::placement::Placed;
@@ -34,7 +35,8 @@ pub fn nodes(level: &Level, palette: &mut Palette, context: Context, report: &mu
         let half = DVec3::new(cells.x.into(), 0.0, cells.y.into()) * terrain.cell_size / 2.0;
         let origin = context.options.meters(placed.placement.transform.transform_point3(terrain.origin + half) - half);
         let material = material::build(terrain, origin, placed, palette, &mut shaders, report);
-        grids.push((index, placed, Grid { terrain, cells, origin, material, context }));
+        let chart = context.charts.map(|charts| charts.find(placed, 0)).filter(|&chart| chart != ChartId::FALLBACK);
+        grids.push((index, placed, Grid { terrain, cells, origin, material, chart, context }));
     }
     threads::run(|| grids.par_iter().map(|(index, placed, grid)| (*index, node(grid, placed))).collect())
 }
@@ -121,6 +123,8 @@ struct Grid<'a> {
     /// In metres.
     origin: Vec3,
     material: Value,
+    /// None unless it is baked.
+    chart: Option<ChartId>,
     context: Context<'a>,
 }
 
@@ -145,7 +149,7 @@ impl Grid<'_> {
             triangles,
             lods: Vec::new(),
             has_colors: true,
-            has_uv2: false,
+            has_uv2: self.chart.is_some(),
         };
         let mut mesh = Mesh { surfaces: vec![surface], lightmap_size: None };
         uv2::unwrap(&mut mesh, self.context.options, |_| whole);
@@ -171,16 +175,14 @@ impl Grid<'_> {
             2.0 * size as f32,
             height(i, j.saturating_sub(1)) - height(i, j + 1),
         );
+        let local = DVec3::new(f64::from(i) * size, height(i, j).into(), f64::from(j) * size);
+        let baked = self.context.charts.zip(self.chart);
         Vertex {
-            position: self.context.options.meters(DVec3::new(
-                f64::from(i) * size,
-                height(i, j).into(),
-                f64::from(j) * size,
-            )),
+            position: self.context.options.meters(local),
             normal: Direction::normal(normal),
             tangent: Direction::tangent(Vec3::new(normal.y, -normal.x, 0.0), 1.0),
             uv: point.as_vec2() / self.cells.as_vec2(),
-            uv2: Vec2::ZERO,
+            uv2: baked.map_or(Vec2::ZERO, |(charts, chart)| charts.uv2(chart, self.terrain.origin + local)),
             color: self.weights(index(i, j)),
         }
     }

@@ -30,13 +30,13 @@ pub enum Shape {
     Curved,
 }
 
-/// Gives `mesh` second UVs if the options ask for them. `parts` lists the runs of triangles that make up a surface,
+/// Gives `mesh` second UVs if the options ask for them and it has none. `parts` lists the runs of triangles that make up a surface,
 /// by length and shape.
 pub fn unwrap<P>(mesh: &mut Mesh, options: &Options, parts: impl Fn(usize) -> P + Sync)
 where
     P: IntoIterator<Item = (usize, Shape)>,
 {
-    if !options.lightmap_uv2 {
+    if !options.lightmap_uv2 || mesh.is_baked() {
         return;
     }
     let texels_per_meter = (options.units_per_meter / options.lightmap_texel_size) as f32;

@@ -1,0 +1,112 @@
+//! From what a face asks for to the material of its surface.
+
+use super::finish::{self, Finish};
+use super::layers::{self, Second};
+use super::{Look, Palette, Sight, VertexAlpha, canonical};
+use crate::build::keys::Keys;
+use crate::build::placement::Placed;
+use crate::definitions::parse;
+use crate::map::{Face, Properties, Text};
+use crate::report::Report;
+use crate::scene::{Object, Value};
+
+const BLEND_MATERIAL: &str = "blend_material";
+
+/// All that decides a face's look.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct LookKey {
+    pub material: Text,
+    pub finish: Finish,
+    /// The face's `blend_*` props, if it has a second material.
+    pub blend: Option<Box<Properties>>,
+}
+
+impl LookKey {
+    pub fn of_face(face: &Face, decal: bool) -> Self {
+        let mut key = Self { material: face.material.clone(), finish: Finish::new(&face.traits, decal), blend: None };
+        let Some(detail) = &face.detail else { return key };
+        if second_material(face).is_some() {
+            let props = detail.props.iter().filter(|(name, _)| name.starts_with("blend_"));
+            key.blend = Some(Box::new(props.map(|(name, value)| (name.clone(), value.clone())).collect()));
+        } else if detail.colors.len() == face.indices.len() {
+            key.finish.painted = detail.colors.iter().any(|color| color[..3] != [1.0; 3]);
+        }
+        key
+    }
+}
+
+/// The name of the material that a face blends into.
+pub fn second_material(face: &Face) -> Option<&str> {
+    face.detail.as_ref()?.props.get(BLEND_MATERIAL).map(|name| name.trim()).filter(|name| !name.is_empty())
+}
+
+impl Palette<'_> {
+    /// One key for all those that give the same look.
+    pub(super) fn canonical_key(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> LookKey {
+        let mut key = key.clone();
+        key.finish.painted &= finish::ignores_paint(&self.material(&key.material, user, report).properties);
+        key.material = canonical(&key.material).into();
+        key.blend.iter_mut().flat_map(|props| props.values_mut()).for_each(|value| *value = canonical(value).into());
+        key
+    }
+
+    pub(super) fn look(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> Look {
+        let (material, finish) = (self.material(&key.material, user, report), key.finish);
+        let settings = self.settings.get(&canonical(&key.material)).copied().unwrap_or_default();
+        let variant = finish.apply(&material.properties);
+        let finished = variant.as_ref().unwrap_or(&material.properties);
+        let is_opaque = (material.opaque || key.blend.is_some()) && finish.is_opaque();
+        let vertex_alpha = match &key.blend {
+            Some(_) => VertexAlpha::Blends,
+            None if is_opaque || finished.class == "ShaderMaterial" => VertexAlpha::Kept,
+            None => VertexAlpha::Dropped,
+        };
+        let variant = match &key.blend {
+            Some(props) => Some(self.blend(key, finished, props, user, report)),
+            None if finish.decal && layers::can_draw(finished) => Some(self.shaders.material(finished, None, true)),
+            None if finish.decal => variant.map(finish::with_depth_bias),
+            None => variant,
+        };
+        Look {
+            name: key.material.clone(),
+            material: variant.map_or_else(|| material.resource.clone(), Value::from),
+            size: settings.size.unwrap_or(material.size),
+            world_projection: settings.world_projection,
+            sight: match is_opaque {
+                true => Sight::Opaque,
+                false if finish.has_holes(&material.properties) => Sight::Holes,
+                false => Sight::Clear,
+            },
+            glow: finish.glow,
+            vertex_alpha,
+        }
+    }
+
+    fn blend(
+        &mut self,
+        key: &LookKey,
+        base: &Object,
+        props: &Properties,
+        user: &Placed,
+        report: &mut Report,
+    ) -> Object {
+        let keys = Keys::new(props, user);
+        let name = keys.text(BLEND_MATERIAL).unwrap_or_default();
+        let [base_size, size] = [&key.material, name].map(|name| {
+            let own = self.material(name, user, report).size;
+            self.size_in_map(name).unwrap_or(own)
+        });
+        let above_zero = |text: &str| parse::number(text).filter(|&scale| scale > 0.0);
+        let scale = keys.parsed("blend_uv_scale", "a number above 0", above_zero).unwrap_or(1.0);
+        let share = |name, default| keys.number(name).unwrap_or(default).clamp(0.0, 1.0);
+        let material = self.material(name, user, report);
+        let second = Second {
+            material: &material.properties,
+            uv_scale: (scale * base_size / size).as_vec2(),
+            detile: share("blend_detile", 0.0),
+            sharpen: share("blend_detile_sharpen", 0.5),
+        };
+        report.extend(keys.take_problems());
+        self.shaders.material(base, Some(second), key.finish.decal)
+    }
+}

@@ -22,6 +22,11 @@ pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     pool.install(work)
 }
 
+/// Frees a large value on a worker, so that the caller can go on.
+pub fn discard(value: impl Send + 'static) {
+    run(|| rayon::spawn(|| drop(value)));
+}
+
 /// Ends the worker threads and waits for them. A later [`run`] starts new ones.
 pub fn shut_down() {
     let workers = WORKERS.lock().take();

@@ -36,7 +36,7 @@ pub struct TdmWatcher {
     waiting: Option<(Instant, Instant, QuickFrames)>,
     has_checked_all: bool,
     is_editor_importing: bool,
-    is_editor_ready: bool,
+
     base: Base<Node>,
 }
 
@@ -50,8 +50,6 @@ impl INode for TdmWatcher {
         files.connect("sources_changed", &this.callable("on_scanned"));
         files.connect("resources_reimporting", &this.callable("on_import").bind(vslice![true]));
         files.connect("resources_reimported", &this.callable("on_import").bind(vslice![false]));
-        self.is_editor_ready =
-            !files.is_scanning() && files.get_filesystem().is_some_and(|root| root.get_subdir_count() > 0);
     }
 
     fn process(&mut self, _delta: f64) {
@@ -84,8 +82,11 @@ impl TdmWatcher {
     /// The first scan finds what changed while Godot was closed, and later ones what the file watcher cannot see.
     #[func]
     fn on_scanned(&mut self, _any_changed: bool) {
-        self.is_editor_ready = true;
         self.request_check();
+        // `--import` quits in this frame.
+        if !self.has_checked_all {
+            self.reimport_stale();
+        }
     }
 
     #[func]
@@ -98,7 +99,7 @@ impl TdmWatcher {
     #[func]
     pub fn reimport_stale(&mut self) -> PackedStringArray {
         let mut files = files();
-        if !self.is_editor_ready || self.is_editor_importing || files.is_scanning() {
+        if self.is_editor_importing || files.is_scanning() {
             return PackedStringArray::new();
         }
         self.take_events();

@@ -61,7 +61,11 @@ pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
             .map_err(|error| Problem::new(Kind::Unreadable, path, Place::File, format!("cannot be read: {error}")))?;
         formats::read_with(&bytes, path, options, report)
     });
-    let scene = map.and_then(|map| build(&map, path, host, options, &mut report));
+    let scene = map.and_then(|map| {
+        let scene = build(&map, path, host, options, &mut report);
+        threads::discard(map);
+        scene
+    });
     Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report }
 }
 

@@ -20,6 +20,9 @@ use crate::exact::{self, Plane, Polygon};
 /// A mesh with more faces than this is not tested for being a convex solid.
 const MOST_MESH_FACES: usize = 512;
 
+/// How far past its stored corners a solid may reach once its planes are exact. At a sharp edge that is the most.
+const DRIFT: f64 = 0.5;
+
 /// Something convex that may hide faces: a brush, a closed convex mesh, or one flat triangle of a mesh.
 pub struct Hull<'a> {
     pub member: usize,
@@ -60,54 +63,75 @@ impl<'a> Side<'a> {
 pub struct Hulls<'a> {
     pub members: &'a [Member<'a>],
     pub looks: &'a Looks,
-    pub all: Vec<Hull<'a>>,
-    pub index: Index,
+    /// For each member, its hull if it is a convex solid.
+    solids: Vec<Option<Hull<'a>>>,
+    by_member: Index,
+    covers: Vec<Hull<'a>>,
+    by_cover: Index,
     /// For each member.
     pub subjects: Vec<Subject<'a>>,
 }
 
 /// The faces of one member.
 pub enum Subject<'a> {
-    /// The index of its hull, and the polygon of each of that hull's sides.
-    Brush { hull: usize, polygons: Vec<Polygon<'a>> },
+    /// The polygon of each side of its hull.
+    Brush(Vec<Polygon<'a>>),
     /// A mesh, or a brush that is not convex.
     Sheets { nature: Nature, sheets: &'a [Sheet] },
 }
 
 impl<'a> Hulls<'a> {
-    pub fn new(members: &'a [Member<'a>], planes: &'a Planes, stored: &'a Sheets, looks: &'a Looks) -> Self {
+    pub fn new(
+        members: &'a [Member<'a>],
+        planes: &'a Planes,
+        stored: &'a Sheets,
+        by_member: Index,
+        looks: &'a Looks,
+    ) -> Self {
         let convex = |(index, member): (usize, &Member)| {
             let nature = Nature::new(member, looks);
-            (nature, convex_hull(index, nature, member.solid, planes.of(index)))
-        };
-        let solids: Vec<_> = members.par_iter().enumerate().with_min_len(32).map(convex).collect();
-        let mut all = Vec::with_capacity(members.len());
-        let mut subjects = Vec::with_capacity(members.len());
-        for (member, (nature, solid)) in members.iter().zip(solids) {
-            subjects.push(match solid {
-                Some((hull, polygons)) if member.solid.form == Form::Brush => {
-                    all.push(hull);
-                    Subject::Brush { hull: all.len() - 1, polygons }
-                }
+            match convex_hull(index, nature, member.solid, planes.of(index)) {
+                Some((hull, polygons)) if member.solid.form == Form::Brush => (Some(hull), Subject::Brush(polygons)),
                 mesh => {
-                    all.extend(mesh.map(|(hull, _)| hull));
-                    Subject::Sheets { nature, sheets: &[] }
+                    let sheets = stored.by_member[index].get_or_init(|| sheets::of(member.solid, planes.of(index)));
+                    (mesh.map(|(hull, _)| hull), Subject::Sheets { nature, sheets })
                 }
-            });
-        }
-        subjects.par_iter_mut().enumerate().for_each(|(index, subject)| {
-            if let Subject::Sheets { sheets, .. } = subject {
-                *sheets = stored.by_member[index].get_or_init(|| sheets::of(members[index].solid, planes.of(index)));
             }
-        });
-        all.extend(stored.covers.iter().filter_map(|cover| cover.hull(&subjects)));
-        let index = Index::new(all.iter().map(|hull| hull.bounds));
-        Self { members, looks, all, index, subjects }
+        };
+        let (solids, subjects): (_, Vec<_>) = members.par_iter().enumerate().with_min_len(32).map(convex).unzip();
+        let covers: Vec<Hull> = stored.covers.iter().filter_map(|cover| cover.hull(&subjects)).collect();
+        Self {
+            members,
+            looks,
+            solids,
+            by_member,
+            by_cover: Index::new(covers.iter().map(|hull| hull.bounds)),
+            covers,
+            subjects,
+        }
+    }
+
+    pub fn of(&self, member: usize) -> Option<&Hull<'a>> {
+        self.solids[member].as_ref()
+    }
+
+    /// The hulls of other members that may touch `bounds`.
+    pub fn near(&self, member: usize, bounds: Bounds) -> Vec<&Hull<'a>> {
+        let mut found = Vec::with_capacity(32);
+        self.by_member.near(bounds, |other| found.extend(self.of(other).filter(|_| other != member)));
+        self.by_cover
+            .near(bounds, |cover| found.extend(Some(&self.covers[cover]).filter(|hull| hull.member != member)));
+        found
     }
 
     pub fn is_brush(&self, member: usize) -> bool {
-        matches!(self.subjects[member], Subject::Brush { .. })
+        matches!(self.subjects[member], Subject::Brush(_))
     }
+}
+
+/// Finds members by where their hulls can be, before those are made.
+pub fn index_of(members: &[Member]) -> Index {
+    Index::new(members.iter().map(|member| member.solid.bounds.grown(DRIFT)))
 }
 
 /// The box around polygons. Each side is either exact or moved out by more than its rounding.
@@ -152,7 +176,7 @@ fn convex_hull<'a>(
         polygons.push(polygon);
     });
     let bounds = bounds_of(&polygons);
-    (found.is_ok() && solid.bounds.grown(1.0).contains(bounds))
+    (found.is_ok() && solid.bounds.grown(DRIFT).contains(bounds))
         .then_some((Hull::new(member, nature, bounds, sides), polygons))
 }
 

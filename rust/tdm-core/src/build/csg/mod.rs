@@ -90,9 +90,9 @@ pub struct TooMuchWork;
 pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[DVec3]) -> Result<Union, TooMuchWork> {
     let bounds = Bounds::around(members.iter().flat_map(|member| [member.solid.bounds.min, member.solid.bounds.max]));
     let smallest = tolerance::smallest_feature(bounds.min.abs().max(bounds.max.abs()).max_element());
-    let planes = Planes::new(members);
+    let (planes, index) = rayon::join(|| Planes::new(members), || hulls::index_of(members));
     let sheets = Sheets::new(members, &planes);
-    let hulls = Hulls::new(members, &planes, &sheets, looks);
+    let hulls = Hulls::new(members, &planes, &sheets, index, looks);
     let mut pieces = Pieces::carve(&hulls, !viewpoints.is_empty())?;
     let mut leak = None;
     if !viewpoints.is_empty() {

@@ -179,9 +179,9 @@ impl<'h, 'a> Batch<'h, 'a> {
     fn carve(&mut self, member: usize, subject: &Subject<'a>) {
         let facets = self.hulls.members[member].solid.facets.len();
         match subject {
-            Subject::Brush { hull, polygons } => {
+            Subject::Brush(polygons) => {
                 self.replaced.push(smallvec![true; facets]);
-                self.carve_brush(&self.hulls.all[*hull], polygons);
+                self.carve_brush(self.hulls.of(member).expect("a convex brush has a hull"), polygons);
             }
             Subject::Sheets { nature, sheets } => {
                 self.replaced.push(smallvec![false; facets]);
@@ -240,10 +240,7 @@ impl<'h, 'a> Batch<'h, 'a> {
     }
 
     fn neighbours(&mut self, member: usize, bounds: Bounds) -> Vec<&'h Hull<'a>> {
-        let mut found = Vec::with_capacity(32);
-        self.hulls
-            .index
-            .near(bounds, |hull| found.extend(Some(&self.hulls.all[hull]).filter(|hull| hull.member != member)));
+        let found = self.hulls.near(member, bounds);
         self.carver.work += 4 * found.len();
         found
     }

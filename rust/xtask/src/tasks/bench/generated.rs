@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 use xtask::maps::{cuboid, grid_bytes, height_field, instance, map, scatter, with};
+use xtask::maps::{cuboid, entity, instance, map};
 use xtask::project::Project;
 
 use super::Case;
@@ -44,8 +45,13 @@ pub fn cases() -> Vec<Case> {
         })
     };
     [
+        case("1_brush", || (block(), None)),
         case("10000_brushes", || (rooms(1000, 40), None)),
         case("outdoors", || (outdoors(), None)),
+        case("100000_brushes", || (rooms(10_000, 100), None)),
+        case("2000_entities", || (entities(2000), None)),
+        case("20000_entities", || (entities(20_000), None)),
+        case("500_prefabs_of_1", || (copies(500, 25, [64, 64]), Some(block()))),
         case("5000_prefabs_of_1", || (copies(5000, 100, [64, 64]), Some(block()))),
         case("100_prefabs_of_100", || (copies(100, 10, [5 * ROOM_SIZE, 2 * ROOM_SIZE]), Some(rooms(10, 5)))),
     ]
@@ -100,6 +106,18 @@ fn rooms(count: i32, columns: i32) -> Value {
         ROOM.map(|(min, max, material)| (place(min), place(max), MATERIALS[material]))
     });
     map(boxes.zip(2..).map(|((min, max, material), id)| cuboid(id, min, max, material)))
+}
+
+/// Named relays and plain lights, by turns.
+fn entities(count: i32) -> Value {
+    map((0..count).map(|index| {
+        let (class, keys) = if index % 2 == 0 {
+            ("logic_relay", json!({"targetname": format!("relay{index}")}))
+        } else {
+            ("light", json!({"omni_range": "2"}))
+        };
+        entity(index as u64 + 2, class, [index % 100 * 128, 0, index / 100 * 128], keys)
+    }))
 }
 
 /// A grid of instances, which touch when the steps are the prefab's size.

@@ -25,7 +25,12 @@ struct Variant {
 }
 
 const PLAIN: Variant = Variant { folder: "map", import_options: &[], uv2: false, convert: None };
-const VARIANTS: &[Variant] = &[PLAIN];
+const VARIANTS: &[Variant] = &[
+    PLAIN,
+    Variant { folder: "uv2", import_options: &["geometry/lightmap_uv2=true"], uv2: true, ..PLAIN },
+    Variant { folder: "as_json", convert: Some(&["--json"]), ..PLAIN },
+    Variant { folder: "as_binary", convert: Some(&[]), ..PLAIN },
+];
 
 pub fn cases(corpus: &Path) -> Vec<Case> {
     let file = |level: &str| corpus.join(format!("map/{level}.map"));
@@ -36,7 +41,8 @@ pub fn cases(corpus: &Path) -> Vec<Case> {
     }
     let case = |variant: Variant, level: &str| {
         let (original, source) = (file(level), format!("{}/{level}.map", variant.folder));
-        let (peers, qbsp) = (PEER_LEVELS.contains(&level), QBSP_LEVELS.contains(&level));
+        let peers = PEER_LEVELS.contains(&level) && variant.convert.is_none();
+        let qbsp = QBSP_LEVELS.contains(&level) && variant.folder == PLAIN.folder;
         Case {
             map: variant.convert.map_or(source.clone(), |_| format!("{}/{level}.tdm", variant.folder)),
             import_options: variant.import_options,

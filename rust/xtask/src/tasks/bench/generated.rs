@@ -4,8 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use xtask::maps::{cuboid, grid_bytes, height_field, instance, map, scatter, with};
-use xtask::maps::{cuboid, entity, instance, map};
+use xtask::maps::{cuboid, entity, grid_bytes, height_field, instance, map, scatter, with};
 use xtask::project::Project;
 
 use super::Case;

@@ -77,3 +77,39 @@ fn own_entities_and_navigation() -> Result<()> {
     project.import()?.expect(&["WARNING*level.tdm, node 4*`pitch`*high"])?;
     project.run("definitions", Display::Headless)?.expect(&[])
 }
+
+#[test]
+fn awkward_projects() -> Result<()> {
+    let project = TestProject::new()?;
+    project.textures(&["stone", "ignored/moss"])?;
+    project.write("textures/ignored/.gdignore", "")?;
+    project.write("broken.glb", "not a model")?;
+    project.write("entities/exit.gd", "extends Node3D\nconst NEXT = preload(\"res://z_next.tdm\")\n")?;
+    project.write("entities/box.tscn", "[gd_scene format=3]\n[node name=\"B\" type=\"StaticBody3D\"]\n[node name=\"collision\" type=\"Marker3D\" parent=\".\"]")?;
+    project.json("z_next.tdm", &map([]))?;
+    project.json("a_first.tdm", &map([entity(2, "exit", [0; 3], json!({}))]))?;
+    let solid = |id, class, keys| {
+        with(entity(id, class, [0; 3], keys), json!({"children": [cuboid(id + 1, [0; 3], [32; 3], "stone")]}))
+    };
+    let wire =
+        |output, delay| json!({"outputs": [{"output": output, "target": "lamp", "input": "TurnOn", "delay": delay}]});
+    project.json(
+        "door.tdm",
+        &map([solid(2, "func_door", json!({"targetname": "door", "travel": "64 0 0", "speed": "100"}))]),
+    )?;
+    let turned = with(instance(2, "door.tdm", [320, 0, 0]), json!({"angles": [0, 90, 0]}));
+    let level = [
+        turned,
+        cuboid(3, [0, -64, 0], [8, -56, 8], "ignored/moss"),
+        entity(4, "prop_model", [0; 3], json!({"model": "res://broken.glb"})),
+        solid(5, "box", json!({})),
+        entity(7, "light", [0; 3], json!({"targetname": "lamp", "start_on": "0"})),
+        with(entity(8, "prop_physics", [999, 0, 0], json!({})), wire("Broken", 0.1)),
+        with(solid(9, "trigger_once", json!({"start_disabled": "1"})), wire("triggered", 0.0)),
+    ];
+    project.json("level.tdm", &map(level))?;
+    let log = project.import()?.to_string();
+    assert!(log.contains("moss.png: not a usable image: it is in a folder that Godot ignores"), "{log}");
+    assert!(log.contains("broken.glb cannot be used"), "{log}");
+    project.run("awkward", Display::Headless)?.expect(&[])
+}

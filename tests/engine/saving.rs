@@ -49,5 +49,6 @@ light_energy = 7.0
     log.expect(&[empty, kept, cut, kept])?;
 
     project.json("inner.tdm", &map([lamp(7, 8)]))?;
-    project.run_in_editor("saving_closed", Display::Headless)?.expect(&[])
+    project.import()?.expect(&[])?;
+    project.run("saving_closed", Display::Headless)?.expect(&[])
 }

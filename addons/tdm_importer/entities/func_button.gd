@@ -58,7 +58,7 @@ func _touched(body: Node3D) -> void:
 
 
 func _pose(at: float) -> Transform3D:
-	return _drawn.translated_local(_meters(travel) * at)
+	return _drawn.translated_local(_along(travel) * at)
 
 
 func _duration() -> float:

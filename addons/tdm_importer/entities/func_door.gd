@@ -13,7 +13,7 @@ func _pose(at: float) -> Transform3D:
 	var gone: float = _displacement(at) * (first_travel.length() + travel.length())
 	var second: float = maxf(gone - first_travel.length(), 0.0)
 	var offset: Vector3 = first_travel.limit_length(gone) + travel.limit_length(second)
-	return _drawn.translated_local(_meters(offset))
+	return _drawn.translated_local(_along(offset))
 
 
 func _duration() -> float:

@@ -16,12 +16,12 @@ var _side: float = 1.0
 
 
 func _axis() -> Vector3:
-	return {"x": Vector3.RIGHT, "z": Vector3.BACK}.get(axis, Vector3.UP)
+	return Bodies.turn(self) * {"x": Vector3.RIGHT, "z": Vector3.BACK}.get(axis, Vector3.UP)
 
 
 func _pose(at: float) -> Transform3D:
 	var turn: Basis = Basis(_axis(), deg_to_rad(open_angle) * _side * _displacement(at))
-	return _drawn * Transform3D(turn, _meters(hinge) - turn * _meters(hinge))
+	return _drawn * Transform3D(turn, _along(hinge) - turn * _along(hinge))
 
 
 func _duration() -> float:
@@ -33,7 +33,7 @@ func _head_for(goal: float, activator: Node) -> void:
 		_side = 1.0
 		if activator is Node3D and activator.is_inside_tree():
 			var center: Vector3 = Bodies.bounds(self).get_center()
-			var sweep: Vector3 = _axis().cross(center - _meters(hinge)) * open_angle
+			var sweep: Vector3 = _axis().cross(center - _along(hinge)) * open_angle
 			if sweep.dot(to_local(activator.global_position) - center) > 0.0:
 				_side = -1.0
 	super(goal, activator)

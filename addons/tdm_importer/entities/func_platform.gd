@@ -115,7 +115,7 @@ func _touched(_body: Node3D) -> void:
 
 
 func _pose(at: float) -> Transform3D:
-	return _drawn.translated_local(_meters(travel) * at)
+	return _drawn.translated_local(_along(travel) * at)
 
 
 func _duration() -> float:

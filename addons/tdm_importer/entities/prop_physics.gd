@@ -61,7 +61,7 @@ func smash() -> void:
 		var radius: float = explosion_radius / TdmIo.units_per_meter(self)
 		Bodies.blast(self, radius, explosion_damage, _BLAST_FORCE, "take_damage")
 	broken.emit()
-	queue_free()
+	_vanish()
 
 
 ## Breaks it after `fuse`.
@@ -88,3 +88,16 @@ func take_damage(amount: float, source: Node = null) -> void:
 		ignite(source)
 	elif health == 0.0:
 		smash()
+
+
+## A delayed output is dropped once its source is gone, so the node outlasts the longest.
+func _vanish() -> void:
+	var longest: float = 0.0
+	for connection: Dictionary in get_meta(&"_td_outputs", []):
+		longest = maxf(longest, connection.delay)
+	if longest == 0.0:
+		queue_free()
+		return
+	hide()
+	set_deferred(&"process_mode", PROCESS_MODE_DISABLED)
+	get_tree().create_timer(longest, false).timeout.connect(queue_free)

@@ -37,7 +37,7 @@ func _tick(body: Node3D) -> void:
 
 
 func _velocity() -> Vector3:
-	return global_basis * push / TdmIo.units_per_meter(self)
+	return global_basis * Bodies.turn(self) * push / TdmIo.units_per_meter(self)
 
 
 func _throw(body: PhysicsBody3D, peak: Vector3) -> void:

@@ -31,6 +31,19 @@ pub fn on_disk(path: &GString) -> PathBuf {
     ProjectSettings::singleton().globalize_path(path).to_string().into()
 }
 
+/// The definitions that could not be loaded, and whether that has been tried again.
+static FAILED_SCRIPTS: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
+
+/// A script that preloads a map fails while that map waits for its first import, so each failure gets one more try.
+pub fn retry_failed_scripts() {
+    let untried: Vec<String> = FAILED_SCRIPTS
+        .lock()
+        .iter_mut()
+        .filter_map(|(path, tried)| (!std::mem::replace(tried, true)).then(|| path.clone()))
+        .collect();
+    untried.iter().for_each(|path| workarounds::reload(path));
+}
+
 /// The resource at `path`, whatever its class. A typed load gives the loaders a hint that scripts do not answer to.
 pub fn load(path: &str) -> Option<Gd<Resource>> {
     ResourceLoader::singleton().load(path)
@@ -55,6 +68,27 @@ impl Host for ProjectHost {
         if uids.has_id(id) { Some(uids.get_id_path(id).to_string()) } else { self.folder.localize(reference) }
     }
 
+    fn check_loadable(&self, path: &str) -> Result<(), String> {
+        let import = self.folder.read(&format!("{path}.import")).unwrap_or_default();
+        let has_no_importer = || {
+            let known = ResourceLoader::singleton().get_recognized_extensions_for_type("PackedScene");
+            paths::has_extension(path, &["bbmodel", "blend"])
+                && !known.as_slice().iter().any(|extension| paths::has_extension(path, &[&extension.to_string()]))
+        };
+        if self.folder.is_ignored(path) {
+            Err("it is in a folder that Godot ignores".into())
+        } else if String::from_utf8_lossy(&import)
+            .lines()
+            .any(|line| ["valid=false", "importer=\"keep\"", "importer=\"skip\""].contains(&line))
+        {
+            Err("Godot has not imported it".into())
+        } else if has_no_importer() {
+            Err("the project has no importer for it".into())
+        } else {
+            Ok(())
+        }
+    }
+
     fn definition(&self, path: &str) -> Result<Definition, String> {
         // The stock scripts change only with the addon, and that takes a restart.
         static STOCK: Mutex<BTreeMap<String, Definition>> = Mutex::new(BTreeMap::new());
@@ -69,7 +103,7 @@ impl Host for ProjectHost {
         {
             definition = introspect::definition(path);
         }
-        let definition = definition?;
+        let definition = definition.inspect_err(|_| _ = FAILED_SCRIPTS.lock().entry(path.into()).or_insert(false))?;
         if path.starts_with(paths::ADDON) {
             STOCK.lock().insert(path.into(), definition.clone());
         }

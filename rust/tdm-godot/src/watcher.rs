@@ -121,6 +121,7 @@ impl TdmWatcher {
         self.is_editor_importing = true;
         let assets: Vec<String> = self.assets.iter().filter(exists).cloned().collect();
         let mut reentrant = self.base_mut();
+        host::retry_failed_scripts();
         let stale = [staleness::stale_among(&maps), new_maps].concat();
         if !stale.is_empty() {
             let _quick = QuickFrames::start(false);
@@ -159,15 +160,10 @@ fn watch() -> notify::Result<(RecommendedWatcher, Receiver<(Instant, String)>)> 
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         let Some(event) = event.ok().filter(|event| !matches!(event.kind, EventKind::Access(_))) else { return };
         let paths = event.paths.iter().filter_map(|file| project.project_path(file));
-        paths.filter(|path| is_seen_by_godot(&project, path)).for_each(|path| _ = sender.send((Instant::now(), path)));
+        paths
+            .filter(|path| !paths::has_extension(path, &["import", "uid"]) && !project.is_ignored(path))
+            .for_each(|path| _ = sender.send((Instant::now(), path)));
     })?;
     watcher.watch(&root, RecursiveMode::Recursive)?;
     Ok((watcher, receiver))
-}
-
-fn is_seen_by_godot(project: &Folder, path: &str) -> bool {
-    let mut folders = path.match_indices('/').skip(2).map(|(end, _)| &path[..end]);
-    !path.contains("/.")
-        && !paths::has_extension(path, &["import", "uid"])
-        && !folders.any(|folder| project.locate(folder).join(".gdignore").exists())
 }

@@ -52,9 +52,7 @@ pub fn reload_changed(files: &[Text], project: &Folder) -> bool {
         let Ok(written) = project.locate(file).metadata().and_then(|metadata| metadata.modified()) else { continue };
         any |= SEEN.lock().insert(file.clone(), written).map_or(written > started, |seen| seen != written);
         if any {
-            // A script has one instance whatever the mode, and only this one makes Godot read its file again.
-            let mode = if paths::has_extension(file, &["gd"]) { CacheMode::IGNORE } else { CacheMode::REPLACE };
-            ResourceLoader::singleton().load_ex(file.as_str()).cache_mode(mode).done();
+            reload(file);
         }
     }
     any
@@ -69,4 +67,11 @@ pub fn register_importer_in_first_scan() {
         importer::register(&mut stand_in);
         stand_in.free();
     }
+}
+
+/// Makes the editor read a script or scene from its file again.
+pub fn reload(file: &str) {
+    // A script has one instance whatever the mode, and only this one makes Godot read its file again.
+    let mode = if paths::has_extension(file, &["gd"]) { CacheMode::IGNORE } else { CacheMode::REPLACE };
+    ResourceLoader::singleton().load_ex(file).cache_mode(mode).done();
 }

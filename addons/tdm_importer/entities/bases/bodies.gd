@@ -131,3 +131,8 @@ static func _shape_bounds(shape: Shape3D) -> AABB:
 	for point: Vector3 in points:
 		box = box.expand(point)
 	return box
+
+
+## How the prefab that holds a brush entity is turned. The entity's own node never is.
+static func turn(entity: Node) -> Basis:
+	return entity.get_meta(&"_td_basis", Basis.IDENTITY)

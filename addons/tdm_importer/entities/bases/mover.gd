@@ -45,6 +45,11 @@ func _meters(units: Vector3) -> Vector3:
 	return units / TdmIo.units_per_meter(self)
 
 
+## A direction that the map gives in its own units, in this node's space.
+func _along(units: Vector3) -> Vector3:
+	return Bodies.turn(self) * _meters(units)
+
+
 func _start_at(at: float) -> void:
 	_goal = at
 	_set_progress(at)

@@ -18,6 +18,8 @@ const TDM_COLOR: Color = Color(0.9, 0.6, 0.1)
 @export var touch: bool = true
 
 var _is_enabled: bool = true
+## A volume that its own output enables again waits for the next entry.
+var _is_firing: bool = false
 var _inside: Array[Node3D] = []
 ## The instance ids of the bodies that cannot set it off again yet.
 var _cooling: Dictionary[int, bool] = {}
@@ -30,9 +32,13 @@ func _ready() -> void:
 	body_exited.connect(_on_body_exited)
 
 
-## Lets it work.
+## Lets it work, also on the bodies that are already inside.
 func enable() -> void:
+	var was_enabled: bool = _is_enabled
 	_is_enabled = true
+	for body: Variant in _inside.duplicate():
+		if touch and not was_enabled and not _is_firing and is_instance_valid(body):
+			_set_off(body)
 	_keep_ticking()
 
 
@@ -101,8 +107,10 @@ func _set_off(activator: Node) -> void:
 	elif _cooldown() > 0.0:
 		_cooling[id] = true
 		Bodies.restart(self, null).tween_callback(_cool.bind(id)).set_delay(_cooldown())
+	_is_firing = true
 	triggered.emit(activator)
 	_act(activator)
+	_is_firing = false
 
 
 func _cool(id: int) -> void:

@@ -71,7 +71,7 @@ static func find(receiver: Node, input: String, has_value: bool) -> Member:
 	var member: Member = table.get(input)
 	if member and member.kind == Member.Kind.METHOD:
 		return member
-	for spelling: String in [input.to_pascal_case(), input.to_camel_case()]:
+	for spelling: String in [input.to_pascal_case(), input.to_camel_case(), input.to_snake_case()]:
 		var other: Member = table.get(spelling)
 		if other and other.kind == Member.Kind.METHOD:
 			return other

@@ -17,7 +17,7 @@ static func wire(entities: Array[Node]) -> void:
 		for connection: Dictionary in entity.get_meta(&"_td_outputs", []):
 			var output: StringName = connection["output"]
 			if not entity.has_signal(output):
-				output = output.to_pascal_case()
+				output = _respelled(entity, output)
 				if not entity.has_signal(output):
 					continue
 			if not entity.is_connected(output, handler):
@@ -49,6 +49,15 @@ static func deliver(
 	return TdmIo._invoke_all(from, target, input, given)
 
 
+## The entity's signal of that name, as written or in PascalCase or snake_case.
+static func _respelled(entity: Node, output: String) -> String:
+	if not entity.has_signal(output):
+		for spelling: String in [output.to_pascal_case(), output.to_snake_case()]:
+			if entity.has_signal(spelling):
+				return spelling
+	return output
+
+
 static func _on_signal(...values: Array) -> void:
 	fire(values[-2], values[-1], values.slice(0, -2))
 
@@ -62,7 +71,7 @@ static func _run_connections(
 			return
 		var connection: Dictionary = connections[index]
 		var written: String = connection.output
-		if written != output and (entity.has_signal(written) or written.to_pascal_case() != output):
+		if written != output and _respelled(entity, written) != output:
 			continue
 		if not Cascade.spend():
 			return

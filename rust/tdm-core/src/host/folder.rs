@@ -36,6 +36,12 @@ impl Folder {
         inside(file, &self.root).or_else(|| inside(&file.canonicalize().ok()?, &self.root.canonicalize().ok()?))
     }
 
+    /// Whether Godot passes over this path: it is hidden, or below a folder that holds a `.gdignore`.
+    pub fn is_ignored(&self, path: &str) -> bool {
+        let mut folders = path.match_indices('/').skip(2).map(|(end, _)| &path[..end]);
+        path.contains("/.") || folders.any(|folder| self.locate(folder).join(".gdignore").exists())
+    }
+
     /// Godot keeps an imported file's uid in the `.import` file beside it.
     fn find_uids(&self) -> HashMap<String, String> {
         let uid_and_path = |import: String| {

@@ -39,6 +39,11 @@ pub trait Host {
         text_resource::load(self, path)
     }
 
+    /// Whether a scene may refer to this existing file. One reference that Godot cannot load fails the whole scene.
+    fn check_loadable(&self, _path: &str) -> Result<(), String> {
+        Ok(())
+    }
+
     /// The entity class that a script or a scene defines.
     fn definition(&self, path: &str) -> Result<Definition, String> {
         Ok(definitions::without_engine(path))

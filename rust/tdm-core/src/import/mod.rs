@@ -42,7 +42,7 @@ pub struct Import<'a> {
 impl Import<'_> {
     /// Builds and saves the scene.
     ///
-    /// A file that is empty, cut off or damaged never replaces a good scene. With none there, what is intact is built.
+    /// A file that is empty, cut off or damaged, or an entity script with an error, never replaces a good scene. With none there, what is intact is built.
     /// An editor's backup gets an empty scene and no message.
     pub fn run(self) -> (Report, Record) {
         let Self { path, save_path, host, project, options } = self;
@@ -54,8 +54,8 @@ impl Import<'_> {
         };
         let mut record = Record::new(path, save_path, recorder, project, &options);
         let scene_file = save_path.with_added_extension("scn");
-        let whole =
-            scene.is_some() && ![Kind::Damaged, Kind::Syntax, Kind::Corrupt].iter().any(|&kind| report.has(kind));
+        let whole = scene.is_some()
+            && ![Kind::Damaged, Kind::Syntax, Kind::Corrupt, Kind::BadDefinition].iter().any(|&kind| report.has(kind));
         let keep = !whole && scene_file.exists() && Record::load(save_path).is_some_and(|last| last.good);
         let unwritable = |error: io::Error| {
             Problem::new(

@@ -23,6 +23,7 @@ pub enum Question {
     Find(Text, Pattern),
     ImageSize(Text),
     Localize(Text),
+    Loadable(Text),
     Resource(Text),
     Definition(Text),
 }
@@ -72,6 +73,7 @@ impl<'a> Recorder<'a> {
                 Question::Find(folder, pattern) => drop(self.find(folder, pattern)),
                 Question::ImageSize(path) => drop(self.image_size(path)),
                 Question::Localize(reference) => drop(self.localize(reference)),
+                Question::Loadable(path) => drop(self.check_loadable(path)),
                 Question::Resource(path) => drop(self.resource(path)),
                 Question::Definition(path) => drop(self.definition(path)),
             }
@@ -133,6 +135,15 @@ impl Host for Recorder<'_> {
         path
     }
 
+    fn check_loadable(&self, path: &str) -> Result<(), String> {
+        self.note(
+            Question::Loadable(path.into()),
+            &format!("{path}.import"),
+            || self.host.check_loadable(path),
+            |outcome| digest(outcome),
+        )
+    }
+
     fn resource(&self, path: &str) -> Result<Object, String> {
         self.note(Question::Resource(path.into()), path, || self.host.resource(path), digest_of_debug)
     }
@@ -144,6 +155,10 @@ impl Host for Recorder<'_> {
         let question = Question::Definition(path.into());
         let definition = self.note(question.clone(), path, || self.host.definition(path), digest_of_debug);
         self.add_sources(&question, definition.iter().flat_map(|definition| &definition.sources).map(Text::as_str));
+        if let Some(Asked(_, _, files)) = self.asked.borrow_mut().get_mut(&question).filter(|_| definition.is_err()) {
+            // The fault may lie in any file that it loads, so no stamp vouches for this answer.
+            files[0].1 = 0;
+        }
         definition
     }
 

@@ -72,7 +72,7 @@ kinds! {
     MissingWad: Warning, "Copy the WAD anywhere into the project, or add images of those names to the texture folder.";
     MissingPalette: Warning, "Copy the game's palette.lmp anywhere into the project.";
     BadWad: Warning, "Copy the WAD into the project again; if the project uses Git LFS, run `git lfs pull`.";
-    BadDefinition: Warning, "Open it in Godot and mend it; its root must be a node.";
+    BadDefinition: Error, "Open it in Godot and mend it; its root must be a node.";
     Unresolved: Warning, "Correct the name in the map editor, unless the game adds it while running.";
     NoNavigation: Warning, "Give the map a floor that collides, or turn off navigation/bake.";
     UnknownClass: Warning, "Add a scene or script of that name to the entity folder.";

@@ -66,7 +66,7 @@ impl Class {
         let translated = stock.filter(|stock| !stock.is_empty() && !catalog.overrides(&name)).map(str::to_lowercase);
         let (declared_as, name) = (name.clone(), renamed.or(translated).unwrap_or(name));
         let found = catalog.find(&name, &declared_as, report);
-        let defined = found.is_some();
+        let defined = found.is_some() || catalog.overrides(&name);
         let Entry { mut definition, is_stock, has_fgd } =
             found.unwrap_or(Entry { definition: Definition::default(), is_stock: true, has_fgd: false });
         let members_are_known = !definition.engine_signals.is_empty();

@@ -211,6 +211,18 @@ impl<'a> Entity<'a> {
     fn read_build_keys(&mut self, report: &mut Report) {
         let keys = self.keys();
         let phong = keys.boolean("_phong").unwrap_or(false).then(|| keys.number("_phong_angle").unwrap_or(89.0) as u8);
+        let definition = &self.class.definition;
+        if definition.solid
+            && self.shapes.is_empty()
+            && !self.is_world()
+            && self.class.physics != Physics::None
+            && self.translated.is_none()
+        {
+            keys.complain(
+                Kind::BadNode,
+                format!("{} is made of brushes, and has none directly inside it", self.classname),
+            );
+        }
         let (collision, culls_void) = (self.choose_collision(&keys), keys.boolean("_cull_void_faces"));
         report.extend(keys.take_problems());
         (self.collision, self.culls_void, self.smooth_angle) = (collision, culls_void, phong.unwrap_or(0));

@@ -23,6 +23,7 @@ pub fn find_by_name(keys: &Keys, palette: &mut Palette) -> Option<String> {
     let relative = reference.strip_prefix(paths::ROOT).unwrap_or(reference);
     let name = format!("{}{}", paths::folder_of(relative), paths::stem(relative));
     let found = ["res://", "res://models"].iter().find_map(|root| palette.index.file(root, &name, &MODEL_EXTENSIONS));
+    let found = found.filter(|path| palette.host.check_loadable(path).is_ok());
     if found.is_none() {
         keys.complain_once(
             Kind::MissingModel,

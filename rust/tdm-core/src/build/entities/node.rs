@@ -13,7 +13,7 @@ use crate::definitions::parse;
 use crate::limits;
 use crate::map::{NodeKind, Output};
 use crate::report::{Kind, Report};
-use crate::scene::{Node, Object, Value};
+use crate::scene::{Node, Object, Reals, Value};
 
 pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, is_baked: bool, report: &mut Report) -> Node {
     let keys = entity.keys();
@@ -36,6 +36,14 @@ pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, is_baked: b
     }
     set_layers(&mut object, entity, &keys);
     visuals::limit_to_views(&mut object, entity.views);
+    let turn = entity.placed.placement.transform.matrix3;
+    if entity.position().is_none() && turn != DMat3::IDENTITY {
+        object.set("metadata/_td_basis", Value::Reals(Reals::Basis, turn.as_mat3().transpose().to_cols_array().into()));
+    }
+    if definition.scene.is_some() {
+        // The scene's own children may have any plain name.
+        body.nodes.iter_mut().for_each(|child| child.name = format!("_td_{}", child.name).into());
+    }
     let model = match entity.classname.to_ascii_lowercase().as_str() {
         "misc_model" if entity.class.is_stock => model::find_by_name(&keys, palette),
         _ if definition.shows_model => keys.file("model", &model::MODEL_EXTENSIONS, palette.host),

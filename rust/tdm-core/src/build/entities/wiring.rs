@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, LazyLock};
 
+use heck::{ToLowerCamelCase, ToPascalCase, ToSnakeCase};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -90,12 +91,12 @@ fn one_of_each_class<'e, 'a>(named: &BTreeMap<&str, Vec<&'e Entity<'a>>>, target
     found
 }
 
-/// Whether two names are one in snake_case, PascalCase or camelCase.
-fn same(a: &str, b: &str) -> bool {
-    let letters = |name: &str| {
-        name.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase()).collect::<Vec<_>>()
-    };
-    a == b || letters(a) == letters(b)
+/// Whether the running game takes `written` for the method or signal `name`.
+fn same(name: &str, written: &str) -> bool {
+    name == written
+        || [written.to_snake_case(), written.to_pascal_case(), written.to_lower_camel_case()]
+            .iter()
+            .any(|spelling| spelling == name)
 }
 
 fn has_output(class: &Class, output: &str) -> bool {
@@ -108,12 +109,8 @@ fn has_input(class: &Class, input: &str) -> bool {
     let (Definition { inputs, properties, variables, .. }, engine) = (&class.definition, &*ENGINE_INPUTS);
     let settable =
         properties.iter().filter(|key| key.delivery != Delivery::Metadata).map(|key| &key.name).chain(variables);
-    let mut names = inputs
-        .iter()
-        .map(|known| &known.name)
-        .chain(settable)
-        .chain(&engine.built_in)
-        .chain(&engine.methods)
-        .chain(&engine.properties);
-    !class.members_are_known || names.any(|name| same(name, input))
+    !class.members_are_known
+        || inputs.iter().map(|known| &known.name).chain(&engine.methods).any(|name| same(name, input))
+        || settable.chain(&engine.properties).any(|name| name == input)
+        || engine.built_in.iter().any(|name| name.eq_ignore_ascii_case(input))
 }

@@ -27,18 +27,21 @@ pub fn project_material(host: &dyn Host, path: &str, image_size: Option<DVec2>) 
 
 /// The properties of the material file at `path`.
 pub fn load(host: &dyn Host, path: &str) -> Result<Object, Problem> {
-    let checked = host.resource(path).and_then(|object| match object.class.as_str() {
-        "StandardMaterial3D" | "ORMMaterial3D" | "ShaderMaterial" => Ok(object),
-        class => Err(format!("it is a {class}")),
-    });
+    let checked =
+        host.check_loadable(path).and_then(|()| host.resource(path)).and_then(|object| match object.class.as_str() {
+            "StandardMaterial3D" | "ORMMaterial3D" | "ShaderMaterial" => Ok(object),
+            class => Err(format!("it is a {class}")),
+        });
     checked.map_err(|cause| {
         Problem::new(Kind::BadMaterial, path, Place::File, format!("not a usable 3D material: {cause}"))
     })
 }
 
 pub fn image_size(host: &dyn Host, path: &str) -> Result<DVec2, Problem> {
-    let size =
-        host.image_size(path).and_then(|size| (size.min_element() > 0).then_some(size).ok_or("it is empty".into()));
+    let size = host
+        .image_size(path)
+        .and_then(|size| host.check_loadable(path).map(|()| size))
+        .and_then(|size| (size.min_element() > 0).then_some(size).ok_or("it is empty".into()));
     let unusable = |cause| Problem::new(Kind::BadImage, path, Place::File, format!("not a usable image: {cause}"));
     size.map(|size| size.as_dvec2()).map_err(unusable)
 }

@@ -2,15 +2,15 @@ extends Node3D
 ## Starts the walk, or with `-- --screenshot=<path>` saves a picture and quits.
 
 const SCREENSHOT_ARGUMENT: String = "--screenshot="
-## The sky's light and the shadows take a few frames to settle.
-const SETTLING_FRAMES: int = 4
+## The sky's light and the shadows are there by the second frame.
+const SETTLING_FRAMES: int = 2
 ## Whoever walks off the edge of the terrain starts again from this depth.
 const LOWEST_HEIGHT: float = -60.0
 ## The Compatibility renderer adds a light with shadows after tone mapping, far brighter.
 const COMPATIBILITY_SUN_SHARE: float = 0.08
 
-@onready var _map: Node3D = $Monastery
-@onready var _sun: DirectionalLight3D = $Sun
+@onready var _map: TdmMap = $Monastery
+@onready var _sun: DirectionalLight3D = $Monastery/sun
 @onready var _player: CharacterBody3D = $Player
 @onready var _hud: CanvasLayer = $Hud
 @onready var _viewpoint: Camera3D = $Viewpoint
@@ -44,6 +44,8 @@ func _save_screenshot(path: String) -> void:
 		push_error("Cannot save %s: nothing is drawn with --headless." % path)
 		get_tree().quit(1)
 		return
+	# Filtering the sky at full size takes a software renderer longer than the picture does.
+	get_world_3d().environment.sky.radiance_size = Sky.RADIANCE_SIZE_32
 	_hud.hide()
 	_viewpoint.make_current()
 	for _frame: int in SETTLING_FRAMES:

@@ -10,11 +10,13 @@ const PITCH_LIMIT: float = 1.5
 
 @onready var _eyes: Camera3D = $Eyes
 @onready var _reach: RayCast3D = $Eyes/Reach
+@onready var _sight: RayCast3D = $Eyes/Sight
 
 
 func _ready() -> void:
 	floor_snap_length = STEP_HEIGHT
 	_reach.add_exception(self)
+	_sight.add_exception(self)
 
 
 func _unhandled_input(event: InputEvent) -> void:

@@ -9,6 +9,7 @@ mod csg;
 mod editors;
 mod harness_checks;
 mod io;
+mod live_link;
 mod look;
 mod materials;
 mod node_rules;

@@ -7,6 +7,7 @@ pub mod formats;
 pub mod host;
 pub mod import;
 pub mod limits;
+pub mod live;
 pub mod map;
 pub mod report;
 pub mod scene;

@@ -50,3 +50,11 @@ pub const SCATTER_COPIES: usize = 4_000_000;
 pub const LIGHTMAP_SIDE: u32 = 16_384;
 /// Nodes in one scene. A packed scene cannot address more than 2^18 names.
 pub const SCENE_NODES: usize = 250_000;
+/// Bytes in one line sent to the live link.
+pub const LINK_LINE_BYTES: u64 = 64 << 20;
+/// Connections that the live link holds at once.
+pub const LINK_CONNECTIONS: usize = 16;
+/// Maps with a live session at once.
+pub const LINK_SESSIONS: usize = 32;
+/// Edits in one batch of the live link. The map editor sends the whole map instead of more than 500.
+pub const LINK_EDITS: usize = 2000;

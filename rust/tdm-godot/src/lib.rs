@@ -5,6 +5,7 @@ mod host;
 mod importer;
 mod instantiate;
 mod introspect;
+mod link;
 mod log;
 mod model;
 mod navigation;

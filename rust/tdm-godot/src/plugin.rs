@@ -21,6 +21,7 @@ impl IEditorPlugin for TdmPlugin {
         watcher.set_name("TdmWatcher");
         plugin.add_child(&watcher);
         editor_configs::register(&mut plugin, &watcher);
+        crate::link::register(&mut plugin);
     }
 
     fn exit_tree(&mut self) {

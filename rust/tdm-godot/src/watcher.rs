@@ -99,7 +99,7 @@ impl TdmWatcher {
     #[func]
     pub fn reimport_stale(&mut self) -> PackedStringArray {
         let mut files = files();
-        if self.is_editor_importing || files.is_scanning() {
+        if self.is_editor_busy() {
             return PackedStringArray::new();
         }
         self.take_events();
@@ -137,6 +137,11 @@ impl TdmWatcher {
 }
 
 impl TdmWatcher {
+    /// Whether the editor is scanning or importing.
+    pub fn is_editor_busy(&self) -> bool {
+        self.is_editor_importing || files().is_scanning()
+    }
+
     fn take_events(&mut self) {
         while let Some((time, path)) = self.events.as_ref().and_then(|(_, events)| events.try_recv().ok()) {
             self.written.insert(path);
@@ -149,7 +154,7 @@ impl TdmWatcher {
     }
 }
 
-fn files() -> Gd<EditorFileSystem> {
+pub fn files() -> Gd<EditorFileSystem> {
     EditorInterface::singleton().get_resource_filesystem().expect("the editor has a file system")
 }
 

@@ -59,7 +59,7 @@ pub fn cases() -> Vec<Case> {
     .collect()
 }
 
-fn prepare(project: &Project, path: &str, (level, prefab): Maps, binary: bool) -> Result<()> {
+pub fn prepare(project: &Project, path: &str, (level, prefab): Maps, binary: bool) -> Result<()> {
     for material in MATERIALS {
         project.png(&format!("textures/{material}.png"), [64, 64], [128, 128, 128, 255])?;
     }
@@ -99,7 +99,7 @@ fn outdoors() -> Value {
 }
 
 /// A grid of rooms with ten brushes each.
-fn rooms(count: i32, columns: i32) -> Value {
+pub fn rooms(count: i32, columns: i32) -> Value {
     let boxes = (0..count).flat_map(|room| {
         let place = |[x, y, z]: [i32; 3]| [x + room % columns * ROOM_SIZE, y, z + room / columns * ROOM_SIZE];
         ROOM.map(|(min, max, material)| (place(min), place(max), MATERIALS[material]))

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use xtask::godot::Display;
+use xtask::godot::{Display, Renderer};
 use xtask::project::Project;
 use xtask::system;
 
@@ -18,6 +18,8 @@ use super::{Case, Rivals};
 pub const PHYSICS_ENGINES: [&str; 2] = ["GodotPhysics3D", "Jolt Physics"];
 /// A script beside a case's map that takes further times, and prints them as an object with their labels.
 pub const OWN_SCRIPT: &str = "times.gd";
+/// The same, as an autoload of an editor with a window.
+pub const EDITOR_SCRIPT: &str = "editor_times.gd";
 /// Where a peer's scene is saved. The editor does not look there.
 const PEER_SCENE: &str = "user://peer.scn";
 
@@ -77,13 +79,12 @@ impl<'a> Bench<'a> {
         for script in ["time_imports.gd", "time_peer.gd", "time_loads.gd"] {
             project.copy(format!("rust/xtask/scripts/{script}"), script)?;
         }
-        project.setting("autoload/TimeImports", r#""res://time_imports.gd""#)?;
         Ok(Self { project, runs, peers, qbsp })
     }
 
     pub fn measure(&self, case: &Case) -> Result<Times> {
         let map = format!("res://{}", case.map);
-        let imports: Vec<Import> = self.timed(&["--editor"], &[&map])?;
+        let imports: Vec<Import> = self.timed_in_editor("time_imports.gd", Display::Headless, &map)?;
         let stage =
             |(index, stage): (usize, &Stage)| (stage.name.clone(), median(&imports, |run| run.stages[index].ms));
         let mut times = Times {
@@ -104,11 +105,16 @@ impl<'a> Bench<'a> {
     }
 
     fn own_times(&self, map: &str) -> Result<Vec<(String, f64)>> {
-        let script = Path::new(map).with_file_name(OWN_SCRIPT).display().to_string();
-        if !self.project.path(&script).exists() {
-            return Ok(Vec::new());
-        }
-        let runs: Vec<BTreeMap<String, f64>> = self.timed(&["--script", &script], &[&format!("res://{map}")])?;
+        let beside = |name| {
+            Some(Path::new(map).with_file_name(name).display().to_string())
+                .filter(|script| self.project.path(script).exists())
+        };
+        let map = format!("res://{map}");
+        let runs: Vec<BTreeMap<String, f64>> = match (beside(OWN_SCRIPT), beside(EDITOR_SCRIPT)) {
+            (Some(script), _) => self.timed(&["--script", &script], &[&map])?,
+            (_, Some(script)) => self.timed_in_editor(&script, Display::Window(Renderer::Compatibility), &map)?,
+            _ => return Ok(Vec::new()),
+        };
         Ok(runs[0].keys().map(|label| (label.clone(), median(&runs, |run| run[label]))).collect())
     }
 
@@ -148,10 +154,26 @@ impl<'a> Bench<'a> {
         self.project.setting("physics/3d/physics_engine", &format!("\"{engine}\""))
     }
 
+    fn timed_in_editor<T: DeserializeOwned>(&self, script: &str, display: Display, map: &str) -> Result<Vec<T>> {
+        let settings = std::fs::read(self.project.path("project.godot"))?;
+        self.project.setting("autoload/Times", &format!("\"res://{script}\""))?;
+        let timed = self.timed_on(display, &["--editor"], &[map]);
+        self.project.write("project.godot", settings)?;
+        // Otherwise the next editor would open the same scenes and the live link.
+        for state in ["editor_layout.cfg", "project_metadata.cfg"] {
+            self.project.write(&format!(".godot/editor/{state}"), "")?;
+        }
+        timed
+    }
+
     /// Runs a script that takes the number of runs before `arguments`, and prints a line for each run.
     fn timed<T: DeserializeOwned>(&self, options: &[&str], arguments: &[&str]) -> Result<Vec<T>> {
+        self.timed_on(Display::Headless, options, arguments)
+    }
+
+    fn timed_on<T: DeserializeOwned>(&self, display: Display, options: &[&str], arguments: &[&str]) -> Result<Vec<T>> {
         let count = self.runs.to_string();
-        let log = self.project.godot(Display::Headless, options, &[&[count.as_str()], arguments].concat())?;
+        let log = self.project.godot(display, options, &[&[count.as_str()], arguments].concat())?;
         let timed: Vec<T> = log.lines_after("timed ").map(serde_json::from_str).collect::<Result<_, _>>()?;
         // After a script error GDScript carries on with the work half done.
         let is_whole = timed.len() == self.runs as usize && log.lines_after("SCRIPT ERROR:").next().is_none();

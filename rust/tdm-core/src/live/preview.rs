@@ -1,0 +1,81 @@
+//! The scene that shows a draft, and how it differs from the one before.
+
+use glam::Affine3A;
+use rustc_hash::FxHashMap;
+
+use super::protocol;
+use crate::build::{self, Built, Options, WorldCollision};
+use crate::host::Host;
+use crate::import;
+use crate::map::Map;
+use crate::report::Report;
+use crate::scene::Node;
+
+/// What there is to see of a map.
+pub struct Preview {
+    /// The children of the map's root.
+    pub nodes: Vec<Node>,
+    pub warnings: Vec<String>,
+}
+
+impl Preview {
+    /// Builds the map as an import would, less collision and navigation.
+    pub fn build(map: &Map, path: &str, host: &dyn Host, options: Options) -> Result<Self, String> {
+        let options = Options { bake_navigation: false, world_collision: WorldCollision::None, ..options };
+        let Built { scene, report } = import::guarded(path, || {
+            let mut report = Report::default();
+            let scene = build::build(map, path, host, &options, &mut report);
+            Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report }
+        });
+        let mut root = scene.ok_or_else(|| report.problems().last().map(ToString::to_string).unwrap_or_default())?.root;
+        drop_collision(&mut root);
+        Ok(Self { nodes: root.children, warnings: protocol::warnings(&report) })
+    }
+}
+
+fn drop_collision(node: &mut Node) {
+    node.object.properties.retain(|(name, _)| name != "metadata/_td_sources");
+    node.children.retain(|child| child.object.class != "CollisionShape3D" || !child.children.is_empty());
+    node.children.iter_mut().for_each(drop_collision);
+}
+
+/// One step from a tree to the next. Paths start at the root, as `.`.
+#[derive(Debug, PartialEq)]
+pub enum Change {
+    Remove(String),
+    /// Adds a node with all below it to the node at the path.
+    Add(String, Box<Node>),
+    Move(String, Affine3A),
+}
+
+/// The steps that turn `old` into `new`, but for the order of siblings.
+pub fn changes(old: &[Node], new: &[Node]) -> Vec<Change> {
+    let mut changes = Vec::new();
+    compare(old, new, ".", &mut changes);
+    changes
+}
+
+fn compare(old: &[Node], new: &[Node], parent: &str, changes: &mut Vec<Change>) {
+    let path = |node: &Node| format!("{parent}/{}", node.name);
+    let mut unmatched: FxHashMap<_, _> = new.iter().map(|node| (&node.name, node)).collect();
+    for before in old {
+        let Some(after) = unmatched.get(&before.name).copied().filter(|after| is_same_kind(before, after)) else {
+            changes.push(Change::Remove(path(before)));
+            continue;
+        };
+        unmatched.remove(&before.name);
+        if before.transform != after.transform {
+            changes.push(Change::Move(path(after), after.transform));
+        }
+        if !(before.children.is_empty() && after.children.is_empty()) {
+            compare(&before.children, &after.children, &path(after), changes);
+        }
+    }
+    let added = new.iter().filter(|node| unmatched.contains_key(&node.name));
+    changes.extend(added.map(|node| Change::Add(parent.into(), Box::new(node.clone()))));
+}
+
+/// Whether they differ in their transforms and their children at most.
+fn is_same_kind(a: &Node, b: &Node) -> bool {
+    (a.id, &a.instance, &a.groups, &a.object) == (b.id, &b.instance, &b.groups, &b.object)
+}

@@ -1,0 +1,143 @@
+//! Building the drafts of the shown maps on another thread, and swapping in what changed.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use godot::classes::RenderingServer;
+use godot::prelude::*;
+use tdm_core::live::{self, Change, Draft, Preview};
+
+use super::shown;
+use super::stand_in::StandIn;
+use crate::host::ProjectHost;
+use crate::settings;
+use crate::staleness::Imported;
+
+type Outcome = Result<(Arc<Preview>, Vec<Change>), String>;
+
+#[derive(Default)]
+struct Previewed {
+    /// Of the latest draft that was built, or that failed to.
+    revision: Option<u64>,
+    /// The last one that could be built.
+    preview: Option<Arc<Preview>>,
+    error: Option<String>,
+    stand_ins: Vec<StandIn>,
+}
+
+struct Job {
+    /// None once the map is no longer previewed, since the changes start from its last preview.
+    path: Option<String>,
+    revision: u64,
+    thread: JoinHandle<Outcome>,
+}
+
+/// One build runs at a time, and the edits that come meanwhile make up the next.
+#[derive(Default)]
+pub struct Previews {
+    by_path: BTreeMap<String, Previewed>,
+    job: Option<Job>,
+}
+
+impl Previews {
+    /// Moves towards showing exactly `drafts`, with nodes below `parent`.
+    pub fn update(&mut self, drafts: &[(shown::Map, Draft)], parent: &Gd<Node>) {
+        self.retain(|path| drafts.iter().any(|(map, _)| map.path == path));
+        for previewed in self.by_path.values_mut() {
+            previewed.stand_ins.retain(|stand_in| drafts.iter().any(|(map, _)| map.id == stand_in.map.id));
+        }
+        if let Some(Job { path, revision, thread }) = self.job.take_if(|job| job.thread.is_finished()) {
+            let outcome = thread.join().unwrap_or_else(|_| Err("the build stopped".into()));
+            if let Some(previewed) = path.and_then(|path| self.by_path.get_mut(&path)) {
+                previewed.finish(revision, outcome);
+            }
+        }
+        for (map, _) in drafts {
+            let Previewed { preview, stand_ins, .. } = self.by_path.entry(map.path.clone()).or_default();
+            if let Some(preview) = preview.as_ref().filter(|_| stand_ins.iter().all(|known| known.map.id != map.id)) {
+                stand_ins.push(StandIn::new(map, &preview.nodes, parent));
+            }
+        }
+        self.by_path.values_mut().flat_map(|previewed| &mut previewed.stand_ins).for_each(StandIn::follow);
+
+        let behind = drafts.iter().filter(|(map, draft)| self.revision(&map.path) != Some(draft.revision));
+        let next = behind.min_by_key(|(map, _)| self.revision(&map.path));
+        if let Some((map, draft)) = next.filter(|_| self.job.is_none()) {
+            let previewed = self.by_path.entry(map.path.clone()).or_default();
+            match start(&map.path, draft, previewed.preview.clone()) {
+                Ok(job) => self.job = Some(job),
+                Err(error) => previewed.finish(draft.revision, Err(error)),
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.retain(|_| false);
+    }
+
+    /// Waits for the running build, which must not outlive the library.
+    pub fn wait(&mut self) {
+        let Some(job) = self.job.take() else { return };
+        while !job.thread.is_finished() {
+            // Loading a resource can wait for the renderer, which runs on this thread.
+            RenderingServer::singleton().force_sync();
+            thread::sleep(Duration::from_millis(1));
+        }
+        _ = job.thread.join();
+    }
+
+    pub fn revision(&self, path: &str) -> Option<u64> {
+        self.by_path.get(path)?.revision
+    }
+
+    pub fn root(&self, path: &str) -> Option<Gd<Node3D>> {
+        Some(self.by_path.get(path)?.stand_ins.first()?.root.clone())
+    }
+
+    /// The warnings of the map's latest build, or why it failed.
+    pub fn outcome(&self, path: &str) -> Result<Vec<String>, String> {
+        match self.by_path.get(path) {
+            Some(Previewed { error: Some(error), .. }) => Err(error.clone()),
+            Some(Previewed { preview: Some(preview), .. }) => Ok(preview.warnings.clone()),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    pub fn summary(&self) -> Option<String> {
+        let error = self.by_path.values().find_map(|previewed| previewed.error.clone());
+        let paths: Vec<&str> = self.by_path.keys().map(String::as_str).collect();
+        error.or_else(|| (!paths.is_empty()).then(|| format!("Showing unsaved edits to {}", paths.join(", "))))
+    }
+
+    fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.by_path.retain(|path, _| keep(path));
+        if let Some(job) = &mut self.job {
+            job.path.take_if(|path| !keep(path));
+        }
+    }
+}
+
+impl Previewed {
+    fn finish(&mut self, revision: u64, outcome: Outcome) {
+        (self.revision, self.error) = (Some(revision), outcome.as_ref().err().cloned());
+        if let Ok((preview, changes)) = outcome {
+            self.stand_ins.iter_mut().for_each(|stand_in| stand_in.apply(&changes, &preview.nodes));
+            self.preview = Some(preview);
+        }
+    }
+}
+
+fn start(path: &str, draft: &Draft, before: Option<Arc<Preview>>) -> Result<Job, String> {
+    let imported = Imported::at(path).ok_or_else(|| format!("{path} is not imported by TDM Importer"))?;
+    let options = settings::options(&imported.options)?;
+    let (host, map, own_path) = (ProjectHost::new(), draft.map.clone(), path.to_owned());
+    let build = move || -> Outcome {
+        let preview = Preview::build(&map, &own_path, &host, options)?;
+        let changes = before.map(|before| live::changes(&before.nodes, &preview.nodes)).unwrap_or_default();
+        Ok((Arc::new(preview), changes))
+    };
+    let thread = thread::Builder::new().name("tdm preview".into()).stack_size(8 << 20).spawn(build);
+    Ok(Job { path: Some(path.into()), revision: draft.revision, thread: thread.map_err(|error| error.to_string())? })
+}

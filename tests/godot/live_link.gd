@@ -1,0 +1,287 @@
+@tool
+extends "res://tests/harness/test_case.gd"
+
+const Client = preload("res://link_client.gd")
+const MOVE = '[{"op":"translate","ids":[3],"offset":[32,0,0]}]'
+
+var level = ProjectSettings.globalize_path("res://level.tdm")
+var settings = EditorInterface.get_editor_settings()
+var port = settings.get_project_metadata("tdm", "live_link_port", 0)
+
+@onready var link = get_tree().root.find_child("TdmLink", true, false)
+
+
+func test_it_is_off_until_asked_for_and_waits_for_a_taken_port():
+	equal(link.status_text(), "Off")
+	var rival = TCPServer.new()
+	equal(rival.listen(port, "127.0.0.1"), OK)
+	_switch(true)
+	check(link.status_text().begins_with("Waiting for port %d" % port))
+	rival.stop()
+	await _until(func(): return link.status_text() == "Listening on port %d" % port)
+
+
+func test_status_and_the_small_events():
+	await _show("game.tscn")
+	var client = await _client()
+	var status = await client.ask("status")
+	check('"seq":1}' in client.line and '"epoch":0}' in client.line, client.line)
+	equal(status.project, level.get_base_dir())
+	equal([status.scene, int(status.pid)], ["res://game.tscn", OS.get_process_id()])
+	equal(status.maps, [{"path": level, "epoch": 0.0}])
+	equal((await client.ask("hello")).godot, Engine.get_version_info().string)
+	equal((await client.ask("focus")).ok, true)
+	_save("new.tres", '[gd_resource type="Resource" format=3]\n[resource]\n')
+	var scan = (await client.ask("scan")).scan
+	while (await client.ask("status")).scanned < scan:
+		pass
+	equal(EditorInterface.get_resource_filesystem().get_file_type("res://new.tres"), "Resource")
+	for event in ["play", "capture", "walkable", "project_settings", "export_game_config", ""]:
+		var reply = await client.send('{"event":"%s"}\n' % event)
+		equal(reply, {"ok": false, "error": "unknown event"})
+
+
+func test_only_maps_inside_the_project_are_taken():
+	var client = await _client()
+	var root = level.get_base_dir()
+	var outside = [root + "/../outside.tdm", root.get_base_dir() + "/outside.tdm", "level.tdm"]
+	for path in outside + [root + "/game.tscn", root + "/absent.tdm"]:
+		for event in ["map_saved", "build", "live_begin", "inspect"]:
+			var reply = await client.ask(event, {"path": path, "text": _text("level.tdm")})
+			check(not reply.ok and " is not " in reply.error, str(reply))
+
+
+func test_after_random_edits_the_preview_equals_a_fresh_import():
+	var client = await _session()
+	for seed_number in 4:
+		await client.ask("live_resync", {"path": level, "text": _text("level.tdm")})
+		var batches = _text(".later/batches%d" % seed_number).split("\n")
+		for index in batches.size():
+			equal((await client.ask("live_delta", {"path": level}, batches[index])).ok, true)
+			if index % 3 != 0:
+				await client.settle(level)
+		await client.settle(level)
+		var fresh = load("res://fresh%d.tdm" % seed_number).instantiate()
+		var expected = _describe(fresh)
+		var actual = _describe(_previews()[0])
+		check(expected.size() > 5)
+		equal(actual.keys().size(), expected.keys().size())
+		for path in expected:
+			check(actual.get(path) == expected[path], "%s differs in %d" % [path, seed_number])
+		fresh.free()
+
+
+func test_only_what_differs_is_swapped():
+	var client = await _session()
+	equal((await client.settle(level)).live, true)
+	equal(_previews(), [], "the previews of a map without edits")
+	await client.ask("live_delta", {"path": level}, MOVE)
+	await client.settle(level)
+	var before = nodes(_previews()[0], "Node")
+	await client.ask("live_delta", {"path": level}, MOVE)
+	equal((await client.settle(level, [3])).nodes["3"].position, [3.0, 0.0, 0.0])
+	equal(nodes(_previews()[0], "Node"), before)
+	await client.ask("live_delta", {"path": level}, MOVE.replace("[3]", "[2]"))
+	await client.settle(level)
+	var swapped = nodes(_previews()[0], "Node").filter(func(node): return node not in before)
+	equal(swapped.map(func(node): return node.get_class()), ["MeshInstance3D"])
+
+
+func test_members_of_a_removed_group_keep_their_children():
+	var client = await _session()
+	var door = '"node":{"id":101,"type":"entity","classname":"func_door"}'
+	var move = '{"op":"set","id":101,"parent":%d,"index":0,' + door + "}"
+	await client.ask("live_delta", {"path": level}, "[%s]" % (move % 100))
+	await client.ask("live_delta", {"path": level}, '[{"op":"remove","id":100},%s]' % (move % 1))
+	var found = (await client.settle(level, [100, 101])).nodes
+	equal(found.keys(), ["101"])
+	equal(found["101"].children, 1.0)
+
+
+func test_a_scene_saved_during_a_preview_is_unchanged():
+	for scene in ["heir.tscn", "game.tscn"]:
+		await _show(scene)
+		EditorInterface.save_scene_as("res://" + scene, false)
+		var before = [_text(scene), _cache()]
+		var client = await _session()
+		await client.ask("live_delta", {"path": level}, MOVE)
+		equal((await client.settle(level, [3])).nodes["3"].position, [2.0, 0.0, 0.0])
+		DirAccess.remove_absolute("res://" + scene)
+		EditorInterface.save_scene_as("res://" + scene, false)
+		equal([_text(scene), _cache()], before)
+		equal(_previews().size(), 1)
+
+
+func test_the_map_is_left_undrawn_only_while_its_preview_is_up():
+	var mesh = nodes(_level(), "MeshInstance3D")[0]
+	var added = _level().get_node("Default/light_3/Added")
+	var client = await _session()
+	equal([_is_drawn(mesh), _is_drawn(added)], [true, true])
+	await client.ask("live_delta", {"path": level}, MOVE)
+	await client.settle(level)
+	equal([_is_drawn(mesh), _is_drawn(added)], [false, true])
+	_level().position.y = 2
+	equal((await client.settle(level, [3])).nodes["3"].position, [2.0, 2.0, 0.0])
+	_level().position.y = 0
+
+	await _show("fresh0.tdm")
+	await _until(func(): return _previews().is_empty())
+	await _show("game.tscn")
+	await client.settle(level)
+	equal([_is_drawn(mesh), _previews().size()], [false, 1])
+
+	client.peer.disconnect_from_host()
+	await _until(func(): return _previews().is_empty())
+	equal(_is_drawn(mesh), true)
+
+
+func test_an_edit_that_does_not_fit_asks_for_the_whole_map():
+	var orphan = '[{"op":"set","id":9,"parent":77,"index":0,"node":{"type":"group"}}]'
+	var cycle = '[{"op":"set","id":100,"parent":100,"index":0,"node":{"type":"group"}}]'
+	var nest = '{"op":"set","id":%d,"parent":%d,"node":{"type":"group"}}'
+	var deep = range(102, 200).map(func(id): return nest % [id + 1, id])
+	for ops in [orphan, cycle, "[%s]" % ",".join(deep), '[{"op":"spin"}]', "[1]"]:
+		var client = await _session()
+		var reply = await client.ask("live_delta", {"path": level}, ops)
+		equal([reply.ok, reply.resync], [false, true])
+		equal((await client.ask("live_delta", {"path": level}, MOVE)).resync, true)
+
+
+func test_build_shows_a_text_until_it_is_reverted():
+	var client = await _client()
+	var reply = await client.ask("build", {"path": level, "text": _text(".later/moved")})
+	equal(
+		[reply.rebuilt, reply.scene, reply.waiting], [1.0, "res://game.tscn", ["res://heir.tscn"]]
+	)
+	equal(_previews()[0].get_node("Default/light_3").position.x, 5.0)
+	equal((await client.ask("build", {"path": level, "text": "{"})).ok, false)
+	var odd = _text("level.tdm").replace('"light"', '"oddity"')
+	check("oddity" in (await client.ask("build", {"path": level, "text": odd})).warnings[0])
+	await client.ask("live_end", {"path": level, "revert": true})
+	equal((await client.settle(level, [3])).nodes["3"].position, [1.0, 0.0, 0.0])
+
+
+func test_a_save_ends_the_session_whether_or_not_it_is_announced():
+	var original = _text("level.tdm")
+	for save in [[_text(".later/moved"), 5.0, true], [original, 1.0, false]]:
+		var client = await _session()
+		var epoch = (await client.ask("live_delta", {"path": level}, MOVE)).epoch
+		await client.settle(level)
+		equal((await client.ask("status")).maps[0].epoch, epoch)
+		_save("level.tdm", save[0])
+		if save[2]:
+			equal((await client.ask("map_saved", {"path": level})).rebuilt, 1.0)
+		else:
+			await _until(func(): return _previews().is_empty())
+		var lamp = _level().get_node("Default/light_3")
+		equal([lamp.position.x, lamp.light_energy, _previews()], [save[1], 7.0, []])
+		check((await client.ask("status")).maps[0].epoch > epoch)
+
+
+func test_a_saved_prefab_counts_the_maps_that_hold_it():
+	var client = await _client()
+	_save("prefab.tdm", _text("prefab.tdm").replace("16.0", "24.0"))
+	var prefab = level.replace("level.tdm", "prefab.tdm")
+	equal(
+		(await client.send(JSON.stringify({"event": "map_saved", "path": prefab}) + "\n")).rebuilt,
+		1.0
+	)
+
+
+func test_bad_clients_cost_only_their_own_connection():
+	var client = await _client()
+	equal(await client.send("{nonsense\n"), {"ok": false, "error": "invalid json"})
+	equal((await client.send('{"event":"inspect","seq":4,"path":7}\r\n')).seq, 4.0)
+	for text in ["GET / HTTP/1.1\r\n\r\n", "{" + " ".repeat((64 << 20) - 1)]:
+		equal(await (await _client()).send(text), {})
+	for half in ['{"event":"sta', '{"event":"status"}\n']:
+		(await _client()).peer.put_data(half.to_utf8_buffer())
+	var crowd = []
+	for index in 16:
+		crowd.append(await _client())
+	equal(await crowd[-1].ask("hello"), {})
+	equal((await client.ask("status")).ok, true)
+
+
+func test_switching_off_ends_previews_and_frees_the_port():
+	await get_tree().create_timer(0.3).timeout
+	var client = await _session()
+	await client.ask("live_delta", {"path": level}, MOVE)
+	await client.settle(level)
+	_switch(false)
+	equal([link.status_text(), _previews()], ["Off", []])
+	equal(TCPServer.new().listen(port, "127.0.0.1"), OK)
+
+
+func _switch(on):
+	settings.set_project_metadata("tdm", "live_link", on)
+	link.refresh()
+
+
+func _client():
+	var client = Client.new()
+	await client.open(port)
+	return client
+
+
+func _session():
+	var client = await _client()
+	var fields = {"path": level, "text": _text("level.tdm"), "content": 0}
+	equal((await client.ask("live_begin", fields)).ok, true)
+	await client.settle(level)
+	return client
+
+
+func _show(scene):
+	EditorInterface.open_scene_from_path("res://" + scene, scene.ends_with(".tdm"))
+	await get_tree().create_timer(0.2).timeout
+
+
+func _until(condition):
+	var deadline = Time.get_ticks_msec() + 30_000
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		await get_tree().process_frame
+	check(condition.call())
+
+
+func _previews():
+	return link.get_children().filter(func(node): return not node.is_queued_for_deletion())
+
+
+func _level():
+	return EditorInterface.get_edited_scene_root().get_node("level")
+
+
+## A headless renderer knows no mesh's size, so it is given one.
+func _is_drawn(visual):
+	var box = AABB(Vector3.ZERO, Vector3.ONE)
+	RenderingServer.instance_set_custom_aabb(visual.get_instance(), box)
+	var drawn = RenderingServer.instances_cull_aabb(box.grow(99), visual.get_world_3d().scenario)
+	return visual.get_instance_id() in drawn
+
+
+## Everything but collision, by path.
+func _describe(root):
+	var found = {}
+	for node in nodes(root, "Node3D").filter(func(node): return node is not CollisionShape3D):
+		var facts = [node.transform, node.get_script(), node.get_meta("_td_id")]
+		if node is MeshInstance3D:
+			for index in node.mesh.get_surface_count():
+				facts.append(node.mesh.surface_get_arrays(index))
+				facts.append(node.get_active_material(index).albedo_texture.resource_path)
+		found[str(root.get_path_to(node))] = facts + [node.get_class()]
+	return found
+
+
+func _cache():
+	var settings_file = ConfigFile.new()
+	settings_file.load("res://level.tdm.import")
+	return FileAccess.get_md5(settings_file.get_value("remap", "path"))
+
+
+func _text(path):
+	return FileAccess.get_file_as_string("res://" + path)
+
+
+func _save(path, text):
+	FileAccess.open("res://" + path, FileAccess.WRITE).store_string(text)

@@ -84,7 +84,8 @@ func test_only_what_differs_is_swapped():
 	await client.ask("live_delta", {"path": level}, MOVE.replace("[3]", "[2]"))
 	await client.settle(level)
 	var swapped = nodes(_previews()[0], "Node").filter(func(node): return node not in before)
-	equal(swapped.map(func(node): return node.get_class()), ["MeshInstance3D"])
+	var classes = swapped.map(func(node): return node.get_class())
+	equal(classes, ["MeshInstance3D", "OccluderInstance3D"])
 
 
 func test_members_of_a_removed_group_keep_their_children():

@@ -52,6 +52,8 @@ pub enum Change {
 pub fn changes(old: &[Node], new: &[Node]) -> Vec<Change> {
     let mut changes = Vec::new();
     compare(old, new, ".", &mut changes);
+    // A scene-unique name must be given up before a node elsewhere takes it.
+    changes.sort_by_key(|change| !matches!(change, Change::Remove(_)));
     changes
 }
 

@@ -1,8 +1,5 @@
 //! The nodes that are drawn in place of one placed map. The map's own nodes are never changed.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use godot::classes::{RenderingServer, VisualInstance3D};
 use godot::prelude::*;
 use tdm_core::live::Change;
@@ -16,9 +13,22 @@ pub struct StandIn {
     pub root: Gd<Node3D>,
     /// The map's own visuals, which the renderer is told to leave out.
     covered: Vec<InstanceId>,
-    /// Set when the map enters the tree again, which has it drawn again.
-    is_uncovered: Arc<AtomicBool>,
-    on_entered: Callable,
+    cover: Gd<TdmCover>,
+}
+
+/// Notes when the map enters the tree again, which has it drawn again.
+#[derive(GodotClass)]
+#[class(tool, init, internal)]
+struct TdmCover {
+    holds: bool,
+}
+
+#[godot_api]
+impl TdmCover {
+    #[func]
+    fn lift(&mut self) {
+        self.holds = false;
+    }
 }
 
 impl StandIn {
@@ -28,13 +38,11 @@ impl StandIn {
         nodes.iter().for_each(|node| _ = maker.add_tree(node, &owner, &owner));
         maker.link_nodes();
         parent.clone().add_child(&root);
-        let is_uncovered = Arc::new(AtomicBool::new(true));
-        let flag = is_uncovered.clone();
-        let on_entered = Callable::from_fn("uncover", move |_| flag.store(true, Ordering::Relaxed));
+        let cover = TdmCover::new_gd();
         if let Some(mut node) = map.node() {
-            node.connect("tree_entered", &on_entered);
+            node.connect("tree_entered", &cover.callable("lift"));
         }
-        Self { map: map.clone(), root, covered: Vec::new(), is_uncovered, on_entered }
+        Self { map: map.clone(), root, covered: Vec::new(), cover }
     }
 
     /// Takes the steps that lead to `nodes`.
@@ -59,7 +67,7 @@ impl StandIn {
             self.root.set_transform(map.get_global_transform());
         }
         self.root.set_visible(map.is_visible_in_tree());
-        if self.is_uncovered.swap(false, Ordering::Relaxed) {
+        if !std::mem::replace(&mut self.cover.bind_mut().holds, true) {
             self.covered.clear();
             find_visuals(&map.upcast(), true, &mut self.covered);
             self.draw_covered(false);
@@ -77,9 +85,6 @@ impl StandIn {
 
 impl Drop for StandIn {
     fn drop(&mut self) {
-        if let Ok(mut map) = Gd::<Node>::try_from_instance_id(self.map.id) {
-            map.disconnect("tree_entered", &self.on_entered);
-        }
         self.draw_covered(true);
         self.root.hide();
         self.root.queue_free();

@@ -102,7 +102,8 @@ impl TestProject {
         Ok(path)
     }
 
-    fn run_with(&self, command: Command, script: &str, display: Display) -> Result<Log> {
+    /// Runs a test script in the game or editor that `command` starts.
+    pub fn run_with(&self, command: Command, script: &str, display: Display) -> Result<Log> {
         let test = format!("--test=res://{}", self.add_script(script)?);
         let screenshots = format!("--screenshots={}", files::output("screenshots")?.display());
         let log = self.capture(command, display, &[&test, &screenshots])?;

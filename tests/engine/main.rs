@@ -16,6 +16,7 @@ mod node_rules;
 mod outdoors;
 mod quake_corpus;
 mod quake_maps;
+mod run_time;
 mod saving;
 mod stock;
 mod tdm_corpus;

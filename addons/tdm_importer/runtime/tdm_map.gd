@@ -3,6 +3,9 @@ class_name TdmMap
 extends Node3D
 ## The root of an imported map.
 
+## The map has taken on its newly imported content. See [member follow_saves].
+signal reloaded
+
 const Names := preload("io/names.gd")
 const Sources := preload("tdm_sources.gd")
 
@@ -11,6 +14,13 @@ const Sources := preload("tdm_sources.gd")
 	set(level):
 		visible_level = clampi(level, 0, 8)
 		_show_level()
+## Whether a game that runs from the editor takes on each new import of this map. It has no
+## effect in an exported game.
+@export var follow_saves: bool = false:
+	set(follows):
+		follow_saves = follows
+		if _has_started:
+			_follow()
 ## The scale that the map was imported at.
 @export_storage var units_per_meter: float = 32.0
 ## What the import found: [code]problems[/code], each a dictionary with [code]severity[/code],
@@ -35,6 +45,7 @@ var activator_inputs: PackedStringArray = ["take_damage"]
 var _names: Names
 var _has_applied_properties: bool = false
 var _has_started: bool = false
+var _follower: Node
 var _by_id: Dictionary[int, Variant] = {}
 var _on_some_levels: Array = []
 
@@ -94,6 +105,7 @@ func _start() -> void:
 	_has_started = true
 	_apply_properties()
 	_named()
+	_follow()
 	if not trusted:
 		for node: Node in find_children("*", "", true, false):
 			if node.has_meta(&"_td_classname"):
@@ -105,6 +117,29 @@ func _start() -> void:
 	for entity: Node in _nodes_at(func_godot_entities):
 		if entity.has_method(&"_func_godot_build_complete"):
 			entity.call_deferred(&"_func_godot_build_complete")
+
+
+func _follow() -> void:
+	if follow_saves and _follower == null and OS.has_feature("editor"):
+		# Not preloaded, because exports leave it out.
+		var follower: GDScript = load("res://addons/tdm_importer/editor/follow_saves.gd")
+		_follower = follower.new()
+		add_child(_follower, false, INTERNAL_MODE_BACK)
+
+
+## Takes what an import stores from [param fresh], whose nodes are now below this map. The map
+## starts again when it next enters the tree.
+func _adopt(fresh: TdmMap) -> void:
+	units_per_meter = fresh.units_per_meter
+	report = fresh.report
+	wired = fresh.wired
+	named = fresh.named
+	func_godot_entities = fresh.func_godot_entities
+	_names = null
+	_has_started = false
+	_by_id.clear()
+	_on_some_levels.clear()
+	_show_level()
 
 
 func _apply_properties() -> void:

@@ -12,5 +12,6 @@ pub mod map;
 pub mod report;
 pub mod scene;
 pub mod threads;
+pub mod untrusted;
 
 pub use glam;

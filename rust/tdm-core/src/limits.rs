@@ -28,6 +28,10 @@ pub const COORDINATE: f64 = 1_048_576.0;
 pub const WAD_TEXTURE_SIDE: usize = 8192;
 /// Pixels that are decoded for each byte of a WAD. Only textures that share their bytes need more than one.
 pub const WAD_PIXELS_PER_BYTE: usize = 4;
+/// Pixels along one side of an image that is loaded at run time.
+pub const MOD_IMAGE_SIDE: usize = 8192;
+/// Pixels of all the images that one map loads at run time.
+pub const MOD_PIXELS: u64 = 1 << 28;
 /// WADs that one map may name. Further ones are not looked for.
 pub const NAMED_WADS: usize = 256;
 /// Folders that are searched for a WAD or a palette.

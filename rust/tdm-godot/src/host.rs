@@ -49,6 +49,13 @@ pub fn load(path: &str) -> Option<Gd<Resource>> {
     ResourceLoader::singleton().load(path)
 }
 
+/// The path that a `uid://` stands for.
+pub fn path_of_uid(reference: &str) -> Option<String> {
+    let uids = ResourceUid::singleton();
+    let id = uids.text_to_id(reference);
+    uids.has_id(id).then(|| uids.get_id_path(id).to_string())
+}
+
 impl Host for ProjectHost {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self.folder.read(path)
@@ -63,9 +70,7 @@ impl Host for ProjectHost {
     }
 
     fn localize(&self, reference: &str) -> Option<String> {
-        let uids = ResourceUid::singleton();
-        let id = uids.text_to_id(reference);
-        if uids.has_id(id) { Some(uids.get_id_path(id).to_string()) } else { self.folder.localize(reference) }
+        path_of_uid(reference).or_else(|| self.folder.localize(reference))
     }
 
     fn check_loadable(&self, path: &str) -> Result<(), String> {

@@ -1,11 +1,13 @@
 //! The Godot side of TDM Importer. It passes files and settings to `tdm-core` and holds no map logic.
 
 mod editor_configs;
+mod export;
 mod host;
 mod importer;
 mod instantiate;
 mod introspect;
 mod link;
+mod loader;
 mod log;
 mod model;
 mod navigation;
@@ -34,6 +36,9 @@ unsafe impl ExtensionLibrary for Extension {
     }
 
     fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::MainLoop {
+            loader::shut_down();
+        }
         if stage == InitStage::Scene {
             tdm_core::threads::shut_down();
         }

@@ -17,6 +17,7 @@ impl IEditorPlugin for TdmPlugin {
     fn enter_tree(&mut self) {
         let mut plugin = self.base_mut();
         importer::register(&mut plugin);
+        crate::export::register(&mut plugin);
         let mut watcher = TdmWatcher::new_alloc();
         watcher.set_name("TdmWatcher");
         plugin.add_child(&watcher);

@@ -42,6 +42,7 @@ pub use entities::MODEL_EXTENSIONS;
 pub(crate) use entities::Physics;
 pub(crate) use geometry::Bounds;
 pub use options::{Options, WorldCollision};
+pub use root::report_value;
 pub use settings::{Editor, SETTINGS, Setting};
 
 /// What building a file gave.

@@ -25,7 +25,12 @@ pub fn node(path: &str, options: &Options, children: Vec<Node>) -> Node {
 
 /// Timings stay out, so that the same map always gives the same scene.
 pub fn attach_report(root: &mut Node, report: &Report) {
-    root.object.set("report", &serde_json::json!({ "problems": report.problems(), "counts": report.counts }));
+    root.object.set("report", report_value(report));
+}
+
+/// A report as scripts see it.
+pub fn report_value(report: &Report) -> Value {
+    (&serde_json::json!({ "problems": report.problems(), "counts": report.counts })).into()
 }
 
 fn list(node: &Node, path: &mut String, lists: &mut [Vec<Value>; 3]) {

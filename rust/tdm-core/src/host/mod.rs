@@ -3,6 +3,7 @@
 mod folder;
 mod listing;
 mod model;
+mod overlay;
 pub mod paths;
 pub mod text_resource;
 
@@ -17,6 +18,7 @@ use crate::scene::{Object, Scene};
 pub use folder::Folder;
 pub use listing::{Listings, Pattern};
 pub use model::{Model, ModelPart};
+pub use overlay::{Encoding, Origin, Overlay};
 
 /// The files and classes of a project. Paths start with `res://` and hold no `..`.
 ///
@@ -33,6 +35,11 @@ pub trait Host {
 
     /// The project path that a `uid://` or an absolute path stands for, if it is inside the project.
     fn localize(&self, reference: &str) -> Option<String>;
+
+    /// Why a map may not name the file at `path`, if it may not.
+    fn permit(&self, _path: &str) -> Result<(), String> {
+        Ok(())
+    }
 
     /// The class and properties of a material or another resource file.
     fn resource(&self, path: &str) -> Result<Object, String> {

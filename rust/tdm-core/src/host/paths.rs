@@ -82,6 +82,7 @@ pub fn find_asset(host: &dyn Host, reference: &str, extensions: &[&str]) -> Resu
         return Err((Kind::RefusedPath, format!("\"{reference}\" is not a file of type {}", extensions.join(", "))));
     }
     let path = find_ignoring_case(host, &path).ok_or_else(|| (Kind::MissingFile, format!("{path} does not exist")))?;
+    host.permit(&path).map_err(|cause| (Kind::NotAllowed, cause))?;
     let usable = if has_extension(&path, &["fgd"]) { Ok(()) } else { host.check_loadable(&path) };
     usable.map_err(|cause| (Kind::MissingFile, format!("{path} cannot be used: {cause}")))?;
     Ok(path)

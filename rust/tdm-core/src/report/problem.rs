@@ -60,6 +60,7 @@ kinds! {
     PrefabDepth: Error, "Remove the instance that closes the cycle, or nest less deeply.";
     PrefabBudget: Error, "Use fewer or smaller instances, or explode some of them.";
     RefusedPath: Error, "Move the file into the project and name it from there.";
+    NotAllowed: Error, "Use a file that the game offers to its mods.";
     BadOption: Error, "Correct it in the Import dock or the project settings.";
     BadFgd: Error, "Mend the FGD at that place; until then none of its classes count.";
     NotOurs: Warning, "Move or delete it, then write the map editor configurations again.";

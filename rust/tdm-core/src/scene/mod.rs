@@ -2,6 +2,7 @@
 
 mod image;
 mod mesh;
+mod rewrite;
 mod scn;
 mod value;
 
@@ -11,6 +12,7 @@ use crate::map::Text;
 
 pub use image::{Image, PixelFormat, image_resource};
 pub use mesh::{Direction, Lod, Mesh, Surface, Vertex};
+pub(crate) use rewrite::Rewriter;
 pub use value::{Object, Reals, Resource, Value};
 
 /// A tree of stock engine nodes. Nothing about it is left for the engine layer to decide.

@@ -30,5 +30,5 @@ pub fn find_by_name(keys: &Keys, palette: &mut Palette) -> Option<String> {
             "the project has no scene or model for some `model` keys, so those are markers",
         );
     }
-    found
+    found.filter(|path| palette.host.permit(path).map_err(|cause| keys.complain(Kind::NotAllowed, cause)).is_ok())
 }

@@ -55,9 +55,9 @@ fn a_value_that_does_not_fit_its_type_warns_with_the_id_and_is_left_at_its_defau
 fn the_projects_definition_beats_the_stock_one_and_its_translation() {
     let quake =
         "{\n\"classname\" \"worldspawn\"\n}\n{\n\"classname\" \"light\"\n\"targetname\" \"a\"\n\"origin\" \"0 0 0\"\n}";
-    let project = Project::default().file("a.map", quake);
-    assert!(project.build_file("a.map").node("a").object.get("omni_range").is_some());
-    let built = project.define("light", class(vec![("omni_range", PropertyKind::Float)])).build_file("a.map");
+    let project = Project::default().file("level.map", quake);
+    assert!(project.build_file("level.map").node("a").object.get("omni_range").is_some());
+    let built = project.define("light", class(vec![("omni_range", PropertyKind::Float)])).build_file("level.map");
     assert_eq!((built.node("a").object.class.as_str(), built.node("a").object.get("omni_range")), ("Node3D", None));
 }
 

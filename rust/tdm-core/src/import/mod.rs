@@ -68,6 +68,7 @@ impl Import<'_> {
         let scene = scene.unwrap_or_else(|| build::empty_scene(path, &Options::default(), &report));
         let saved = report.stage("save", |_| {
             let bytes = scene.to_scn();
+            crate::threads::discard(scene);
             record.set_scene(&bytes);
             record.good = whole || keep;
             if !keep {

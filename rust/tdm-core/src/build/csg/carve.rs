@@ -26,39 +26,44 @@ pub struct Carver<'h, 'a> {
     parent_hulls: Vec<&'h Hull<'a>>,
     scored: Vec<(f32, &'h Hull<'a>)>,
     outside: Vec<Polygon<'a>>,
-    /// The convex pieces that are left of the last face.
+    /// The convex pieces that are left of the last face that was cut.
     pub visible: Vec<Polygon<'a>>,
     pub work: usize,
 }
 
 impl<'h, 'a> Carver<'h, 'a> {
-    /// Fills `visible` with what `near` leaves of `face`, and says whether anything was taken. It gives up past `work_limit`.
+    /// Whether `near` hides any of `face`. If so, `visible` holds the rest. It gives up past `work_limit`.
     pub fn carve(&mut self, face: &Polygon<'a>, near: &[&'h Hull<'a>], case: &Case, work_limit: usize) -> bool {
-        let mut changed = false;
         self.visible.clear();
         self.pending.clear();
         self.hulls.clear();
         self.hulls.extend(near);
-        self.pending.push((face.clone(), near.len()));
-        'pieces: while let Some((piece, end)) = self.pending.pop().filter(|_| self.work <= work_limit) {
-            let start = self.pending.last().map_or(0, |(_, end)| *end);
+        let is_cut = self.cut(face, case);
+        while let Some((piece, end)) = self.pending.pop().filter(|_| self.work <= work_limit) {
             self.hulls.truncate(end);
-            if end - start > FEW {
-                self.put_best_last(&piece, start);
+            if !self.cut(&piece, case) {
+                self.visible.push(piece);
             }
-            while self.hulls.len() > start
-                && let Some(hull) = self.hulls.pop()
-            {
-                self.work += WORK_PER_SIDE * hull.sides.len();
-                if subtract(&piece, hull, case, &mut self.outside) {
-                    changed = true;
-                    self.queue_outside(start);
-                    continue 'pieces;
-                }
-            }
-            self.visible.push(piece);
         }
-        changed
+        is_cut
+    }
+
+    /// Queues what is outside the first of the piece's hulls that hides some of it, and says whether one does.
+    fn cut(&mut self, piece: &Polygon<'a>, case: &Case) -> bool {
+        let start = self.pending.last().map_or(0, |(_, end)| *end);
+        if self.hulls.len() - start > FEW {
+            self.put_best_last(piece, start);
+        }
+        while self.hulls.len() > start
+            && let Some(hull) = self.hulls.pop()
+        {
+            self.work += WORK_PER_SIDE * hull.sides.len();
+            if subtract(piece, hull, case, &mut self.outside) {
+                self.queue_outside(start);
+                return true;
+            }
+        }
+        false
     }
 
     /// Cutting with the hull that holds the piece's middle deepest, or comes nearest to it, takes the most away and

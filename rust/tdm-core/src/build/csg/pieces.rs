@@ -204,9 +204,8 @@ impl<'h, 'a> Batch<'h, 'a> {
             let once_for_all = nature.is_plain() && self.near.iter().all(|other| other.nature == nature);
             while let Some(purpose) = uses.iter().next() {
                 let case = self.case(member, facet, nature, purpose);
-                self.carver.carve(polygon, &self.near, &case, self.work_limit);
-                let served = if once_for_all { uses } else { purpose };
-                self.keep_visible(&case, served);
+                let served = if once_for_all || self.near.is_empty() { uses } else { purpose };
+                self.carve_face(polygon, &case, served);
                 uses.remove(served);
             }
         }
@@ -224,8 +223,7 @@ impl<'h, 'a> Batch<'h, 'a> {
         self.near.retain(|hull| !hull.sides.iter().any(is_clear_of));
         let (before, mut changed) = ((self.pieces.len(), self.corners.len()), false);
         for polygon in sheets.iter().filter(|_| !self.near.is_empty()).filter_map(Sheet::polygon).collect::<Vec<_>>() {
-            changed |= self.carver.carve(&polygon, &self.near, &case, self.work_limit);
-            self.keep_visible(&case, Uses::DRAWN);
+            changed |= self.carve_face(&polygon, &case, Uses::DRAWN);
         }
         if changed {
             self.replaced.last_mut().expect("it was pushed for this member")[case.facet] = true;
@@ -251,19 +249,21 @@ impl<'h, 'a> Batch<'h, 'a> {
         self.carver.work += neighbours.len();
     }
 
-    fn keep_visible(&mut self, case: &Case, uses: Uses) {
-        let grid = self.hulls.members[case.member].grid;
-        let mut visible = std::mem::take(&mut self.carver.visible);
-        for polygon in visible.drain(..) {
-            match uses.contains(Uses::DRAWN).then(|| grid.chunk_holding(&polygon)) {
+    /// Keeps what the near hulls leave of a face, and says whether they took any.
+    fn carve_face(&mut self, face: &Polygon<'a>, case: &Case, uses: Uses) -> bool {
+        let is_cut = self.carver.carve(face, &self.near, case, self.work_limit);
+        let (grid, visible) = (self.hulls.members[case.member].grid, std::mem::take(&mut self.carver.visible));
+        for polygon in if is_cut { &visible } else { std::slice::from_ref(face) } {
+            match uses.contains(Uses::DRAWN).then(|| grid.chunk_holding(polygon)) {
                 Some(None) => {
-                    self.keep(&polygon, case, uses - Uses::DRAWN, 0);
-                    grid.split(polygon, &mut |part, chunk| self.keep(&part, case, Uses::DRAWN, chunk));
+                    self.keep(polygon, case, uses - Uses::DRAWN, 0);
+                    grid.split(polygon.clone(), &mut |part, chunk| self.keep(&part, case, Uses::DRAWN, chunk));
                 }
-                chunk => self.keep(&polygon, case, uses, chunk.flatten().unwrap_or(0)),
+                chunk => self.keep(polygon, case, uses, chunk.flatten().unwrap_or(0)),
             }
         }
         self.carver.visible = visible;
+        is_cut
     }
 
     fn keep(&mut self, polygon: &Polygon<'a>, case: &Case, uses: Uses, chunk: u32) {

@@ -28,6 +28,9 @@ pub struct Triangles {
 /// Whatever the geometry, the edges of the triangles cancel out to exactly `boundary`.
 pub fn fill(boundary: &Boundary, normal: DVec3, positions: &[DVec3], smallest: f64) -> Triangles {
     let mut vertices: SmallVec<[u32; 8]> = boundary.iter().map(|edge| edge[0]).collect();
+    if let Some(triangles) = fill_plain(boundary, normal, positions, smallest) {
+        return Triangles { vertices, triangles, wanted: Vec::new() };
+    }
     vertices.sort_unstable();
     vertices.dedup();
     if vertices.len() < boundary.len().max(3) {
@@ -61,6 +64,28 @@ pub fn fill(boundary: &Boundary, normal: DVec3, positions: &[DVec3], smallest: f
         Err(suspects) => (shape.fans(), suspects),
     };
     Triangles { wanted: shape.repairs(&suspects, &vertices, smallest), vertices, triangles }
+}
+
+/// Most boundaries are one triangle or convex quadrilateral, with their edges in order.
+fn fill_plain(boundary: &Boundary, normal: DVec3, positions: &[DVec3], smallest: f64) -> Option<TriangleList> {
+    let at = |edge: u32| positions[boundary[edge as usize][0] as usize];
+    let triangles: &[[u32; 3]] = match boundary[..] {
+        [a, b, c] if [a[1], b[1], c[1]] == [b[0], c[0], a[0]] => &[[0, 1, 2]],
+        [a, b, c, d] if [a[1], b[1], c[1], d[1]] == [b[0], c[0], d[0], a[0]] => {
+            match at(0).distance_squared(at(2)) <= at(1).distance_squared(at(3)) {
+                true => &[[0, 1, 2], [0, 2, 3]],
+                false => &[[0, 1, 3], [1, 2, 3]],
+            }
+        }
+        _ => return None,
+    };
+    let is_sound = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(at);
+        let (turn, rim) =
+            ((b - a).cross(c - a).dot(normal), a.distance_squared(b) + b.distance_squared(c) + c.distance_squared(a));
+        turn > 0.0 && turn * turn > smallest * smallest * rim * normal.length_squared()
+    };
+    triangles.iter().all(is_sound).then(|| triangles.into())
 }
 
 struct Shape {

@@ -14,12 +14,14 @@ func _ready() -> void:
 	OS.low_processor_usage_mode_sleep_usec = 1
 	var arguments: PackedStringArray = OS.get_cmdline_user_args()
 	var map: String = arguments[1]
+	var idle_mb: float = _memory_mb("VmRSS")
 	for run: int in arguments[0].to_int():
 		var start: int = Time.get_ticks_usec()
 		files.reimport_files([map])
 		var ms: float = (Time.get_ticks_usec() - start) / 1000.0
 		var report: Dictionary = _report(map)
 		var times: Dictionary = {"reimport_ms": ms, "ms": report["ms"], "stages": report["stages"]}
+		times["peak_mb"] = _memory_mb("VmHWM") - idle_mb
 		print("timed ", JSON.stringify(times))
 		await get_tree().process_frame
 	get_tree().quit()
@@ -30,3 +32,13 @@ func _report(map: String) -> Dictionary:
 	settings.load(map + ".import")
 	var scene: String = settings.get_value("remap", "path")
 	return JSON.parse_string(FileAccess.get_file_as_string(scene.get_basename() + ".report.json"))
+
+
+## One of the figures that Linux keeps on this process, or 0 on other systems.
+func _memory_mb(field: String) -> float:
+	var status: FileAccess = FileAccess.open("/proc/self/status", FileAccess.READ)
+	while status and not status.eof_reached():
+		var line: String = status.get_line()
+		if line.begins_with(field):
+			return line.to_int() / 1024.0
+	return 0.0

@@ -14,7 +14,7 @@ func _initialize() -> void:
 		await physics_frame
 		await physics_frame
 		var ms: float = (Time.get_ticks_usec() - start) / 1000.0
-		print("timed ", JSON.stringify({"ms": ms, "triangles": _triangles(level)}))
+		print("timed ", JSON.stringify(_count(level).merged({"ms": ms})))
 		level.free()
 	quit()
 
@@ -25,11 +25,13 @@ func _instantiate(path: String) -> Node:
 	return scene.instantiate()
 
 
-func _triangles(level: Node) -> int:
+func _count(level: Node) -> Dictionary:
+	var surfaces: int = 0
 	var corners: int = 0
 	for node: MeshInstance3D in level.find_children("*", "MeshInstance3D", true, false):
 		var mesh: ArrayMesh = node.mesh as ArrayMesh
 		for surface: int in mesh.get_surface_count() if mesh else 0:
+			surfaces += 1
 			var indices: int = mesh.surface_get_array_index_len(surface)
 			corners += indices if indices > 0 else mesh.surface_get_array_len(surface)
-	return roundi(corners / 3.0)
+	return {"triangles": roundi(corners / 3.0), "surfaces": surfaces}

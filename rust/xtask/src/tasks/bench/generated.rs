@@ -46,7 +46,8 @@ pub fn cases() -> Vec<Case> {
     [
         case("1_brush", || (block(), None)),
         case("10000_brushes", || (rooms(1000, 40), None)),
-        case("outdoors", || (outdoors(), None)),
+        case("outdoors_325", || (outdoors(325, 20_000), None)),
+        case("outdoors_1025", || (outdoors(1025, 200_000), None)),
         case("100000_brushes", || (rooms(10_000, 100), None)),
         case("2000_entities", || (entities(2000), None)),
         case("20000_entities", || (entities(20_000), None)),
@@ -80,21 +81,22 @@ fn block() -> Value {
 }
 
 /// A terrain of 1025 x 1025 vertices, with 20,000 solid props and 180,000 plants.
-fn outdoors() -> Value {
+fn outdoors(side: u32, copies: u32) -> Value {
     let height = |i: u32, j: u32| (i as f32 / 40.0).sin() * (j as f32 / 55.0).cos() * 600.0;
     let splat =
-        grid_bytes([1025; 2], |i, j| [i, j, i + j, 64].map(|weight| (weight % 512).abs_diff(256).min(255) as u8));
+        grid_bytes([side; 2], |i, j| [i, j, i + j, 64].map(|weight| (weight % 512).abs_diff(256).min(255) as u8));
     let spread = |count: u32| {
         (0..count).map(move |copy| {
-            let [i, j] = [0.754_877_666, 0.569_840_291].map(|step| (f64::from(copy) * step).fract() * 1024.0);
+            let [i, j] =
+                [0.754_877_666, 0.569_840_291].map(|step| (f64::from(copy) * step).fract() * f64::from(side - 1));
             let y = f64::from(height(i as u32, j as u32));
             [0.0, i * 32.0, y, j * 32.0, 0.0, f64::from(copy % 360), 0.0, 1.0].map(f64::round)
         })
     };
     map([
-        with(height_field(2, [1025; 2], &MATERIALS[..4], height), json!({"splat": splat})),
-        scatter(3, "props", &["res://model.tscn"], spread(20_000)),
-        with(scatter(4, "plants", &["res://model.tscn"], spread(180_000)), json!({"kind": "foliage"})),
+        with(height_field(2, [side; 2], &MATERIALS[..4], height), json!({"splat": splat})),
+        scatter(3, "props", &["res://model.tscn"], spread(copies / 10)),
+        with(scatter(4, "plants", &["res://model.tscn"], spread(copies / 10 * 9)), json!({"kind": "foliage"})),
     ])
 }
 

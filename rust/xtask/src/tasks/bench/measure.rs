@@ -29,6 +29,8 @@ pub struct Times {
     pub stages: Vec<(String, f64)>,
     /// The whole `reimport_files` call.
     pub reimport: f64,
+    /// How far the first import raised the editor's memory, in MiB.
+    pub peak_mb: f64,
     pub ours: Scene,
     /// What the case's [`OWN_SCRIPT`] measured.
     pub own: Vec<(String, f64)>,
@@ -43,12 +45,15 @@ pub struct Scene {
     /// Into a running game, under each of [`PHYSICS_ENGINES`].
     pub loads: [f64; 2],
     pub triangles: u64,
+    /// Each is a draw call while its mesh is in view.
+    pub surfaces: u64,
 }
 
 /// One import, as `time_imports.gd` prints it.
 #[derive(Deserialize)]
 struct Import {
     reimport_ms: f64,
+    peak_mb: f64,
     ms: f64,
     stages: Vec<Stage>,
 }
@@ -64,6 +69,7 @@ struct Stage {
 struct Load {
     ms: f64,
     triangles: u64,
+    surfaces: u64,
 }
 
 pub struct Bench<'a> {
@@ -91,6 +97,7 @@ impl<'a> Bench<'a> {
             case: case.map.clone(),
             stages: imports[0].stages.iter().enumerate().map(stage).collect(),
             reimport: median(&imports, |run| run.reimport_ms),
+            peak_mb: imports[0].peak_mb,
             ours: self.scene(&map, median(&imports, |run| run.ms))?,
             own: self.own_times(&case.map)?,
             peers: Vec::new(),
@@ -126,13 +133,13 @@ impl<'a> Bench<'a> {
     }
 
     fn scene(&self, path: &str, import: f64) -> Result<Scene> {
-        let mut scene = Scene { import, loads: [0.0; 2], triangles: 0 };
+        let mut scene = Scene { import, loads: [0.0; 2], triangles: 0, surfaces: 0 };
         for (engine, ms) in PHYSICS_ENGINES.into_iter().zip(&mut scene.loads) {
             self.use_physics(engine)?;
             // At a fixed rate, frames follow each other without waiting for the clock.
             let loads: Vec<Load> = self.timed(&["--fixed-fps", "60", "--script", "time_loads.gd"], &[path])?;
             *ms = median(&loads, |load| load.ms);
-            scene.triangles = loads[0].triangles;
+            (scene.triangles, scene.surfaces) = (loads[0].triangles, loads[0].surfaces);
         }
         ensure!(scene.triangles > 0, "{path} draws nothing");
         Ok(scene)

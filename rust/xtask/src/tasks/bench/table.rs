@@ -21,6 +21,7 @@ pub fn print_case(times: &Times) {
     }
     row(IMPORT, times.ours.import);
     row("whole reimport_files call", times.reimport);
+    row("peak memory above the idle editor, MiB", times.peak_mb);
     for (engine, ms) in PHYSICS_ENGINES.into_iter().zip(times.ours.loads) {
         row(&format!("load, {engine}"), ms);
     }
@@ -30,10 +31,10 @@ pub fn print_case(times: &Times) {
     for Comparison { label, theirs, ours } in comparisons(times) {
         println!("  {label:<58}{theirs:>9.1}{:>8.2}x", theirs / ours);
     }
-    println!("  {} triangles", times.ours.triangles);
+    println!("  {} triangles in {} surfaces", times.ours.triangles, times.ours.surfaces);
     for (name, scene) in &times.peers {
         match scene {
-            Ok(scene) => println!("  {name}: {} triangles", scene.triangles),
+            Ok(scene) => println!("  {name}: {} triangles in {} surfaces", scene.triangles, scene.surfaces),
             Err(error) => println!("  {name} failed, and is left out of the means:\n{error:#}"),
         }
     }

@@ -80,7 +80,7 @@ fn block() -> Value {
     map([cuboid(2, [0; 3], [64; 3], MATERIALS[4])])
 }
 
-/// A terrain of 1025 x 1025 vertices, with 20,000 solid props and 180,000 plants.
+/// A square terrain. One in ten of the copies is a solid prop, and the rest are plants.
 fn outdoors(side: u32, copies: u32) -> Value {
     let height = |i: u32, j: u32| (i as f32 / 40.0).sin() * (j as f32 / 55.0).cos() * 600.0;
     let splat =

@@ -21,3 +21,4 @@ mod saving;
 mod stock;
 mod tdm_corpus;
 mod variant;
+mod workflow;

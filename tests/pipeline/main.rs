@@ -16,3 +16,4 @@ mod terrain;
 mod traits;
 mod uv2;
 mod wads;
+mod workflow;

@@ -19,7 +19,7 @@ pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         return work();
     }
     let pool = WORKERS.lock().get_or_insert_with(start).pool.clone();
-    pool.install(work)
+    crate::report::progress::run_in(&pool, work)
 }
 
 /// Frees a large value on a worker, so that the caller can go on.

@@ -13,7 +13,7 @@ use tdm_core::host::{Folder, Host, Model, Pattern, paths, text_resource};
 use tdm_core::map::Collision;
 use tdm_core::scene::{Object, Scene};
 
-use crate::{introspect, model, navigation, variant, workarounds};
+use crate::{introspect, model, navigation, post_import, variant, workarounds};
 
 /// The project's files on disk, and what only the engine knows about them.
 pub struct ProjectHost {
@@ -54,6 +54,11 @@ pub fn path_of_uid(reference: &str) -> Option<String> {
     let uids = ResourceUid::singleton();
     let id = uids.text_to_id(reference);
     uids.has_id(id).then(|| uids.get_id_path(id).to_string())
+}
+
+/// An instance of one of the addon's editor scripts. They are compiled only when first needed.
+pub fn editor_script(name: &str) -> Option<Variant> {
+    Some(load(&format!("{}/editor/{name}.gd", paths::ADDON))?.call("new", &[]))
 }
 
 impl Host for ProjectHost {
@@ -117,6 +122,14 @@ impl Host for ProjectHost {
 
     fn model(&self, path: &str, collision: Collision) -> Option<Result<Model, String>> {
         Some(model::read(path, collision))
+    }
+
+    fn script_files(&self, script: &str) -> Vec<String> {
+        post_import::script_files(script, &self.folder)
+    }
+
+    fn post_import(&self, script: &str, map: &str, scn: &[u8]) -> Result<Vec<u8>, String> {
+        post_import::run(script, map, scn)
     }
 
     fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use tdm_core::import::Import;
 
 use crate::host::{self, ProjectHost};
-use crate::{log, settings, staleness};
+use crate::{log, progress, settings, staleness};
 
 pub const NAME: &str = "tdm.scene";
 pub const EXTENSIONS: [&str; 3] = ["tdm", "gtm", "map"];
@@ -104,8 +104,8 @@ impl IEditorImportPlugin for TdmImporter {
         let _reentrant = self.base_mut();
         let (path, options) = (source_file.to_string(), settings::options(&options));
         let (host, save_path) = (ProjectHost::new(), host::on_disk(&save_path));
-        let (report, record) =
-            Import { path: &path, save_path: &save_path, host: &host, project: &host.folder, options }.run();
+        let import = Import { path: &path, save_path: &save_path, host: &host, project: &host.folder, options };
+        let (report, record) = progress::shown(&path, || import.run());
         log::problems(&report);
         staleness::remember(record);
         // After an error code Godot would stop loading the last good scene and never try this file again.

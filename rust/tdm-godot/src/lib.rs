@@ -1,7 +1,9 @@
 //! The Godot side of TDM Importer. It passes files and settings to `tdm-core` and holds no map logic.
 
+mod dock;
 mod editor_configs;
 mod export;
+mod help;
 mod host;
 mod importer;
 mod instantiate;
@@ -12,6 +14,8 @@ mod log;
 mod model;
 mod navigation;
 mod plugin;
+mod post_import;
+mod progress;
 mod settings;
 mod staleness;
 mod variant;
@@ -31,6 +35,7 @@ struct Extension;
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Editor {
+            help::add_class_pages();
             workarounds::register_importer_in_first_scan();
         }
     }

@@ -3,19 +3,27 @@
 use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 
+use crate::dock::TdmDock;
+use crate::help::TdmTooltips;
 use crate::watcher::TdmWatcher;
 use crate::{editor_configs, importer};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct TdmPlugin {
+    dock: Option<Gd<TdmDock>>,
+    tooltips: Option<Gd<TdmTooltips>>,
     base: Base<EditorPlugin>,
 }
 
 #[godot_api]
 impl IEditorPlugin for TdmPlugin {
     fn enter_tree(&mut self) {
+        let (dock, tooltips) = (TdmDock::new(self.to_gd().upcast()), TdmTooltips::new_gd());
+        (self.dock, self.tooltips) = (Some(dock.clone()), Some(tooltips.clone()));
         let mut plugin = self.base_mut();
+        plugin.add_dock(&dock);
+        plugin.add_inspector_plugin(&tooltips);
         importer::register(&mut plugin);
         crate::export::register(&mut plugin);
         let mut watcher = TdmWatcher::new_alloc();
@@ -26,6 +34,11 @@ impl IEditorPlugin for TdmPlugin {
     }
 
     fn exit_tree(&mut self) {
+        if let Some((dock, tooltips)) = self.dock.take().zip(self.tooltips.take()) {
+            self.base_mut().remove_inspector_plugin(&tooltips);
+            self.base_mut().remove_dock(&dock);
+            dock.free();
+        }
         importer::unregister(&mut self.base_mut());
         editor_configs::unregister(&mut self.base_mut());
     }

@@ -13,6 +13,10 @@ class ScriptErrors:
 			count += 1
 
 
+## A test that provokes script errors counts them and clears the count.
+var errors = ScriptErrors.new()
+
+
 func _ready():
 	var options = {}
 	for argument in OS.get_cmdline_user_args():
@@ -34,7 +38,6 @@ func _run_script(script, screenshots):
 	if tests.is_empty():
 		print("FAILED to find a test in the script")
 		return false
-	var errors = ScriptErrors.new()
 	OS.add_logger(errors)
 	var passed = true
 	for test in tests:

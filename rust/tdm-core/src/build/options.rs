@@ -11,6 +11,8 @@ pub struct Options {
     pub units_per_meter: f64,
     /// `scene/keep_hierarchy`
     pub keep_hierarchy: bool,
+    /// `scene/post_import_script`, which an import runs after the build; empty for none.
+    pub post_import_script: String,
     /// `geometry/remove_hidden_faces`
     pub remove_hidden_faces: bool,
     /// `geometry/cull_void`
@@ -58,6 +60,7 @@ impl Default for Options {
         Self {
             units_per_meter: 32.0,
             keep_hierarchy: true,
+            post_import_script: String::new(),
             remove_hidden_faces: true,
             cull_void: false,
             chunk_size: 2048.0,

@@ -12,6 +12,8 @@ use crate::scene::Value;
 pub struct Setting {
     pub name: &'static str,
     pub editor: Editor,
+    /// Its tooltip.
+    pub help: &'static str,
     get: fn(&Options) -> Value,
     set: fn(&mut Options, &Value) -> Option<()>,
 }
@@ -31,10 +33,11 @@ pub enum Editor {
 }
 
 macro_rules! setting {
-    ($name:literal, $field:ident, $editor:expr) => {
+    ($name:literal, $field:ident, $editor:expr, $help:literal) => {
         Setting {
             name: $name,
             editor: $editor,
+            help: $help,
             get: |options| Stored::to_value(&options.$field),
             set: |options, value| Stored::from_value(value).map(|value| options.$field = value),
         }
@@ -43,24 +46,105 @@ macro_rules! setting {
 
 /// Every setting, in the order shown.
 pub const SETTINGS: &[Setting] = &[
-    setting!("units_per_meter", units_per_meter, Editor::Range("0.001,1024,0.001,or_greater")),
-    setting!("scene/keep_hierarchy", keep_hierarchy, Editor::Plain),
-    setting!("geometry/remove_hidden_faces", remove_hidden_faces, Editor::Plain),
-    setting!("geometry/cull_void", cull_void, Editor::Plain),
-    setting!("geometry/chunk_size", chunk_size, Editor::Range("0,16384,1,or_greater")),
-    setting!("geometry/lightmap_uv2", lightmap_uv2, Editor::Plain),
-    setting!("geometry/lightmap_texel_size", lightmap_texel_size, Editor::Range("0.01,64,0.01,or_greater")),
-    setting!("collision/world", world_collision, Editor::Choice(WorldCollision::NAMES)),
-    setting!("map/dialect", dialect, Editor::Choice(Dialect::NAMES)),
-    setting!("map/time_of_day", time_of_day, Editor::Choice(TimeOfDay::NAMES)),
-    setting!("navigation/bake", bake_navigation, Editor::Plain),
-    setting!("tdm/texture_folder", texture_folder, Editor::Folder),
-    setting!("tdm/material_folder", material_folder, Editor::Folder),
-    setting!("tdm/default_material", default_material, Editor::File("*.tres")),
-    setting!("tdm/entity_folder", entity_folder, Editor::Folder),
-    setting!("tdm/fgd_files", fgd_files, Editor::Files("*.fgd")),
-    setting!("tdm/allow_map_scripts", allow_map_scripts, Editor::Plain),
-    setting!("tdm/clip_layers", clip_layers, Editor::Range("1,32,1")),
+    setting!(
+        "units_per_meter",
+        units_per_meter,
+        Editor::Range("0.001,1024,0.001,or_greater"),
+        "How many map units make a metre."
+    ),
+    setting!(
+        "scene/keep_hierarchy",
+        keep_hierarchy,
+        Editor::Plain,
+        "Makes a node for each layer and group. Off puts everything directly under the root."
+    ),
+    setting!(
+        "scene/post_import_script",
+        post_import_script,
+        Editor::File("*.gd"),
+        "An EditorScenePostImport script that changes the scene before it is saved."
+    ),
+    setting!(
+        "geometry/remove_hidden_faces",
+        remove_hidden_faces,
+        Editor::Plain,
+        "Removes the parts of faces that other brushes cover."
+    ),
+    setting!("geometry/cull_void", cull_void, Editor::Plain, "Drops the faces on the outside of a sealed level."),
+    setting!(
+        "geometry/chunk_size",
+        chunk_size,
+        Editor::Range("0,16384,1,or_greater"),
+        "The side of the cells that meshes are split into, in map units. 0 makes one mesh."
+    ),
+    setting!("geometry/lightmap_uv2", lightmap_uv2, Editor::Plain, "Adds the second UVs that LightmapGI needs."),
+    setting!(
+        "geometry/lightmap_texel_size",
+        lightmap_texel_size,
+        Editor::Range("0.01,64,0.01,or_greater"),
+        "Map units per lightmap texel. Lower is sharper and bakes more slowly."
+    ),
+    setting!(
+        "collision/world",
+        world_collision,
+        Editor::Choice(WorldCollision::NAMES),
+        "Triangles, a hull for each brush, or no collision. Worldspawn's collision key wins."
+    ),
+    setting!(
+        "map/dialect",
+        dialect,
+        Editor::Choice(Dialect::NAMES),
+        "The game that a .map was made for. Auto tells it from the file."
+    ),
+    setting!(
+        "map/time_of_day",
+        time_of_day,
+        Editor::Choice(TimeOfDay::NAMES),
+        "Which lighting of a UFO:AI map is built."
+    ),
+    setting!(
+        "navigation/bake",
+        bake_navigation,
+        Editor::Plain,
+        "Adds a NavigationRegion3D, baked from the static collision."
+    ),
+    setting!("tdm/texture_folder", texture_folder, Editor::Folder, "Where the images that faces name are looked for."),
+    setting!(
+        "tdm/material_folder",
+        material_folder,
+        Editor::Folder,
+        "Where the materials that faces name are looked for. Empty means the texture folder."
+    ),
+    setting!(
+        "tdm/default_material",
+        default_material,
+        Editor::File("*.tres"),
+        "The material that generated ones are copies of."
+    ),
+    setting!(
+        "tdm/entity_folder",
+        entity_folder,
+        Editor::Folder,
+        "Where a script or scene named after an entity's class is looked for."
+    ),
+    setting!(
+        "tdm/fgd_files",
+        fgd_files,
+        Editor::Files("*.fgd"),
+        "FGD files that give the keys of entities their types."
+    ),
+    setting!(
+        "tdm/allow_map_scripts",
+        allow_map_scripts,
+        Editor::Plain,
+        "Lets logic_script run code from a map. Turn it on only for maps that you trust."
+    ),
+    setting!(
+        "tdm/clip_layers",
+        clip_layers,
+        Editor::Range("1,32,1"),
+        "The physics layers of what stops only actors (x), and only shots (y)."
+    ),
 ];
 
 impl Setting {

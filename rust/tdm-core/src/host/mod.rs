@@ -61,6 +61,16 @@ pub trait Host {
         None
     }
 
+    /// A post-import script and the scripts that it extends.
+    fn script_files(&self, script: &str) -> Vec<String> {
+        vec![script.into()]
+    }
+
+    /// The `.scn` file that a post-import script makes of the one given. It takes the engine.
+    fn post_import(&self, _script: &str, _map: &str, _scn: &[u8]) -> Result<Vec<u8>, String> {
+        Err("only Godot can run it".into())
+    }
+
     /// The `NavigationMesh` for the static bodies of a scene. It takes the engine.
     fn bake_navigation(&self, _obstacles: &Scene) -> Option<Object> {
         None

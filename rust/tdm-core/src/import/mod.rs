@@ -1,7 +1,9 @@
 //! One import: building a map and deciding whether the result replaces the scene on disk.
 
+mod post_import;
 mod questions;
 mod record;
+mod vanished;
 
 use std::fs;
 use std::io::{self, Write};
@@ -14,6 +16,7 @@ use serde::Serialize;
 use crate::build::{self, Built, Options};
 use crate::host::{Folder, Host, paths};
 use crate::report::{Kind, Place, Problem, Report};
+use post_import::Script;
 use questions::Recorder;
 
 pub use record::{Record, Survey};
@@ -52,11 +55,22 @@ impl Import<'_> {
             Ok(options) => guarded(path, || build::build_file(path, &recorder, options)),
             Err(cause) => failed(Problem::new(Kind::BadOption, path, Place::File, cause)),
         };
-        let mut record = Record::new(path, save_path, recorder, project, &options);
-        let scene_file = save_path.with_added_extension("scn");
-        let whole = scene.is_some()
+        let mut whole = scene.is_some()
             && ![Kind::Damaged, Kind::Syntax, Kind::Corrupt, Kind::BadDefinition].iter().any(|&kind| report.has(kind));
-        let keep = !whole && scene_file.exists() && Record::load(save_path).is_some_and(|last| last.good);
+        let scene_file = save_path.with_added_extension("scn");
+        let last_good = Record::load(save_path).filter(|last| last.good && scene_file.exists());
+        let script = options.as_ref().ok().and_then(|options| Script::find(options, path, host, &recorder));
+        let mut scripted = None;
+        if let (Some(script), Some(scene)) = (&script, &scene)
+            && (whole || last_good.is_none())
+        {
+            let result = report.stage("script", |_| script.run(scene, path, host));
+            scripted = result.map_err(|problem| report.add(problem)).ok();
+            whole &= scripted.is_some();
+        }
+        let keep = !whole && last_good.is_some();
+        let mut record = Record::new(path, save_path, recorder, project, &options);
+        record.script = script;
         let unwritable = |error: io::Error| {
             Problem::new(
                 Kind::Unwritable,
@@ -66,13 +80,20 @@ impl Import<'_> {
             )
         };
         let scene = scene.unwrap_or_else(|| build::empty_scene(path, &Options::default(), &report));
+        let named_before = last_good.map(|last| last.named).unwrap_or_default();
+        if keep {
+            record.named = named_before;
+        } else {
+            record.named = vanished::named_nodes(&scene);
+            report.extend(vanished::note(path, &named_before, &record.named));
+        }
         let saved = report.stage("save", |_| {
             let bytes = scene.to_scn();
             crate::threads::discard(scene);
             record.set_scene(&bytes);
             record.good = whole || keep;
             if !keep {
-                write_atomically(&scene_file, &bytes)?;
+                write_atomically(&scene_file, &scripted.unwrap_or(bytes))?;
             }
             record.save()
         });

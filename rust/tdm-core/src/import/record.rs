@@ -1,14 +1,17 @@
 //! What is kept beside an imported scene, and deciding from it whether the scene is out of date.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::post_import::Script;
 use super::questions::{self, Asked, Question, Recorder};
 use super::{guarded, write_atomically};
 use crate::build::{self, Options};
 use crate::host::{Folder, Host, Pattern, paths};
+use crate::map::Text;
 
 const EXTENSION: &str = "inputs.json";
 
@@ -19,6 +22,9 @@ pub struct Record {
     pub path: String,
     /// Whether the scene on disk was built from a whole file.
     pub good: bool,
+    /// The named nodes of the scene on disk.
+    pub(super) named: BTreeSet<Text>,
+    pub(super) script: Option<Script>,
     /// Digests of the addon, of the options, and of the scene as it was built.
     addon: u64,
     options: u64,
@@ -38,7 +44,17 @@ impl Record {
     ) -> Self {
         let (addon, options, file) =
             (addon_digest(project), questions::digest_of_debug(options), save_path.with_added_extension(EXTENSION));
-        Self { path: path.into(), good: false, addon, options, scene: 0, asked: recorder.into_asked(), file }
+        Self {
+            path: path.into(),
+            good: false,
+            named: BTreeSet::new(),
+            script: None,
+            addon,
+            options,
+            scene: 0,
+            asked: recorder.into_asked(),
+            file,
+        }
     }
 
     pub(super) fn set_scene(&mut self, bytes: &[u8]) {
@@ -91,6 +107,9 @@ impl<'a> Survey<'a> {
         }
         if in_doubt {
             let (Ok(options), recorder) = (options, Recorder::new(self.host, self.project)) else { return true };
+            if Script::find(options, &record.path, self.host, &recorder) != record.script {
+                return true;
+            }
             let built = guarded(&record.path, || build::build_file(&record.path, &recorder, options));
             if built.scene.is_some_and(|scene| questions::digest(&scene.to_scn()[..]) != record.scene) {
                 return true;

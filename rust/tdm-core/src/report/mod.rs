@@ -1,6 +1,7 @@
 //! What a build tells its user: problems, counts and timings.
 
 mod problem;
+pub mod progress;
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -71,6 +72,7 @@ impl Report {
 
     /// Runs `work` and records its time as a stage.
     pub fn stage<T>(&mut self, name: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+        progress::tell(name);
         let start = Instant::now();
         let result = work(self);
         self.stages.push(Stage { name, ms: start.elapsed().as_secs_f64() * 1000.0 });

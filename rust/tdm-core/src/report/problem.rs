@@ -39,6 +39,8 @@ kinds! {
     Unreadable: Error, "Check that the file exists and can be read.";
     Unwritable: Error, "Check that the disk has room and the folder can be written to.";
     SceneKept: Error, "It follows the map again at the next good save.";
+    PostImport: Error, "Mend the script, or clear scene/post_import_script in the Import dock.";
+    Vanished: Note, "Scenes and scripts that refer to them by name need updating.";
     Syntax: Error, "Mend the file at that place, or save it again from the map editor.";
     ForeignFormat: Error, "Only TrenchDot and Quake-family maps can be read.";
     NotALevel: Note, "To leave it alone, choose \"Keep File\" or \"Skip File\" for it in the Import dock.";

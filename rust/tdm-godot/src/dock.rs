@@ -1,0 +1,60 @@
+//! The "Maps" dock, which is empty until it is first shown and then holds `editor/panel.gd`.
+
+use std::cmp::Reverse;
+
+use godot::classes::editor_dock::{DockLayout, DockSlot};
+use godot::classes::{EditorDock, EditorInterface};
+use godot::prelude::*;
+
+use crate::host;
+use crate::staleness::{self, Imported};
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorDock)]
+pub struct TdmDock {
+    /// Handed to the panel when that is made.
+    plugin: Option<Gd<Node>>,
+    base: Base<EditorDock>,
+}
+
+impl TdmDock {
+    pub fn new(plugin: Gd<Node>) -> Gd<Self> {
+        let mut dock = Gd::from_init_fn(|base| Self { plugin: Some(plugin), base });
+        dock.set_name("Maps");
+        dock.set_title("Maps");
+        dock.set_default_slot(DockSlot::BOTTOM);
+        dock.set_available_layouts(DockLayout::HORIZONTAL | DockLayout::FLOATING);
+        let fill = dock.callable("fill");
+        dock.connect_flags("visibility_changed", &fill, godot::classes::object::ConnectFlags::DEFERRED);
+        dock
+    }
+}
+
+#[godot_api]
+impl TdmDock {
+    #[func(gd_self)]
+    fn fill(mut this: Gd<Self>) {
+        let is_shown = this.is_visible_in_tree();
+        let Some(plugin) = this.bind_mut().plugin.take_if(|_| is_shown) else { return };
+        if let Some(panel) = host::editor_script("panel") {
+            let mut panel: Gd<Node> = panel.to();
+            panel.set("plugin", &plugin.to_variant());
+            this.add_child(&panel);
+        }
+    }
+
+    /// The report file of each map, the most recently imported first.
+    #[func]
+    fn report_files(&self) -> VarDictionary {
+        let root = EditorInterface::singleton().get_resource_filesystem().and_then(|files| files.get_filesystem());
+        let with_report = |map: String| {
+            let report = GString::from(&format!("{}.report.json", Imported::at(&map)?.save_path));
+            Some((host::on_disk(&report).metadata().ok()?.modified().ok()?, map, report))
+        };
+        let mut maps: Vec<_> = root.iter().flat_map(staleness::maps_in).filter_map(with_report).collect();
+        maps.sort_by_key(|(written, ..)| Reverse(*written));
+        let mut files = VarDictionary::new();
+        maps.iter().for_each(|(_, map, report)| files.set(map.as_str(), report));
+        files
+    }
+}

@@ -1,0 +1,146 @@
+@tool
+extends "res://tests/harness/test_case.gd"
+
+var dock
+var banner_frames = 0
+
+
+func _ready():
+	dock = nodes(get_tree().root, "TdmDock")[0]
+
+
+func test_the_panel_costs_nothing_until_it_is_shown():
+	equal(dock.get_child_count(), 0)
+	EditorInterface.open_scene_from_path("res://game.tscn")
+	dock.make_visible()
+	await _settle()
+	equal(_part("Chooser").item_count, 3)
+
+
+func test_a_problem_in_text_shows_its_place():
+	await _click_file("res://broken.tdm")
+	equal(_part("Chooser").text, "res://broken.tdm")
+	_row("broken.tdm:2:").select(0)
+	check('Near: "format": oops}' in _part("Details").get_parsed_text())
+
+
+func test_a_reimport_shows_its_report_and_what_vanished():
+	DirAccess.copy_absolute("res://.later/level", "res://level.tdm")
+	await EditorInterface.get_resource_filesystem().resources_reimported
+	await _settle()
+	equal(_part("Chooser").text, "res://level.tdm")
+	equal(_part("Problems").get_root().get_first_child().get_text(0), "Error")
+	equal(_row("last import: lamp").get_text(0), "Note")
+	check("lamp" not in str(EditorInterface.get_edited_scene_root().report))
+	var counts = _part("Figures").get_root().get_first_child().get_children()
+	var texts = counts.map(func(row): return [row.get_text(0), row.get_text(1)])
+	check(["Triangles", "12"] in texts, str(texts))
+
+
+func test_text_from_a_map_stays_text():
+	_row("[b]moss").select(0)
+	check("[b]moss" in _part("Details").get_parsed_text())
+
+
+func test_a_problem_selects_its_node():
+	_row("bright").select(0)
+	await _settle()
+	var selected = EditorInterface.get_selection().get_selected_nodes()
+	equal(selected.map(func(node): return str(node.name)), ["light_5"])
+	EditorInterface.distraction_free_mode = true
+	_part("Problems").get_parent().get_parent().custom_minimum_size.y = 280
+	await _settle()
+	RenderingServer.force_draw()
+	var image = get_viewport().get_texture().get_image()
+	image.get_region(dock.get_global_rect()).save_png(screenshot_folder.path_join("panel.png"))
+	EditorInterface.distraction_free_mode = false
+
+
+func test_the_live_link_is_off_until_it_is_ticked():
+	var settings = EditorInterface.get_editor_settings()
+	check(not _part("LiveLink").button_pressed)
+	_part("LiveLink").button_pressed = true
+	equal(settings.get_project_metadata("tdm", "live_link", false), true)
+	_part("LiveLink").button_pressed = false
+	equal(settings.get_project_metadata("tdm", "live_link", true), false)
+
+
+func test_options_and_settings_have_tooltips():
+	nodes(get_tree().root, "ImportDock")[0].make_visible()
+	await _click_file("res://level.tdm")
+	check("map units make a metre" in await _tooltip("units_per_meter"))
+	var dialog = nodes(get_tree().root, "ProjectSettingsEditor")[0]
+	dialog.popup_centered()
+	var sections = nodes(dialog, "SectionedInspector")[0]
+	sections.update_category_list()
+	var tree = nodes(sections, "Tree")[0]
+	var row = tree.get_root()
+	while row and not str(row.get_metadata(0)).begins_with("tdm"):
+		row = row.get_next_in_tree()
+	(row.get_first_child() if row.get_child_count() else row).select(0)
+	await _settle()
+	check("run code from a map" in await _tooltip("allow_map_scripts"))
+	dialog.hide()
+
+
+func test_a_long_import_shows_a_banner():
+	RenderingServer.frame_post_draw.connect(_look_for_banner)
+	EditorInterface.get_resource_filesystem().reimport_files(["res://slow.tdm"])
+	check(banner_frames > 0)
+	banner_frames = 0
+	RenderingServer.force_draw()
+	equal(banner_frames, 0)
+
+
+func test_our_classes_are_in_the_help():
+	for type in ["TdmMap", "TdmTerrain", "TdmIo"]:
+		EditorInterface.get_script_editor().goto_help("class_name:" + type)
+		await _settle()
+		var page = nodes(get_tree().root, "EditorHelp").filter(func(it): return it.name == type)[0]
+		check("map" in nodes(page, "RichTextLabel")[0].get_parsed_text(), type)
+
+
+func _look_for_banner():
+	var editor = EditorInterface.get_base_control()
+	var image = get_viewport().get_texture().get_image()
+	var accent = editor.get_theme_color("accent_color", "Editor").to_html(false)
+	var top = Vector2i(editor.size.x / 2, editor.size.y / 4 - 1)
+	if [-200, 200].all(func(x): return image.get_pixel(top.x + x, top.y).to_html(false) == accent):
+		banner_frames += 1
+		image.save_png(screenshot_folder.path_join("progress.png"))
+
+
+## The help that the tooltip of an inspector's row links to.
+func _tooltip(property):
+	var rows = nodes(get_tree().root, "EditorProperty")
+	rows = rows.filter(func(row): return row.tooltip_text.begins_with("property|TdmImporter|"))
+	var row = rows.filter(func(it): return it.get_edited_property() == property)[0]
+	var symbol = row.tooltip_text.split("|")
+	EditorInterface.get_script_editor().goto_help("class_name:" + symbol[1])
+	await _settle()
+	var page = nodes(get_tree().root, "EditorHelp").filter(func(it): return it.name == symbol[1])[0]
+	var text = nodes(page, "RichTextLabel")[0].get_parsed_text()
+	return text.substr(text.rfind(symbol[2]), 150)
+
+
+func _click_file(path):
+	EditorInterface.select_file(path)
+	await _settle()
+	for tree in nodes(EditorInterface.get_file_system_dock(), "Tree"):
+		if tree.is_visible_in_tree() and tree.get_selected():
+			tree.multi_selected.emit(tree.get_selected(), 0, true)
+	await _settle()
+
+
+func _part(title):
+	return dock.find_child(title, true, false)
+
+
+func _row(text):
+	var rows = _part("Problems").get_root().get_children()
+	return rows.filter(func(row): return text in row.get_text(1) + row.get_text(2))[0]
+
+
+func _settle():
+	await get_tree().create_timer(0.4).timeout
+	await get_tree().process_frame

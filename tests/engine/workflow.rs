@@ -29,6 +29,12 @@ shader_parameter/layers = SubResource("3")
 next_pass = SubResource("4")
 "#;
 
+const ROCK: &str = r#"[gd_scene format=3]
+[sub_resource type="BoxMesh" id="1"]
+[node name="Rock" type="MeshInstance3D"]
+mesh = SubResource("1")
+"#;
+
 #[test]
 fn post_import_scripts() -> Result<()> {
     let project = TestProject::new()?;
@@ -37,8 +43,8 @@ fn post_import_scripts() -> Result<()> {
     project.setting("tdm/default_material", r#""res://layered.tres""#)?;
     project.write("finish.gd", SCRIPT)?;
     project.write("base.gd", "@tool\nextends EditorScenePostImport\nfunc base():\n\treturn 1\n")?;
-    project.write("rock.tres", "[gd_resource type=\"BoxMesh\" format=3]\n[resource]\n")?;
-    let rocks = scatter(4, "rocks", &["res://rock.tres"], [[0.0, 64.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]]);
+    project.write("rock.tscn", ROCK)?;
+    let rocks = scatter(4, "rocks", &["res://rock.tscn"], [[0.0, 64.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]]);
     for name in ["level.tdm", "kept.tdm", "plain.tdm"] {
         project.json(name, &map([cuboid(2, [0; 3], [32; 3], "stone"), rocks.clone(), light(3, "lamp", [0; 3])]))?;
     }

@@ -50,5 +50,10 @@ light_energy = 7.0
 
     project.json("inner.tdm", &map([lamp(7, 8)]))?;
     project.import()?.expect(&[])?;
-    project.run("saving_closed", Display::Headless)?.expect(&[])
+    project.run("saving_closed", Display::Headless)?.expect(&[])?;
+
+    project.json("inner.tdm", &map([lamp(7, 0)]))?;
+    project.import()?.expect(&[])?;
+    project.json("inner.tdm", &map([lamp(7, 8)]))?;
+    project.run_exported("saving_closed", Display::Headless)?.map_or(Ok(()), |log| log.expect(&[]))
 }

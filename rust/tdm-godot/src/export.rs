@@ -13,6 +13,7 @@ use tdm_core::import::write_atomically;
 use tdm_core::report::Report;
 
 use crate::host::{self, ProjectHost};
+use crate::watcher::TdmWatcher;
 use crate::{log, settings};
 
 /// The project's entity classes by file. An exported script no longer tells its defaults.
@@ -21,14 +22,15 @@ const SETTING: &str = "tdm/export_loader";
 const EXTENSION: &str = "res://addons/tdm_importer/tdm_importer.gdextension";
 
 /// Adds the export plugin for as long as `plugin` is in the tree.
-pub fn register(plugin: &mut Gd<EditorPlugin>) {
+pub fn register(plugin: &mut Gd<EditorPlugin>, watcher: &Gd<TdmWatcher>) {
     let mut project = ProjectSettings::singleton();
     if !project.has_setting(SETTING) {
         project.set_setting(SETTING, &false.to_variant());
     }
     project.set_initial_value(SETTING, &false.to_variant());
     project.set_as_basic(SETTING, true);
-    let export = TdmExport::new_gd();
+    let mut export = TdmExport::new_gd();
+    export.bind_mut().watcher = Some(watcher.clone());
     plugin.add_export_plugin(&export);
     let remove = plugin.callable("remove_export_plugin").bind(vslice![export]);
     plugin.connect("tree_exiting", &remove);
@@ -37,6 +39,7 @@ pub fn register(plugin: &mut Gd<EditorPlugin>) {
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
 struct TdmExport {
+    watcher: Option<Gd<TdmWatcher>>,
     with_loader: bool,
     /// The project's list of extensions, while ours is taken off it.
     extension_list: Option<String>,
@@ -51,6 +54,11 @@ impl IEditorExportPlugin for TdmExport {
     }
 
     fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
+        if let Some(mut watcher) = self.watcher.clone() {
+            // An export from the command line starts before the watcher's first check.
+            let _reentrant = self.base_mut();
+            watcher.call("reimport_stale", &[]);
+        }
         let preset = self.base().get_export_preset();
         self.with_loader =
             preset.is_some_and(|mut preset| preset.call("get_project_setting", vslice![SETTING]).booleanize());

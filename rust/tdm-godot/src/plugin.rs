@@ -6,7 +6,7 @@ use godot::prelude::*;
 use crate::dock::TdmDock;
 use crate::help::TdmTooltips;
 use crate::watcher::TdmWatcher;
-use crate::{editor_configs, importer};
+use crate::{editor_configs, export, importer, link};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -25,12 +25,13 @@ impl IEditorPlugin for TdmPlugin {
         plugin.add_dock(&dock);
         plugin.add_inspector_plugin(&tooltips);
         importer::register(&mut plugin);
-        crate::export::register(&mut plugin);
+
         let mut watcher = TdmWatcher::new_alloc();
         watcher.set_name("TdmWatcher");
         plugin.add_child(&watcher);
         editor_configs::register(&mut plugin, &watcher);
-        crate::link::register(&mut plugin);
+        export::register(&mut plugin, &watcher);
+        link::register(&mut plugin);
     }
 
     fn exit_tree(&mut self) {

@@ -46,6 +46,10 @@ impl Drop for QuickFrames {
 /// those of `files`, bases first, that were written since we last looked or since the start, and says whether any were.
 pub fn reload_changed(files: &[Text], project: &Folder) -> bool {
     static SEEN: Mutex<BTreeMap<Text, SystemTime>> = Mutex::new(BTreeMap::new());
+    // A script must not change under the main thread's feet, so a preview's thread waits for the watcher to do this.
+    if Os::singleton().get_thread_caller_id() != Os::singleton().get_main_thread_id() {
+        return false;
+    }
     let started = SystemTime::now() - Duration::from_millis(Time::singleton().get_ticks_msec());
     let mut any = false;
     for file in files {

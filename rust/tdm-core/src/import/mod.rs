@@ -45,8 +45,8 @@ pub struct Import<'a> {
 impl Import<'_> {
     /// Builds and saves the scene.
     ///
-    /// A file that is empty, cut off or damaged, or an entity script with an error, never replaces a good scene. With none there, what is intact is built.
-    /// An editor's backup gets an empty scene and no message.
+    /// A file that is empty, cut off or damaged, or an entity script with an error, never replaces a good scene.
+    /// With none there, what is intact is built. An editor's backup gets an empty scene and no message.
     pub fn run(self) -> (Report, Record) {
         let Self { path, save_path, host, project, options } = self;
         let (start, recorder) = (Instant::now(), Recorder::new(host, project));

@@ -27,7 +27,10 @@ pub fn run(screenshot: bool) -> Result<()> {
         fs::remove_file(&picture)?;
     }
     let argument = format!("--screenshot={}", picture.display());
-    let log = Log::capture(godot::command(&project)?, Display::ProjectWindow, &[&argument])?;
+    // Without a graphics card a frame of the full window takes minutes.
+    let mut game = godot::command(&project)?;
+    game.args(["--resolution", "1280x720"]);
+    let log = Log::capture(game, Display::ProjectWindow, &[&argument])?;
     ensure!(picture.exists(), "{log}\nthe demo saved no screenshot");
     show_complaints(&log);
     println!("Saved a screenshot as {}", picture.display());

@@ -59,7 +59,7 @@ func test_decals_cover_their_wall_from_near_and_far():
 		camera.fov = rad_to_deg(2 * atan(1 / distance))
 		camera.look_at_from_position(Vector3(0, 0.6, 0.8) * distance, Vector3.ZERO)
 		if distance > 100:
-			camera.set_orthogonal(2, 0.05, 4000)
+			camera.set_orthogonal(2, 0.05, 500)
 		var image = await screenshot("decals")
 		var bare = 0
 		for index in 128 * 128:

@@ -22,11 +22,12 @@ fn property<'a>(surface: &'a Surface, name: &str) -> Option<&'a Value> {
 }
 
 #[test]
-fn only_painted_faces_get_a_variant() {
-    let built = Project::default().file("textures/wall.tres", tres("")).build(map([painted("wall")]));
-    let [plain, variant] = surfaces(built.world())[..] else { panic!("not two surfaces") };
-    assert_eq!((plain.material.as_path(), plain.has_colors), (Some("res://textures/wall.tres"), false));
-    assert_eq!((property(variant, "vertex_color_use_as_albedo"), variant.triangles.len()), (Some(&true.into()), 2));
+fn only_a_material_with_a_painted_face_gets_a_variant() {
+    let project = Project::default().file("textures/wall.tres", tres("")).file("textures/floor.tres", tres(""));
+    let built = project.build(map([painted("wall"), cuboid(3, [64; 3], [96; 3], "floor")]));
+    let [variant, plain] = surfaces(built.world())[..] else { panic!("not two surfaces") };
+    assert_eq!((plain.material.as_path(), plain.has_colors), (Some("res://textures/floor.tres"), false));
+    assert_eq!((property(variant, "vertex_color_use_as_albedo"), variant.triangles.len()), (Some(&true.into()), 12));
 }
 
 #[test]

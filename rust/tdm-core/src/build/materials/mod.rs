@@ -149,11 +149,17 @@ impl<'a> Palette<'a> {
         };
         let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
         let mut by_canonical_key = FxHashMap::default();
+        // One painted face paints its whole material, which so stays one surface. Unpainted corners are white.
+        let detailed = drawn_faces(entities).map(|(face, _)| face).filter(|face| face.detail.is_some());
+        let painted = detailed.filter(|face| LookKey::of_face(face, false).finish.painted);
+        let painted: FxHashSet<String> = painted.map(|face| canonical(&face.material)).collect();
         let mut need = |key: LookKey, user: &Placed| {
             if !looks.ids.contains_key(&key) {
-                let canonical_key = self.canonical_key(&key, user, report);
+                let mut shared = key.clone();
+                shared.finish.painted = painted.contains(&canonical(&key.material));
+                let canonical_key = self.canonical_key(&shared, user, report);
                 let id = *by_canonical_key.entry(canonical_key).or_insert_with(|| {
-                    looks.all.push(self.look(&key, user, report));
+                    looks.all.push(self.look(&shared, user, report));
                     LookId(looks.all.len() as u32 - 1)
                 });
                 looks.ids.insert(key, id);

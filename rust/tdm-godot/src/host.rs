@@ -82,8 +82,7 @@ impl Host for ProjectHost {
         let import = self.folder.read(&format!("{path}.import")).unwrap_or_default();
         let has_no_importer = || {
             let known = ResourceLoader::singleton().get_recognized_extensions_for_type("PackedScene");
-            paths::has_extension(path, &["bbmodel", "blend"])
-                && !known.as_slice().iter().any(|extension| paths::has_extension(path, &[&extension.to_string()]))
+            !known.as_slice().iter().any(|extension| paths::has_extension(path, &[&extension.to_string()]))
         };
         if self.folder.is_ignored(path) {
             Err("it is in a folder that Godot ignores".into())
@@ -92,7 +91,7 @@ impl Host for ProjectHost {
             .any(|line| ["valid=false", "importer=\"keep\"", "importer=\"skip\""].contains(&line))
         {
             Err("Godot has not imported it".into())
-        } else if has_no_importer() {
+        } else if paths::has_extension(path, &["bbmodel", "blend"]) && has_no_importer() {
             Err("the project has no importer for it".into())
         } else {
             Ok(())

@@ -240,7 +240,8 @@ impl<'a> Palette<'a> {
         match albedo_size {
             Some(Ok(size)) => {
                 let readable = |(map, path): (&'static str, String)| {
-                    let checked = inspect::image_size(self.host, &path).map_err(|problem| problems.push(problem));
+                    let checked = if map == index::ALBEDO { Ok(size) } else { inspect::image_size(self.host, &path) };
+                    let checked = checked.map_err(|problem| problems.push(problem));
                     checked.ok().map(|_| (map, Value::file("Texture2D", &path)))
                 };
                 let textures: Vec<_> = images.into_iter().filter_map(readable).collect();

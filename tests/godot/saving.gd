@@ -76,21 +76,19 @@ func test_overrides_on_prefab_content_survive_insertions_at_the_top():
 
 func test_200_saves_leak_nothing():
 	var measures = []
-	# The Output panel keeps a paragraph for each line of progress, whatever is imported.
-	var log_lines = nodes(nodes(get_tree().root, "EditorLog")[0], "RichTextLabel")[0]
+	# The editor keeps about 6 kB for each line of progress it prints, whatever is imported.
+	Engine.print_to_stdout = false
 	for save in 220:
 		_save("level.tdm", _later("level%d" % (save % 2 + 1)))
 		await EditorInterface.get_resource_filesystem().resources_reimported
-		log_lines.clear()
 		if save in [19, 219]:
 			await _settle()
-			log_lines.clear()
 			measures.append(
 				[Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage()]
 			)
+	Engine.print_to_stdout = true
 	print("objects and bytes after 20 and 220 saves: ", measures)
 	near(measures[1][0], measures[0][0], 20, "the number of objects")
-	# It also keeps the text of those lines, under 10 kB for each import.
 	near(measures[1][1], measures[0][1], 2_000_000, "the memory in use")
 
 

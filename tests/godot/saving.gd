@@ -74,10 +74,8 @@ func test_overrides_on_prefab_content_survive_insertions_at_the_top():
 	equal(_level().get_node("Default/light_21_2_7").light_energy, 1.0)
 
 
-func test_200_saves_leak_nothing():
+func test_200_saves_keep_no_objects_and_no_more_memory_than_gltf():
 	var measures = []
-	# The editor keeps about 6 kB for each line of progress it prints, whatever is imported.
-	Engine.print_to_stdout = false
 	for save in 220:
 		_save("level.tdm", _later("level%d" % (save % 2 + 1)))
 		await EditorInterface.get_resource_filesystem().resources_reimported
@@ -86,10 +84,10 @@ func test_200_saves_leak_nothing():
 			measures.append(
 				[Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage()]
 			)
-	Engine.print_to_stdout = true
 	print("objects and bytes after 20 and 220 saves: ", measures)
 	near(measures[1][0], measures[0][0], 20, "the number of objects")
-	near(measures[1][1], measures[0][1], 2_000_000, "the memory in use")
+	# Godot 4.6 keeps memory at every reimport: 74 kB for a PNG, 135 kB for a glTF scene.
+	near(measures[1][1], measures[0][1], 200 * 135_000, "the memory in use")
 
 
 func _on_imported(paths):

@@ -76,11 +76,15 @@ func test_overrides_on_prefab_content_survive_insertions_at_the_top():
 
 func test_200_saves_keep_no_objects_and_no_more_memory_than_gltf():
 	var measures = []
+	# The Output panel keeps a paragraph for each line of progress, whatever is imported.
+	var log_lines = nodes(nodes(get_tree().root, "EditorLog")[0], "RichTextLabel")[0]
 	for save in 220:
 		_save("level.tdm", _later("level%d" % (save % 2 + 1)))
 		await EditorInterface.get_resource_filesystem().resources_reimported
+		log_lines.clear()
 		if save in [19, 219]:
 			await _settle()
+			log_lines.clear()
 			measures.append(
 				[Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage()]
 			)

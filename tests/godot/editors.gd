@@ -16,19 +16,19 @@ func test_nothing_is_written_until_the_menu_item_is_chosen():
 
 func test_a_script_is_followed_as_it_comes_changes_and_goes():
 	_put(GONG, "extends Node3D\n")
-	await _settle()
+	await maps_checked()
 	equal(_mentions("item_gong"), 2)
 	_put(GONG, "extends Node3D\n@export var mallets: int = 2\n")
-	await _settle()
+	await maps_checked()
 	equal(_mentions("mallets"), 2)
 	DirAccess.remove_absolute(GONG)
-	await _settle()
+	await maps_checked()
 	equal(_mentions("item_gong"), 0)
 
 
 func test_a_setting_is_followed():
 	ProjectSettings.set_setting("tdm/texture_folder", "res://paint")
-	await _settle()
+	await maps_checked()
 	check('"res://paint"' in FileAccess.get_file_as_string(FILES[0]))
 
 
@@ -38,7 +38,3 @@ func _put(path, text):
 
 func _mentions(text):
 	return FILES.filter(func(path): return text in FileAccess.get_file_as_string(path)).size()
-
-
-func _settle():
-	await get_tree().create_timer(1.0).timeout

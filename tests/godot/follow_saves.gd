@@ -22,9 +22,11 @@ func test_a_reimport_swaps_the_maps_that_opted_in():
 	var project = ProjectSettings.globalize_path("res://")
 	DirAccess.copy_absolute(project + "../next.tdm", project + "level.tdm")
 	equal(OS.execute(OS.get_executable_path(), ["--headless", "--path", project, "--import"]), 0)
-	while reloads.size() < 2:
-		await get_tree().process_frame
-	await get_tree().create_timer(0.5).timeout
+	await until(func(): return reloads.size() >= 2)
+	# Another look at the same import must change nothing.
+	for timer in nodes(self, "Timer").filter(func(it): return it.has_method("_look")):
+		await timer.timeout
+	await get_tree().process_frame
 
 	equal(reloads.size(), 2)
 	check(other.has_node("%old") and not other.has_node("%new"))

@@ -18,12 +18,12 @@ func test_it_is_off_until_asked_for_and_waits_for_a_taken_port():
 	_switch(true)
 	check(link.status_text().begins_with("Waiting for port %d" % port))
 	rival.stop()
-	await _until(func(): return link.status_text() == "Listening on port %d" % port)
+	await until(func(): return link.status_text() == "Listening on port %d" % port)
 
 
 func test_status_and_the_small_events():
-	await _show("game.tscn")
-	var client = await _client()
+	await open_scene("res://game.tscn")
+	var client = await _connection()
 	var status = await client.ask("status")
 	check('"seq":1}' in client.line and '"epoch":0}' in client.line, client.line)
 	equal(status.project, level.get_base_dir())
@@ -101,7 +101,7 @@ func test_members_of_a_removed_group_keep_their_children():
 
 func test_a_scene_saved_during_a_preview_is_unchanged():
 	for scene in ["heir.tscn", "game.tscn"]:
-		await _show(scene)
+		await open_scene("res://" + scene)
 		EditorInterface.save_scene_as("res://" + scene, false)
 		var before = [_text(scene), _cache()]
 		var client = await _session()
@@ -125,14 +125,14 @@ func test_the_map_is_left_undrawn_only_while_its_preview_is_up():
 	equal((await client.settle(level, [3])).nodes["3"].position, [2.0, 2.0, 0.0])
 	_level().position.y = 0
 
-	await _show("fresh0.tdm")
-	await _until(func(): return _previews().is_empty())
-	await _show("game.tscn")
+	await open_scene("res://fresh0.tdm")
+	await until(func(): return _previews().is_empty())
+	await open_scene("res://game.tscn")
 	await client.settle(level)
 	equal([_is_drawn(mesh), _previews().size()], [false, 1])
 
 	client.peer.disconnect_from_host()
-	await _until(func(): return _previews().is_empty())
+	await until(func(): return _previews().is_empty())
 	equal(_is_drawn(mesh), true)
 
 
@@ -173,7 +173,7 @@ func test_a_save_ends_the_session_whether_or_not_it_is_announced():
 		if save[2]:
 			equal((await client.ask("map_saved", {"path": level})).rebuilt, 1.0)
 		else:
-			await _until(func(): return _previews().is_empty())
+			await until(func(): return _previews().is_empty())
 		var lamp = _level().get_node("Default/light_3")
 		equal([lamp.position.x, lamp.light_energy, _previews()], [save[1], 7.0, []])
 		check((await client.ask("status")).maps[0].epoch > epoch)
@@ -198,14 +198,13 @@ func test_bad_clients_cost_only_their_own_connection():
 	for half in ['{"event":"sta', '{"event":"status"}\n']:
 		(await _client()).peer.put_data(half.to_utf8_buffer())
 	var crowd = []
-	for index in 16:
+	for index in 15:
 		crowd.append(await _client())
-	equal(await crowd[-1].ask("hello"), {})
+	equal(await (await _connection()).ask("hello"), {})
 	equal((await client.ask("status")).ok, true)
 
 
 func test_switching_off_ends_previews_and_frees_the_port():
-	await get_tree().create_timer(0.3).timeout
 	var client = await _session()
 	await client.ask("live_delta", {"path": level}, MOVE)
 	await client.settle(level)
@@ -219,7 +218,15 @@ func _switch(on):
 	link.refresh()
 
 
+## A client that the link has taken on. It may still be counting those that have just left.
 func _client():
+	var client = await _connection()
+	while (await client.ask("hello")).is_empty():
+		client = await _connection()
+	return client
+
+
+func _connection():
 	var client = Client.new()
 	await client.open(port)
 	return client
@@ -231,18 +238,6 @@ func _session():
 	equal((await client.ask("live_begin", fields)).ok, true)
 	await client.settle(level)
 	return client
-
-
-func _show(scene):
-	EditorInterface.open_scene_from_path("res://" + scene, scene.ends_with(".tdm"))
-	await get_tree().create_timer(0.2).timeout
-
-
-func _until(condition):
-	var deadline = Time.get_ticks_msec() + 30_000
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		await get_tree().process_frame
-	check(condition.call())
 
 
 func _previews():

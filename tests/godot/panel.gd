@@ -11,15 +11,15 @@ func _ready():
 
 func test_the_panel_costs_nothing_until_it_is_shown():
 	equal(dock.get_child_count(), 0)
-	EditorInterface.open_scene_from_path("res://game.tscn")
+	await open_scene("res://game.tscn")
 	dock.make_visible()
-	await _settle()
+	await until(func(): return _part("Chooser") != null)
 	equal(_part("Chooser").item_count, 3)
 
 
 func test_a_problem_in_text_shows_its_place():
 	await _click_file("res://broken.tdm")
-	equal(_part("Chooser").text, "res://broken.tdm")
+	await until(func(): return _part("Chooser").text == "res://broken.tdm")
 	_row("broken.tdm:2:").select(0)
 	check('Near: "format": oops}' in _part("Details").get_parsed_text())
 
@@ -27,7 +27,7 @@ func test_a_problem_in_text_shows_its_place():
 func test_a_reimport_shows_its_report_and_what_vanished():
 	DirAccess.copy_absolute("res://.later/level", "res://level.tdm")
 	await EditorInterface.get_resource_filesystem().resources_reimported
-	await _settle()
+	await maps_checked()
 	equal(_part("Chooser").text, "res://level.tdm")
 	equal(_part("Problems").get_root().get_first_child().get_text(0), "Error")
 	equal(_row("last import: lamp").get_text(0), "Note")
@@ -44,12 +44,14 @@ func test_text_from_a_map_stays_text():
 
 func test_a_problem_selects_its_node():
 	_row("bright").select(0)
-	await _settle()
-	var selected = EditorInterface.get_selection().get_selected_nodes()
+	var selection = EditorInterface.get_selection()
+	await until(func(): return not selection.get_selected_nodes().is_empty())
+	var selected = selection.get_selected_nodes()
 	equal(selected.map(func(node): return str(node.name)), ["light_5"])
 	EditorInterface.distraction_free_mode = true
 	_part("Problems").get_parent().get_parent().custom_minimum_size.y = 280
-	await _settle()
+	await until(func(): return _part("Right").size.y >= 280)
+	await get_tree().process_frame
 	RenderingServer.force_draw()
 	var image = get_viewport().get_texture().get_image()
 	image.get_region(dock.get_global_rect()).save_png(screenshot_folder.path_join("panel.png"))
@@ -78,7 +80,6 @@ func test_options_and_settings_have_tooltips():
 	while row and not str(row.get_metadata(0)).begins_with("tdm"):
 		row = row.get_next_in_tree()
 	(row.get_first_child() if row.get_child_count() else row).select(0)
-	await _settle()
 	check("run code from a map" in await _tooltip("allow_map_scripts"))
 	dialog.hide()
 
@@ -94,10 +95,7 @@ func test_a_long_import_shows_a_banner():
 
 func test_our_classes_are_in_the_help():
 	for type in ["TdmMap", "TdmTerrain", "TdmIo"]:
-		EditorInterface.get_script_editor().goto_help("class_name:" + type)
-		await _settle()
-		var page = nodes(get_tree().root, "EditorHelp").filter(func(it): return it.name == type)[0]
-		check("map" in nodes(page, "RichTextLabel")[0].get_parsed_text(), type)
+		check("map" in await _help(type), type)
 
 
 func _look_for_banner():
@@ -112,24 +110,41 @@ func _look_for_banner():
 
 ## The help that the tooltip of an inspector's row links to.
 func _tooltip(property):
-	var rows = nodes(get_tree().root, "EditorProperty")
-	rows = rows.filter(func(row): return row.tooltip_text.begins_with("property|TdmImporter|"))
-	var row = rows.filter(func(it): return it.get_edited_property() == property)[0]
-	var symbol = row.tooltip_text.split("|")
-	EditorInterface.get_script_editor().goto_help("class_name:" + symbol[1])
-	await _settle()
-	var page = nodes(get_tree().root, "EditorHelp").filter(func(it): return it.name == symbol[1])[0]
-	var text = nodes(page, "RichTextLabel")[0].get_parsed_text()
+	await until(func(): return _tooltips(property).size() > 0)
+	var symbol = _tooltips(property)[0].split("|")
+	var text = await _help(symbol[1])
 	return text.substr(text.rfind(symbol[2]), 150)
+
+
+func _tooltips(property):
+	var rows = nodes(get_tree().root, "EditorProperty")
+	rows = rows.filter(func(row): return row.get_edited_property() == property)
+	var tooltips = rows.map(func(row): return row.tooltip_text)
+	return tooltips.filter(func(text): return text.begins_with("property|TdmImporter|"))
+
+
+## The editor gathers the help for scripts on a thread, and until then has no such page.
+func _help(type):
+	var text = [""]
+	await until(
+		func():
+			EditorInterface.get_script_editor().goto_help("class_name:" + type)
+			for page in nodes(get_tree().root, "EditorHelp"):
+				if page.visible:
+					text[0] = nodes(page, "RichTextLabel")[0].get_parsed_text()
+			return text[0] != ""
+	)
+	return text[0]
 
 
 func _click_file(path):
 	EditorInterface.select_file(path)
-	await _settle()
-	for tree in nodes(EditorInterface.get_file_system_dock(), "Tree"):
-		if tree.is_visible_in_tree() and tree.get_selected():
-			tree.multi_selected.emit(tree.get_selected(), 0, true)
-	await _settle()
+	var trees = nodes(EditorInterface.get_file_system_dock(), "Tree")
+	var has_it = func(tree):
+		return tree.get_selected() and str(tree.get_selected().get_metadata(0)) == path
+	await until(func(): return trees.any(has_it))
+	var tree = trees.filter(has_it)[0]
+	tree.multi_selected.emit(tree.get_selected(), 0, true)
 
 
 func _part(title):
@@ -139,8 +154,3 @@ func _part(title):
 func _row(text):
 	var rows = _part("Problems").get_root().get_children()
 	return rows.filter(func(row): return text in row.get_text(1) + row.get_text(2))[0]
-
-
-func _settle():
-	await get_tree().create_timer(0.4).timeout
-	await get_tree().process_frame

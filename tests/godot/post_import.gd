@@ -42,7 +42,7 @@ func _save(path, text):
 	FileAccess.open("res://" + path, FileAccess.WRITE).store_string(text)
 	var imported = await EditorInterface.get_resource_filesystem().resources_reimported
 	equal(Array(imported), ["res://level.tdm"])
-	await get_tree().create_timer(0.3).timeout
+	await maps_checked()
 
 
 func _level():

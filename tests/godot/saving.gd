@@ -9,8 +9,8 @@ func _ready():
 
 
 func test_a_texture_that_appears_reimports_the_maps_that_missed_it():
-	EditorInterface.open_scene_from_path("res://game.tscn")
-	await _settle()
+	await open_scene("res://game.tscn")
+	await maps_checked()
 	DirAccess.copy_absolute("res://textures/other.png", "res://textures/late.png")
 	equal(await _imports(), ["late.png", "level.tdm"])
 	equal(surfaces(_level())[0].material.albedo_texture.resource_path, "res://textures/late.png")
@@ -74,6 +74,20 @@ func test_overrides_on_prefab_content_survive_insertions_at_the_top():
 	equal(_level().get_node("Default/light_21_2_7").light_energy, 1.0)
 
 
+func test_a_map_saved_just_as_a_scan_ends_is_not_forgotten():
+	var files = EditorInterface.get_resource_filesystem()
+	var watcher = get_tree().root.find_child("TdmWatcher", true, false)
+	files.scan()
+	# No frame passes, so the editor has yet to apply what its thread found.
+	while files.is_scanning():
+		OS.delay_msec(1)
+	_save("fresh.tdm", _later("inner"))
+	while watcher.reimport_stale().is_empty():
+		OS.delay_msec(1)
+	await maps_checked()
+	equal(files.get_file_type("res://fresh.tdm"), "PackedScene")
+
+
 func test_200_saves_keep_no_objects_and_no_more_memory_than_gltf():
 	var measures = []
 	# The Output panel keeps a paragraph for each line of progress, whatever is imported.
@@ -83,7 +97,7 @@ func test_200_saves_keep_no_objects_and_no_more_memory_than_gltf():
 		await EditorInterface.get_resource_filesystem().resources_reimported
 		log_lines.clear()
 		if save in [19, 219]:
-			await _settle()
+			await maps_checked()
 			log_lines.clear()
 			measures.append(
 				[Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage()]
@@ -98,19 +112,13 @@ func _on_imported(paths):
 	imported.append_array(Array(paths).map(func(path): return path.get_file()))
 
 
-## The files that are imported next, and any that follow shortly after.
+## The files that are imported next, and any that another check finds.
 func _imports():
 	imported.clear()
-	var deadline = Time.get_ticks_msec() + 20_000
-	while imported.is_empty() and Time.get_ticks_msec() < deadline:
-		await get_tree().process_frame
-	await _settle()
+	await until(func(): return not imported.is_empty())
+	await maps_checked()
 	imported.sort()
 	return imported
-
-
-func _settle():
-	await get_tree().create_timer(0.6).timeout
 
 
 func _later(title):

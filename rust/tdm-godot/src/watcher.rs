@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use godot::classes::{EditorFileSystem, EditorInterface, ProjectSettings};
+use godot::classes::{Control, EditorFileSystem, EditorInterface, ProjectSettings};
 use godot::prelude::*;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use tdm_core::host::{Folder, paths};
 
 use crate::staleness::{self, Imported};
-use crate::workarounds::QuickFrames;
+use crate::workarounds::{self, QuickFrames};
 use crate::{host, importer};
 
 /// A save is over, and a burst of them too, when no file has changed for this long.
@@ -36,6 +36,8 @@ pub struct TdmWatcher {
     waiting: Option<(Instant, Instant, QuickFrames)>,
     has_checked_all: bool,
     is_editor_importing: bool,
+    /// While it shows, frames run from within some other work of the editor's.
+    progress_dialog: Option<Gd<Control>>,
 
     base: Base<Node>,
 }
@@ -45,6 +47,9 @@ impl INode for TdmWatcher {
     fn ready(&mut self) {
         self.events =
             watch().map_err(|error| godot_warn!("Maps will not be reimported on save, only on focus: {error}.")).ok();
+        let window = self.base().get_tree().get_root();
+        let dialogs = window.map(|window| window.find_children_ex("*").type_("ProgressDialog").owned(false).done());
+        self.progress_dialog = dialogs.and_then(|dialogs| dialogs.front()?.try_cast().ok());
         let (this, mut files) = (self.to_gd(), files());
         ProjectSettings::singleton().connect("settings_changed", &this.callable("request_check"));
         files.connect("sources_changed", &this.callable("on_scanned"));
@@ -54,17 +59,15 @@ impl INode for TdmWatcher {
 
     fn process(&mut self, _delta: f64) {
         self.take_events();
-        if self
-            .waiting
-            .as_ref()
-            .is_some_and(|(first, latest, _)| latest.elapsed() >= QUIET || first.elapsed() >= PATIENCE)
-        {
+        let is_due =
+            |(first, latest, _): &(Instant, Instant, _)| latest.elapsed() >= QUIET || first.elapsed() >= PATIENCE;
+        if self.waiting.as_ref().is_some_and(is_due) && !self.is_editor_busy() {
             self.reimport_stale();
         }
     }
 
     fn exit_tree(&mut self) {
-        (self.events, self.waiting) = (None, None);
+        (self.events, self.waiting, self.progress_dialog) = (None, None, None);
     }
 }
 
@@ -95,11 +98,11 @@ impl TdmWatcher {
         paths.as_slice().iter().for_each(|path| _ = self.assets.remove(&path.to_string()));
     }
 
-    /// Imports what is out of date at once, and gives the maps among it. Nothing happens while the editor is busy.
+    /// Imports what is out of date at once, and gives the maps among it. Nothing happens during a scan or an import.
     #[func]
     pub fn reimport_stale(&mut self) -> PackedStringArray {
         let mut files = files();
-        if self.is_editor_busy() {
+        if self.are_files_busy() {
             return PackedStringArray::new();
         }
         self.take_events();
@@ -137,9 +140,16 @@ impl TdmWatcher {
 }
 
 impl TdmWatcher {
-    /// Whether the editor is scanning or importing.
-    pub fn is_editor_busy(&self) -> bool {
-        self.is_editor_importing || files().is_scanning()
+    /// Whether the editor is scanning, importing, or in the middle of anything else that shows its progress.
+    pub fn is_editor_busy(&mut self) -> bool {
+        self.progress_dialog.as_ref().is_some_and(|dialog| dialog.is_visible()) || self.are_files_busy()
+    }
+
+    fn are_files_busy(&mut self) -> bool {
+        self.is_editor_importing || {
+            let _reentrant = self.base_mut();
+            workarounds::is_scanning(&mut files())
+        }
     }
 
     fn take_events(&mut self) {

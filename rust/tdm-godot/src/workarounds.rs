@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
+use godot::classes::notify::NodeNotification;
 use godot::classes::resource_loader::CacheMode;
-use godot::classes::{EditorPlugin, Engine, Os, RenderingServer, ResourceLoader, Time};
+use godot::classes::{EditorFileSystem, EditorPlugin, Engine, Os, RenderingServer, ResourceLoader, Time};
 use godot::prelude::*;
 use parking_lot::Mutex;
 use tdm_core::host::{Folder, paths};
@@ -40,6 +41,20 @@ impl Drop for QuickFrames {
         }
         RenderingServer::singleton().set_render_loop_enabled(self.draws);
     }
+}
+
+/// Whether a scan is under way. `is_scanning` turns false when the scan's thread ends, but its results replace the known
+/// files only when the file system is next processed. Until then `scan` does nothing and `update_file` is lost, and
+/// nothing tells that state. So this has the results applied at once, which can import files and run frames.
+pub fn is_scanning(files: &mut Gd<EditorFileSystem>) -> bool {
+    if files.is_scanning() {
+        return true;
+    }
+    let known = |files: &Gd<EditorFileSystem>| files.get_filesystem().map(|root| root.instance_id());
+    let before = known(files);
+    files.notify(NodeNotification::PROCESS);
+    // Whoever hears of the results may have started the next scan.
+    known(files) != before
 }
 
 /// The editor keeps its copy of a script or scene that another program has changed until it regains focus. This reloads

@@ -27,6 +27,39 @@ func near(actual, expected, tolerance = 0.001, what = "the value"):
 	check(_distance(actual, expected) <= tolerance, _mismatch(actual, expected, what))
 
 
+## Waits for the frame in which `condition` gives true. The limit only ends a hang. Await this.
+func until(condition):
+	var deadline = Time.get_ticks_msec() + 120_000
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		await get_tree().process_frame
+	check(Time.get_ticks_msec() < deadline, "the awaited condition never held")
+
+
+## In the editor, waits until the maps have been checked once more, and reimported. Await this.
+func maps_checked():
+	var watcher = get_tree().root.find_child("TdmWatcher", true, false)
+	await get_tree().process_frame
+	watcher.request_check()
+	await watcher.project_changed
+	await get_tree().process_frame
+
+
+## In the editor, opens a scene and waits until it is the shown one. Await this.
+func open_scene(path):
+	var editor = Engine.get_singleton("EditorInterface")
+	var before = editor.get_edited_scene_root()
+	var is_map = path.ends_with(".tdm")
+	await until(
+		func():
+			var root = editor.get_edited_scene_root()
+			if root and (root != before if is_map else root.scene_file_path == path):
+				return true
+			# This does nothing while the editor is still changing scenes.
+			editor.open_scene_from_path(path, is_map)
+			return false
+	)
+
+
 ## Instantiates an imported map below the test. The path may leave out `res://`.
 func spawn(path):
 	var scene = load(path).instantiate()

@@ -87,7 +87,7 @@ impl INode for TdmLink {
             &Port::Refused(number, _, tried) if tried.elapsed() >= RETRY => return self.open(number),
             _ => return,
         }
-        let is_busy = self.watcher.bind().is_editor_busy();
+        let is_busy = self.is_editor_busy();
         if !is_busy {
             self.follow_sessions();
             self.scan();
@@ -171,6 +171,12 @@ impl TdmLink {
         self.previews.clear();
     }
 
+    fn is_editor_busy(&mut self) -> bool {
+        let mut watcher = self.watcher.clone();
+        let _reentrant = self.base_mut();
+        watcher.bind_mut().is_editor_busy()
+    }
+
     fn follow_sessions(&mut self) {
         // A connection holds the lock while it applies edits, which is no reason to hold up a frame.
         let shared = self.sessions.clone();
@@ -214,7 +220,7 @@ impl TdmLink {
                 json!({"scan": self.scans.asked})
             }
             _ if is_busy => return None,
-            Question::Saved(_) if self.watcher.bind().is_editor_busy() => return None,
+            Question::Saved(_) if self.is_editor_busy() => return None,
             Question::Saved(path) => self.saved(path),
             Question::Build(path) => {
                 let rebuilt = self.shown.maps().iter().filter(|map| map.path == *path).count();

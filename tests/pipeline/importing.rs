@@ -85,6 +85,22 @@ fn a_broken_file_never_replaces_a_good_scene() {
 }
 
 #[test]
+fn an_option_that_stops_the_build_makes_a_good_scene_stale_and_unfit_to_ship() {
+    let mut disk = Disk::new();
+    let kinds = |disk: &Disk| {
+        let report = tdm_core::import::audit("res://a.tdm", Some(&disk.save_path()), disk.is_stale());
+        Vec::from_iter(report.problems().iter().map(|problem| problem.kind))
+    };
+    disk.write("a.tdm", map([]).to_string());
+    disk.import();
+    assert_eq!(kinds(&disk), []);
+    disk.options.units_per_meter = 0.0;
+    assert_eq!(kinds(&disk), [Kind::Stale]);
+    disk.import();
+    assert_eq!(kinds(&disk), [Kind::BadOption, Kind::SceneKept]);
+}
+
+#[test]
 fn a_half_written_prefab_keeps_the_scene_until_it_is_whole() {
     let disk = Disk::new();
     disk.write("a.tdm", map([instance(2, "p.tdm", [0; 3])]).to_string());

@@ -5,14 +5,13 @@ use std::cell::Cell;
 use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
-
+pub use tdm_core::import::EXTENSIONS;
 use tdm_core::import::Import;
 
 use crate::host::{self, ProjectHost};
 use crate::{log, progress, settings, staleness};
 
 pub const NAME: &str = "tdm.scene";
-pub const EXTENSIONS: [&str; 3] = ["tdm", "gtm", "map"];
 
 thread_local! {
     /// The engine owns the importer; a `Gd` here would outlive it.

@@ -1,5 +1,6 @@
 //! The Godot side of TDM Importer. It passes files and settings to `tdm-core` and holds no map logic.
 
+mod check;
 mod dock;
 mod editor_configs;
 mod export;
@@ -36,7 +37,7 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Editor {
             help::add_class_pages();
-            workarounds::register_importer_in_first_scan();
+            workarounds::prepare_first_scan();
         }
     }
 

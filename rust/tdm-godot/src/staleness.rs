@@ -48,8 +48,8 @@ impl Imported {
 
 /// Every file in and below `folder` that could be a map.
 pub fn maps_in(folder: &Gd<EditorFileSystemDirectory>) -> Vec<String> {
-    let files = (0..folder.get_file_count()).filter(|&index| folder.get_file_type(index) == "PackedScene");
-    let mut maps: Vec<String> = files.map(|index| folder.get_file_path(index).to_string()).collect();
+    let mut maps: Vec<String> =
+        (0..folder.get_file_count()).map(|index| folder.get_file_path(index).to_string()).collect();
     maps.retain(|path| paths::has_extension(path, &importer::EXTENSIONS));
     maps.extend(
         (0..folder.get_subdir_count()).filter_map(|index| folder.get_subdir(index)).flat_map(|inner| maps_in(&inner)),

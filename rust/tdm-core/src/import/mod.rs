@@ -3,6 +3,7 @@
 mod post_import;
 mod questions;
 mod record;
+mod saved_report;
 mod vanished;
 
 use std::fs;
@@ -11,8 +12,6 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::time::Instant;
 
-use serde::Serialize;
-
 use crate::build::{self, Built, Options};
 use crate::host::{Folder, Host, paths};
 use crate::report::{Kind, Place, Problem, Report};
@@ -20,15 +19,10 @@ use post_import::Script;
 use questions::Recorder;
 
 pub use record::{Record, Survey};
+pub use saved_report::audit;
 
-/// A report as it is saved.
-#[derive(Serialize)]
-struct Summary<'a> {
-    /// From the map file to the saved scene, with what lies between the stages.
-    ms: f64,
-    #[serde(flatten)]
-    report: &'a Report,
-}
+/// The extensions of the files that are imported.
+pub const EXTENSIONS: [&str; 3] = ["tdm", "gtm", "map"];
 
 /// One map to import.
 pub struct Import<'a> {
@@ -99,15 +93,13 @@ impl Import<'_> {
         });
         report.extend(saved.err().map(unwritable));
         report.extend(keep.then(|| Problem::new(Kind::SceneKept, path, Place::File, "the last good scene is kept")));
-        let summary = Summary { ms: start.elapsed().as_secs_f64() * 1000.0, report: &report };
-        let summary = serde_json::to_vec(&summary).expect("a report is plain data");
-        report.extend(write_atomically(&save_path.with_added_extension("report.json"), &summary).err().map(unwritable));
+        report.extend(saved_report::save(&report, start.elapsed(), save_path).err().map(unwritable));
         (report, record)
     }
 }
 
 /// Whether `path` is one of the backups that TrenchBroom writes as `autosave/<name>.<number>.map`.
-fn is_autosave(path: &str) -> bool {
+pub fn is_autosave(path: &str) -> bool {
     let folder = paths::file_name(paths::folder_of(path).trim_end_matches('/'));
     let numbered = paths::stem(path).rsplit_once('.').is_some_and(|(_, number)| number.parse::<u32>().is_ok());
     folder.eq_ignore_ascii_case("autosave") && numbered && paths::has_extension(path, &["map"])

@@ -111,7 +111,9 @@ impl<'a> Survey<'a> {
                 return true;
             }
             let built = guarded(&record.path, || build::build_file(&record.path, &recorder, options));
-            if built.scene.is_some_and(|scene| questions::digest(&scene.to_scn()[..]) != record.scene) {
+            let scene =
+                built.scene.unwrap_or_else(|| build::empty_scene(&record.path, &Options::default(), &built.report));
+            if questions::digest(&scene.to_scn()[..]) != record.scene {
                 return true;
             }
             asked = recorder.into_asked();

@@ -2,6 +2,7 @@
 
 mod problem;
 pub mod progress;
+mod verdict;
 
 use std::collections::BTreeMap;
 use std::time::Instant;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// How much a problem costs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -19,7 +19,7 @@ pub enum Severity {
 macro_rules! kinds {
     ($($kind:ident: $severity:ident, $remedy:literal;)*) => {
         /// The sort of a problem, which fixes its severity and its remedy.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub enum Kind {
             $(#[doc = $remedy] $kind,)*
@@ -39,6 +39,8 @@ kinds! {
     Unreadable: Error, "Check that the file exists and can be read.";
     Unwritable: Error, "Check that the disk has room and the folder can be written to.";
     SceneKept: Error, "It follows the map again at the next good save.";
+    Stale: Error, "Select it in the FileSystem dock, and press Reimport in the Import dock.";
+    Incomplete: Error, "Restore the damaged file, or save it again from the map editor.";
     PostImport: Error, "Mend the script, or clear scene/post_import_script in the Import dock.";
     Vanished: Note, "Scenes and scripts that refer to them by name need updating.";
     Syntax: Error, "Mend the file at that place, or save it again from the map editor.";
@@ -83,7 +85,7 @@ kinds! {
 }
 
 /// Where in a file a problem is.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Place {
     /// The file as a whole.

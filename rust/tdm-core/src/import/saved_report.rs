@@ -1,0 +1,67 @@
+//! The report that is kept beside an imported scene, and what it says of whether that scene may ship.
+
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::write_atomically;
+use crate::report::{Kind, Place, Problem, Report};
+
+const EXTENSION: &str = "report.json";
+
+pub(super) fn save(report: &Report, took: Duration, save_path: &Path) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Saved<'a> {
+        /// From the map file to the saved scene, with what lies between the stages.
+        ms: f64,
+        #[serde(flatten)]
+        report: &'a Report,
+    }
+    let bytes = serde_json::to_vec(&Saved { ms: took.as_secs_f64() * 1000.0, report })?;
+    write_atomically(&save_path.with_added_extension(EXTENSION), &bytes)
+}
+
+/// The problems of the import that saved to `save_path`.
+fn saved_problems(save_path: &Path) -> Option<Vec<Problem>> {
+    #[derive(Deserialize)]
+    struct Saved {
+        problems: Vec<Entry>,
+    }
+    #[derive(Deserialize)]
+    struct Entry {
+        kind: Kind,
+        file: String,
+        place: Place,
+        id: Option<u64>,
+        cause: String,
+        count: u64,
+    }
+    let saved: Saved = serde_json::from_slice(&fs::read(save_path.with_added_extension(EXTENSION)).ok()?).ok()?;
+    let problem = |Entry { kind, file, place, id, cause, count }| Problem {
+        id,
+        count,
+        ..Problem::new(kind, &file, place, cause)
+    };
+    Some(saved.problems.into_iter().map(problem).collect())
+}
+
+/// The problems of the map at `path`, with an error if its scene is missing, out of date or built from part of a file.
+/// `save_path` is none for a map that was never imported.
+pub fn audit(path: &str, save_path: Option<&Path>, is_stale: bool) -> Report {
+    let problem = |kind, cause| Problem::new(kind, path, Place::File, cause);
+    let mut report = Report::default();
+    match save_path.filter(|save_path| save_path.with_added_extension("scn").is_file()).and_then(saved_problems) {
+        None => {
+            report.add(problem(Kind::Stale, "it has no scene, since its .import file is broken or its import failed"))
+        }
+        Some(_) if is_stale => report.add(problem(Kind::Stale, "its scene is out of date")),
+        Some(problems) => report.extend(problems),
+    }
+    // Damage is only a warning where no good scene was there to keep, as in a fresh clone.
+    if report.has(Kind::Damaged) && !report.has_errors() {
+        report.add(problem(Kind::Incomplete, "its scene holds only what is intact"));
+    }
+    report
+}

@@ -13,7 +13,7 @@ fn project() -> Result<TestProject> {
 #[test]
 fn opening_the_headless_editor_once_imports_the_map() -> Result<()> {
     let project = project()?;
-    project.godot(Display::Headless, &["--editor", "--quit-after", "200"], &[])?.expect(&[])?;
+    project.godot(Display::Headless, &["--editor", "--quit"], &[])?.expect(&[])?;
     project.run("cold_project", Display::Headless)?.expect(&[])
 }
 

@@ -71,9 +71,7 @@ fn own_entities_and_navigation() -> Result<()> {
     project.json("room.tdm", &map(room))?;
     project.import_options("room.tdm", &["navigation/bake=true"])?;
 
-    let page = std::fs::read_to_string(xtask::files::repository().join("docs/scripting.md"))?;
-    project
-        .write("sample.gd", page.split("```gdscript\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap())?;
+    project.write("sample.gd", xtask::manual::sample("scripting", "gdscript")?)?;
     project.import()?.expect(&["WARNING*level.tdm, node 4*`pitch`*high"])?;
     project.run("definitions", Display::Headless)?.expect(&[])
 }

@@ -2,18 +2,17 @@
 
 use std::fs;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use tdm_core::definitions::{Definition, PropertyKind, fgd, reference};
-use xtask::files::repository;
+use xtask::files::keep_current;
 
 use crate::harness::*;
 
 #[test]
 fn the_manuals_entity_reaches_both_editors() -> Result<()> {
-    let manual = fs::read_to_string(repository().join("docs/entities.md"))?;
-    let script = manual.split("```gdscript").nth(1).and_then(|rest| rest.split("```").next()).context("no script")?;
+    let script = xtask::manual::sample("entities", "gdscript")?;
     let project = TestProject::new()?;
-    project.write("entities/item_bell.gd", script.trim_start())?;
+    project.write("entities/item_bell.gd", &script)?;
     project.import()?.expect(&[])?;
     project.run_in_editor("editors", Display::Headless)?.expect(&[])?;
 
@@ -37,7 +36,7 @@ fn the_manuals_entity_reaches_both_editors() -> Result<()> {
     assert!(in_fgd.description.ends_with("Outputs: rang."), "{}", in_fgd.description);
 
     // A change while the editor is closed is picked up when it starts.
-    project.write("entities/item_bell.gd", script.trim_start().replace("1.5", "2.5"))?;
+    project.write("entities/item_bell.gd", script.replace("1.5", "2.5"))?;
     project.import()?.expect(&[])?;
     assert_eq!(bell()?["properties"][1]["default"], "2.5");
     Ok(())
@@ -51,18 +50,6 @@ fn generated_files_are_current() -> Result<()> {
     let classes: Vec<Definition> = serde_json::from_slice(&fs::read(project.path("classes.json"))?)?;
     let scripted = classes.iter().filter(|class| class.script.is_some()).map(serde_json::to_string);
     let snapshot = format!("[\n{}\n]\n", scripted.collect::<Result<Vec<_>, _>>()?.join(",\n"));
-    for (path, content) in [
-        ("docs/entity-reference.md", reference::markdown(&classes)),
-        ("rust/tdm-core/src/definitions/stock.json", snapshot),
-    ] {
-        let file = repository().join(path);
-        if fs::read_to_string(&file).unwrap_or_default().replace("\r\n", "\n") != content {
-            ensure!(
-                std::env::var("TDM_UPDATE").is_ok_and(|on| on == "1"),
-                "{path} is out of date: run this test with TDM_UPDATE=1"
-            );
-            fs::write(file, content)?;
-        }
-    }
-    Ok(())
+    keep_current("docs/entity-reference.md".as_ref(), &reference::markdown(&classes))?;
+    keep_current("rust/tdm-core/src/definitions/stock.json".as_ref(), &snapshot)
 }

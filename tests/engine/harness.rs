@@ -8,12 +8,15 @@ use anyhow::ensure;
 pub use serde_json::{Value, json};
 use tdm_core::formats::tdm::Document;
 use tdm_core::report::Report;
-use xtask::addon::Profile;
+use xtask::addon::{self, Profile};
 pub use xtask::files::{corpus, skipped};
 pub use xtask::godot::{Display, Log, Renderer};
 pub use xtask::maps::*;
 use xtask::project::Project;
 use xtask::{files, godot};
+
+/// The filter of an export preset that leaves nothing out.
+pub const ALL_RESOURCES: &str = "export_filter=\"all_resources\"";
 
 /// A [`Project`] with the test runner in it. With `TDM_KEEP_PROJECTS` set, it stays on disk.
 pub struct TestProject(Project);
@@ -28,7 +31,10 @@ impl Deref for TestProject {
 
 impl TestProject {
     pub fn new() -> Result<Self> {
-        let mut project = Project::new(Profile::Dev)?;
+        Self::around(Project::new(Profile::Dev)?)
+    }
+
+    pub fn around(mut project: Project) -> Result<Self> {
         if std::env::var_os("TDM_KEEP_PROJECTS").is_some() {
             project.keep();
             println!("Keeping {}", project.path("").display());
@@ -81,16 +87,20 @@ impl TestProject {
             return Ok(skipped("there is no godot-template-release beside the editor"));
         };
         self.add_script(script)?;
-        let architecture = std::env::consts::ARCH.replace("aarch64", "arm64");
-        let preset = format!(
-            "[preset.0]\nname=\"game\"\nplatform=\"Linux\"\nrunnable=true\nexport_filter=\"all_resources\"\n\
-             include_filter=\"\"\nexclude_filter=\"\"\n\n[preset.0.options]\n\
-             custom_template/release={template:?}\nbinary_format/architecture={architecture:?}\n"
-        );
-        self.write("export_presets.cfg", preset)?;
-        self.write("../export/game", "")?;
+        self.preset("Linux", ALL_RESOURCES, &format!("custom_template/release={template:?}"))?;
         self.godot(Display::Headless, &["--export-release", "game", "../export/game"], &[])?.expect(&[])?;
         self.run_with(Command::new(self.path("../export/game")), script, display).map(Some)
+    }
+
+    /// Makes `game` the project's export preset, and `../export` a folder.
+    pub fn preset(&self, platform: &str, filter: &str, options: &str) -> Result<()> {
+        let preset = format!(
+            "[preset.0]\nname=\"game\"\nplatform={platform:?}\nrunnable=true\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
+             {filter}\n[preset.0.options]\nbinary_format/architecture={:?}\n{options}\n",
+            addon::architecture()
+        );
+        self.write("export_presets.cfg", preset)?;
+        Ok(std::fs::create_dir_all(self.path("../export"))?)
     }
 
     /// A script that the test wrote to `tests/<script>.gd` itself is left as it is.

@@ -1,6 +1,4 @@
-//! Exports, `TdmLoader`, and a running game that follows saves.
-
-use std::fs;
+//! `TdmLoader`, and a running game that follows saves.
 
 use crate::harness::*;
 
@@ -47,10 +45,9 @@ fn modded() -> Result<TestProject> {
     project.setting("tdm/fgd_files", r#"PackedStringArray("res://game.fgd")"#)?;
     project.setting("physics/3d/physics_engine", r#""Jolt Physics""#)?;
     project.textures(&["stone", "wood"])?;
-    let manual = fs::read_to_string(xtask::files::repository().join("docs/run-time.md"))?;
-    let sample = manual.split("```gdscript\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let sample = xtask::manual::sample("run-time", "gdscript")?;
     for (path, content) in [
-        ("sample.gd", sample),
+        ("sample.gd", &*sample),
         ("entities/bell.gd", BELL),
         ("game.fgd", FGD),
         ("base.fgd", BASE_FGD),
@@ -129,26 +126,6 @@ fn a_game_run_from_the_project_loads_a_mod() -> Result<()> {
 #[test]
 fn an_exported_game_loads_a_mod() -> Result<()> {
     modded()?.run_exported("loader", Display::Headless)?.map_or(Ok(()), only_the_mods_faults)
-}
-
-#[test]
-fn an_export_needs_no_library() -> Result<()> {
-    let project = TestProject::new()?;
-    project.json("level.tdm", &map(wired()))?;
-    project.import()?.expect(&[])?;
-    let Some(log) = project.run_exported("without_library", Display::Headless)? else { return Ok(()) };
-    log.expect(&[])?;
-    let mut files = Vec::from_iter(fs::read_dir(project.path("../export"))?.flatten().map(|file| file.file_name()));
-    files.sort();
-    assert_eq!(files, ["game", "game.pck"]);
-    assert!(fs::read_to_string(project.path(".godot/extension_list.cfg"))?.contains("tdm_importer.gdextension"));
-
-    let web = "[preset.0]\nname=\"web\"\nplatform=\"Web\"\nrunnable=true\nexport_filter=\"all_resources\"\n\
-        include_filter=\"\"\nexclude_filter=\"\"\n\n[preset.0.options]\nvariant/thread_support=false\n";
-    project.write("export_presets.cfg", web)?;
-    project.godot(Display::Headless, &["--export-pack", "web", "../export/game.pck"], &[])?.expect(&[])?;
-    let game = std::process::Command::new(project.path("../export/game"));
-    project.run_with(game, "without_library", Display::Headless)?.expect(&[])
 }
 
 #[test]

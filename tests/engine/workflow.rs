@@ -1,4 +1,4 @@
-//! The map panel, tooltips, prenergyss and post-import scripts.
+//! The map panel, tooltips, progress and post-import scripts.
 
 use crate::harness::*;
 

@@ -1,12 +1,31 @@
 extends "res://tests/harness/test_case.gd"
 
 
-func test_entities_and_their_outputs_work():
+func test_a_button_opens_a_door():
 	check(not ClassDB.class_exists("TdmLoader"))
 	var map = spawn("level.tdm")
-	map.get_node("%relay").trigger()
-	await get_tree().process_frame
-	equal(map.get_node("%lamp").visible, false)
+	var door = map.get_node("%door")
+	var shut = door.position
+	map.get_node("%button").press()
+	await door.opened
+	await get_tree().physics_frame
+	near(door.position, shut + Vector3(0, 2, 0))
+
+
+func test_every_stock_script_runs():
+	var named = spawn("level.tdm").find_targets("*")
+	check(named.size() > 40)
+	for entity in named:
+		check(entity.get_script() and entity.get_script().can_instantiate(), entity.name)
+	for frame in 10:
+		await get_tree().physics_frame
+
+
+func test_the_terrain_has_its_shader_and_collision():
+	spawn("level.tdm")
+	var hit = await ray(Vector3(1, 0, 1), Vector3(1, -4, 1))
+	near(hit.position.y, -2.0)
+	check(ResourceLoader.exists("res://addons/tdm_importer/shaders/detile.gdshaderinc"))
 
 
 func test_nothing_follows_saves():

@@ -1,19 +1,20 @@
 //! `tdm check`.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 use tdm_core::build::{Options, build_file};
-use tdm_core::host::Folder;
-use tdm_core::report::{Kind, Place, Problem, Report, Severity};
+use tdm_core::host::{Folder, paths};
+use tdm_core::import;
+use tdm_core::report::{Kind, Place, Problem, Report};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::print;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The maps to build
+    /// The maps to build, or folders of them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Print the reports as JSON
@@ -33,21 +34,20 @@ fn existing_folder(name: &str) -> Result<PathBuf, &'static str> {
 
 /// Returns whether every map passed.
 pub fn run(arguments: &Arguments) -> Result<bool> {
-    let failing = if arguments.strict { Severity::Warning } else { Severity::Error };
     let (mut all_pass, mut entries) = (true, Vec::new());
-    for file in &arguments.files {
+    for file in &maps(&arguments.files)? {
         let name = file.display().to_string();
         let report = build(file, &name, arguments.root.as_deref()).unwrap_or_else(|problem| {
             let mut report = Report::default();
             report.add(problem);
             report
         });
-        let passes = report.problems().iter().all(|problem| problem.severity < failing);
+        let passes = report.passes(arguments.strict);
         all_pass &= passes;
         if arguments.json {
             entries.push(json!({"file": name, "ok": passes, "problems": report.problems(), "counts": report.counts, "stages": report.stages}));
         } else {
-            print(&describe(&name, &report)?)?;
+            print(&report.listing(&name))?;
         }
     }
     if arguments.json {
@@ -56,10 +56,36 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
     Ok(all_pass)
 }
 
+/// The files that were named, and the maps that Godot would import from the folders that were.
+fn maps(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let is_ignored = |entry: &DirEntry| {
+        entry.file_name().as_encoded_bytes().starts_with(b".") || entry.path().join(".gdignore").exists()
+    };
+    let mut maps = Vec::new();
+    for path in named {
+        if !path.is_dir() {
+            maps.push(path.clone());
+            continue;
+        }
+        let before = maps.len();
+        for entry in
+            WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter().filter_entry(|entry| !is_ignored(entry))
+        {
+            let file = entry?.into_path();
+            let name = file.to_string_lossy().replace('\\', "/");
+            if paths::has_extension(&name, &import::EXTENSIONS) && !import::is_autosave(&name) && !file.is_dir() {
+                maps.push(file);
+            }
+        }
+        ensure!(maps.len() > before, "{} holds no maps", path.display());
+    }
+    Ok(maps)
+}
+
 /// Builds a map with the settings that its project stores. An error means that no build could start.
 fn build(file: &Path, name: &str, root: Option<&Path>) -> Result<Report, Problem> {
     let (host, path, options) = locate(file, name, root)?;
-    Ok(build_file(&path, &host, &options).report)
+    Ok(import::guarded(&path, || build_file(&path, &host, &options)).report)
 }
 
 /// The settings that a map's project stores for it.
@@ -84,23 +110,4 @@ fn locate(file: &Path, name: &str, root: Option<&Path>) -> Result<(Folder, Strin
         .ok_or_else(|| problem(Kind::RefusedPath, format!("it is not inside {}", root.display())))?;
     let options = Options::stored_for(&path, &host).map_err(|cause| problem(Kind::BadOption, cause))?;
     Ok((host, path, options))
-}
-
-/// A line for each problem, and one that sums them up.
-fn describe(name: &str, report: &Report) -> Result<String> {
-    let mut text = String::new();
-    for problem in report.problems() {
-        let severity = match problem.severity {
-            Severity::Note => "note",
-            Severity::Warning => "warning",
-            Severity::Error => "error",
-        };
-        writeln!(text, "{severity}: {problem}")?;
-    }
-    let count = |severity, noun| match report.problems().iter().filter(|problem| problem.severity == severity).count() {
-        1 => format!("1 {noun}"),
-        count => format!("{count} {noun}s"),
-    };
-    writeln!(text, "{name}: {}, {}", count(Severity::Error, "error"), count(Severity::Warning, "warning"))?;
-    Ok(text)
 }

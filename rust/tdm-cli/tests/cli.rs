@@ -139,3 +139,30 @@ fn check_finds_prefabs_from_the_root_the_project_or_the_folder_of_the_map() {
     folder.write("project.godot", "config_version=5\n");
     folder.tdm(&["check", "maps/../maps/a.tdm"], 0);
 }
+
+#[test]
+fn check_takes_the_maps_of_a_folder_that_godot_would_import() {
+    let folder = Folder::new();
+    for ignored in
+        ["maps/.old/a.tdm", "maps/drafts/a.tdm", "maps/drafts/.gdignore", "maps/autosave/a.1.map", "notes/a.txt"]
+    {
+        folder.write(ignored, "oops");
+    }
+    folder.write("maps/inner/B.TDM", MAP);
+    assert_eq!(folder.tdm(&["check", "."], 0).matches(": 0 errors").count(), 2);
+    folder.write("maps/inner/c.tdm", "");
+    assert!(folder.tdm(&["check", "maps"], 1).contains("c.tdm: 1 error"));
+    assert!(folder.tdm(&["check", "notes"], 1).contains("notes holds no maps"));
+}
+
+#[test]
+fn the_manuals_commands_succeed() {
+    let calls = xtask::manual::calls_of(&["tdm"]).unwrap();
+    assert!(!calls.is_empty());
+    for words in calls {
+        let folder = Folder::new();
+        let input = words.iter().find(|word| word.contains('.')).map_or("maps/level.tdm", String::as_str);
+        folder.write(input, if input.ends_with(".map") { "{\n\"classname\" \"worldspawn\"\n}\n" } else { MAP });
+        folder.tdm(&Vec::from_iter(words.iter().map(String::as_str)), 0);
+    }
+}

@@ -1,6 +1,6 @@
 //! Builds the extension and puts the addon into a Godot project.
 
-use std::env::consts::DLL_EXTENSION;
+use std::env::consts::{ARCH, DLL_EXTENSION, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -32,14 +32,29 @@ pub fn install_library(profile: Profile, project: &Path) -> Result<PathBuf> {
     let built = BUILT[profile as usize].get_or_init(|| build(profile));
     let built = built.as_ref().map_err(|error| anyhow!("{error:#}"))?;
 
-    let folder = project.join(FOLDER).join("bin");
-    let library = folder.join(built.file_name().context("the library has no name")?);
+    let library = project.join(FOLDER).join(own_library()?);
     let staged = library.with_extension("new");
-    fs::create_dir_all(&folder)?;
-    fs::copy(built, &staged)?;
+    files::copy(built, &staged)?;
     // Writing into a library that an editor has loaded would crash that editor.
     fs::rename(&staged, &library).with_context(|| format!("cannot replace {}", library.display()))?;
     Ok(library)
+}
+
+/// Each platform's feature tags and the path of its library inside the addon, as the `.gdextension` file lists them.
+pub fn libraries() -> Result<Vec<(String, String)>> {
+    let text = fs::read_to_string(files::repository().join(FOLDER).join("tdm_importer.gdextension"))?;
+    let entries = text.lines().skip_while(|line| *line != "[libraries]").filter_map(|line| line.split_once(" = "));
+    Ok(entries.map(|(tags, path)| (tags.to_owned(), path.trim_matches('"').to_owned())).collect())
+}
+
+/// This machine's processor, as Godot names it.
+pub fn architecture() -> String {
+    ARCH.replace("aarch64", "arm64")
+}
+
+fn own_library() -> Result<String> {
+    let own = libraries()?.into_iter().find(|(tags, _)| tags.split('.').all(|tag| tag == OS || tag == architecture()));
+    Ok(own.with_context(|| format!("tdm_importer.gdextension lists no library for {OS} on {ARCH}"))?.1)
 }
 
 fn build(profile: Profile) -> Result<PathBuf> {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 /// The root of the checkout.
@@ -32,6 +32,17 @@ pub fn locked_cache(name: &str) -> Result<(PathBuf, File)> {
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     fs::create_dir_all(path.parent().context("a file needs a folder")?)?;
     fs::write(path, content).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Fails unless a generated file of the checkout holds `content`. With `TDM_UPDATE=1` it is written instead.
+pub fn keep_current(path: &Path, content: &str) -> Result<()> {
+    let file = repository().join(path);
+    if fs::read_to_string(&file).is_ok_and(|text| text == content) {
+        return Ok(());
+    }
+    let may_update = std::env::var("TDM_UPDATE").is_ok_and(|on| on == "1");
+    ensure!(may_update, "{} is missing or out of date: run this again with TDM_UPDATE=1", path.display());
+    write(&file, content)
 }
 
 /// Every file at or below `root`, in order, without the folders that builds and imports fill.

@@ -3,6 +3,8 @@
 pub mod addon;
 pub mod files;
 pub mod godot;
+pub mod manual;
 pub mod maps;
+pub mod package;
 pub mod project;
 pub mod system;

@@ -17,10 +17,16 @@ pub struct Project(TempDir);
 impl Project {
     /// A project with the addon and nothing else, which Godot has never opened.
     pub fn new(profile: Profile) -> Result<Self> {
+        let project = Self::empty()?;
+        addon::install(profile, &project.path(""))?;
+        Ok(project)
+    }
+
+    /// The same without the addon.
+    pub fn empty() -> Result<Self> {
         // The space catches code that mishandles paths with one.
         let project = Self(TempDir::with_prefix("tdm project ")?);
         project.write("project.godot", "config_version=5\n")?;
-        addon::install(profile, &project.path(""))?;
         Ok(project)
     }
 
@@ -79,10 +85,23 @@ impl Project {
     }
 
     /// Runs Godot or an exported game, with editor settings and a `user://` that belong to this project alone.
-    pub fn capture(&self, mut command: Command, display: Display, arguments: &[&str]) -> Result<Log> {
+    pub fn capture(&self, command: Command, display: Display, arguments: &[&str]) -> Result<Log> {
+        Log::capture(self.at_home(command)?, display, arguments)
+    }
+
+    /// Runs headless Godot in the project's folder as a user would type it. It must exit with `code`.
+    pub fn command_line(&self, words: &[impl AsRef<str>], code: i32) -> Result<Log> {
+        let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
+        let mut parts = words.splitn(2, |word| *word == "--");
+        let mut command = Command::new(godot::editor()?);
+        command.current_dir(self.path("")).args(parts.next().unwrap_or_default());
+        Log::capture_ending(self.at_home(command)?, Display::Headless, parts.next().unwrap_or_default(), code)
+    }
+
+    fn at_home(&self, mut command: Command) -> Result<Command> {
         let home = self.0.path().join("home");
         fs::create_dir_all(&home)?;
         command.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA"].map(|name| (name, &home)));
-        Log::capture(command, display, arguments)
+        Ok(command)
     }
 }

@@ -21,7 +21,12 @@ pub struct Log(String);
 
 impl Log {
     /// Runs Godot to its end, with `arguments` for its scripts. A crash, a hang or a failing exit code is an error.
-    pub fn capture(mut command: Command, display: Display, arguments: &[&str]) -> Result<Self> {
+    pub fn capture(command: Command, display: Display, arguments: &[&str]) -> Result<Self> {
+        Self::capture_ending(command, display, arguments, 0)
+    }
+
+    /// The same for a run that must end with the exit code `code`.
+    pub fn capture_ending(mut command: Command, display: Display, arguments: &[&str], code: i32) -> Result<Self> {
         let _screen = display.attach(&mut command)?;
         let (file, path) = tempfile::NamedTempFile::new()?.into_parts();
         command.arg("--").args(arguments).env("GODOT_SILENCE_ROOT_WARNING", "1");
@@ -34,8 +39,8 @@ impl Log {
         }
         let log = Self(String::from_utf8_lossy(&fs::read(path)?).into_owned());
         match status {
-            Some(status) if status.success() => Ok(log),
-            Some(status) => bail!("{log}\n{command:?} failed: {status}"),
+            Some(status) if status.code() == Some(code) => Ok(log),
+            Some(status) => bail!("{log}\n{command:?} should exit with {code}, but ended with {status}"),
             None => bail!("{log}\n{command:?} was stopped after {TIMEOUT:?}"),
         }
     }

@@ -39,7 +39,7 @@ pub fn command(project: &Path) -> Result<Command> {
 
 /// The editor, ready to import the project in a folder and quit.
 pub fn import_command(project: &Path) -> Result<Command> {
-    // Godot crashes on exit if it has only just discovered an extension (godotengine/godot#111048).
+    // An editor that has to discover the extension builds its help twice.
     let extension = format!("res://{}/tdm_importer.gdextension\n", crate::addon::FOLDER);
     crate::files::write(&project.join(".godot/extension_list.cfg"), extension)?;
     let mut command = command(project)?;

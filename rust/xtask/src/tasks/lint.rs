@@ -1,11 +1,12 @@
 //! `cargo xtask lint`
 
 use std::env::consts::EXE_EXTENSION;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use xtask::addon::Profile;
+use xtask::addon::{self, Profile};
 use xtask::godot::Display;
 use xtask::project::Project;
 use xtask::system::{self, cargo};
@@ -24,8 +25,13 @@ pub fn run() -> Result<()> {
     system::run(Command::new(gdlint()?).current_dir(files::repository()).args(scripts))?;
     heading("clippy");
     system::run(cargo().args(["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]))?;
-    heading(&format!("GDScript types, with {}", godot::editor()?.display()));
-    check_types()
+    heading(&format!("The demo's import and GDScript types, with {}", godot::editor()?.display()));
+    let project = Project::new(Profile::Dev)?;
+    project.copy("demo_project", "")?;
+    project.copy("rust/xtask/scripts", "xtask")?;
+    project.import()?.expect(&[])?;
+    check_imported_files(&project)?;
+    check_types(&project)
 }
 
 fn gdlint() -> Result<PathBuf> {
@@ -43,13 +49,22 @@ fn gdlint() -> Result<PathBuf> {
     Ok(program("gdlint"))
 }
 
-/// Has Godot compile every script of the addon, the demo and the tasks, with untyped declarations as errors.
-fn check_types() -> Result<()> {
-    let project = Project::new(Profile::Dev)?;
-    project.copy("demo_project", "")?;
-    project.copy("rust/xtask/scripts", "xtask")?;
-    project.import()?.expect(&[])?;
+/// What an import writes beside the scripts, shaders and maps must be committed, or every user gets other UIDs.
+fn check_imported_files(project: &Project) -> Result<()> {
+    for file in files::sources(&project.path(""))? {
+        let (path, text) = (file.strip_prefix(project.path(""))?, fs::read_to_string(&file).unwrap_or_default());
+        let is_uid = path.extension().is_some_and(|extension| extension == "uid");
+        if is_uid && path.starts_with(addon::FOLDER) {
+            files::keep_current(path, &text)?;
+        } else if is_uid && !path.starts_with("xtask") || text.contains("importer=\"tdm.scene\"") {
+            files::keep_current(&Path::new("demo_project").join(path), &text)?;
+        }
+    }
+    Ok(())
+}
 
+/// Has Godot compile every script of the addon, the demo and the tasks, with untyped declarations as errors.
+fn check_types(project: &Project) -> Result<()> {
     project.setting("debug/gdscript/warnings/untyped_declaration", "2")?;
     // By default nothing under addons/ is warned about.
     project.setting("debug/gdscript/warnings/directory_rules", r#"{"res://addons": 1}"#)?;

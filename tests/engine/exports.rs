@@ -1,0 +1,59 @@
+//! Exported games that hold no native library.
+
+use std::fs;
+use std::process::Command;
+
+use xtask::{addon, files};
+
+use crate::harness::*;
+
+/// A level with a button that opens a door, a terrain, and one entity of each stock script.
+fn project() -> Result<TestProject> {
+    let project = TestProject::new()?;
+    project.textures(&["stone"])?;
+    let placed = |id: u64, class: &str, name: &str| {
+        let at = [id as i32 * 128, 0, 0];
+        let point = entity(id, class, at, json!({"targetname": name}));
+        let brushes = json!({"children": [cuboid(id + 500, at, at.map(|along| along + 32), "stone")]});
+        if class.starts_with("func_") || class.starts_with("trigger_") { with(point, brushes) } else { point }
+    };
+    let wire = json!({"outputs": [{"output": "pressed", "target": "door", "input": "open"}]});
+    let mut nodes = vec![
+        height_field(2, [5, 5], &["stone"], |_, _| -64.0),
+        with(placed(3, "func_button", "button"), wire),
+        placed(4, "func_door", "door"),
+    ];
+    for (id, file) in (5..).zip(fs::read_dir(files::repository().join(addon::FOLDER).join("entities"))?) {
+        let name = file?.file_name().to_string_lossy().into_owned();
+        nodes.extend(name.strip_suffix(".gd").map(|class| placed(id, class, class)));
+    }
+    project.json("level.tdm", &map(nodes))?;
+    Ok(project)
+}
+
+/// The project is exported as a build server does it, without ever having been opened.
+#[test]
+fn a_game_plays_a_map_without_the_library() -> Result<()> {
+    let project = project()?;
+    let Some(log) = project.run_exported("without_library", Display::Headless)? else { return Ok(()) };
+    log.expect(&[])?;
+    let mut files = Vec::from_iter(fs::read_dir(project.path("../export"))?.flatten().map(|file| file.file_name()));
+    files.sort();
+    assert_eq!(files, ["game", "game.pck"]);
+    assert!(fs::read_to_string(project.path(".godot/extension_list.cfg"))?.contains("tdm_importer.gdextension"));
+
+    let play_pack = |complaints: &[&str]| {
+        project.command_line(&["--export-pack", "game", "../export/game.pck"], 0)?.expect(complaints)?;
+        project
+            .run_with(Command::new(project.path("../export/game")), "without_library", Display::Headless)?
+            .expect(&[])
+    };
+    let chosen = ["level.tdm", "tests/without_library.gd", "tests/harness/test_case.gd", "tests/harness/empty.tscn"];
+    let chosen = chosen.map(|path| format!("\"res://{path}\"")).join(", ");
+    project.preset("Linux", &format!("export_filter=\"resources\"\nexport_files=PackedStringArray({chosen})"), "")?;
+    play_pack(&[])?;
+
+    project.setting("tdm/export_loader", "true")?;
+    project.preset("Web", ALL_RESOURCES, "variant/thread_support=false")?;
+    play_pack(&["WARNING*TdmLoader is left out", "WARNING*completed with warnings"])
+}

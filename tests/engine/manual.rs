@@ -1,0 +1,72 @@
+//! The manual's samples that no test of their topic runs, and a list that leaves none out.
+
+use std::fs;
+use std::net::{Ipv4Addr, TcpListener};
+
+use xtask::{files, manual};
+
+use crate::harness::*;
+
+/// The page and language of each sample that a test runs. Commands are told apart by [`PROGRAMS`].
+const RUN: &[(&str, &str)] = &[
+    ("development", "gdscript"),
+    ("development", "rust"),
+    ("entities", "gdscript"),
+    ("getting-started", "gdscript"),
+    ("getting-started", "text"),
+    ("live-link", "ini"),
+    ("run-time", "gdscript"),
+    ("scripting", "gdscript"),
+    ("tdm-files", "json"),
+    ("teams", "gitattributes"),
+    ("teams", "gitignore"),
+    ("workflow", "gdscript"),
+];
+/// Tasks are parsed in `xtask`, `tdm` is run by its own tests, and `godot` in `teams.rs`.
+const PROGRAMS: [&str; 4] = ["cargo xtask ", "tdm ", "godot ", "TDM_UPDATE=1 cargo "];
+
+#[test]
+fn no_sample_is_left_out() -> Result<()> {
+    let samples = manual::samples()?;
+    let mut found = Vec::from_iter(samples.iter().map(|sample| (&*sample.page, &*sample.language)));
+    found.retain(|(_, language)| *language != "sh");
+    found.sort();
+    assert_eq!(found, RUN, "give the new sample a test, and list it here");
+    for command in manual::commands()?.iter().map(|words| words.join(" ")) {
+        assert!(PROGRAMS.iter().any(|program| command.starts_with(program)), "no test runs `{command}`");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_sample_test_is_a_real_one() -> Result<()> {
+    for (language, path) in [("rust", "tests/engine/floors.rs"), ("gdscript", "tests/godot/floors.gd")] {
+        assert_eq!(manual::sample("development", language)?, fs::read_to_string(files::repository().join(path))?);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_unknown_chunk_becomes_a_chunk_again() -> Result<()> {
+    let keys = serde_json::from_str(&format!("{{{}}}", manual::sample("tdm-files", "json")?))?;
+    let bytes = binary(with(map([]), keys).to_string().as_bytes())?;
+    let chunk = bytes.windows(4).position(|tag| tag == b"XTRA").expect("the tag is stored");
+    assert!(bytes[chunk..].windows(3).any(|payload| payload == [1, 2, 3]));
+    Ok(())
+}
+
+#[test]
+fn the_post_import_script_and_the_links_settings_work() -> Result<()> {
+    let project = TestProject::new()?;
+    project.json("level.tdm", &map([light(2, "lamp", [0; 3])]))?;
+    project.write("shadows.gd", manual::sample("workflow", "gdscript")?)?;
+    project.import_options("level.tdm", &[r#"scene/post_import_script="shadows.gd""#])?;
+    let log = project.import()?;
+    assert_eq!(log.lines_after("Finished ").next(), Some("res://level.tdm"));
+    log.expect(&[])?;
+
+    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port().to_string();
+    project.write(".godot/editor/project_metadata.cfg", manual::sample("live-link", "ini")?.replace("7850", &port))?;
+    project.setting("test/port", &port)?;
+    project.run_in_editor("manual", Display::Headless)?.expect(&[])
+}

@@ -1,0 +1,55 @@
+//! The zip that users get, in an editor that has never seen it.
+
+use std::fs::{self, File};
+
+use xtask::addon::{self, FOLDER, Profile};
+use xtask::package::{self, Libraries};
+use xtask::project::Project;
+use xtask::{files, manual};
+
+use crate::harness::*;
+
+#[test]
+fn the_zip_takes_an_empty_project_through_getting_started() -> Result<()> {
+    let project = TestProject::around(Project::empty()?)?;
+    let archive = package::write(Libraries::Build(Profile::Dev), &project.path(".."))?;
+    zip::ZipArchive::new(File::open(archive)?)?.extract(project.path(""))?;
+    let unpacked = files::sources(&project.path(FOLDER))?;
+    let read = |name| fs::read_to_string(project.path(FOLDER).join(name));
+    assert!(read("LICENSE")?.starts_with("MIT License"));
+    let notices = read("THIRD_PARTY_NOTICES")?;
+    // The last two own the C sources of mimalloc and Zstandard.
+    for wanted in ["\ngodot-core 0.5", ": MPL-2.0, https://", "Microsoft Corporation", "Meta Platforms"] {
+        assert!(notices.contains(wanted), "the notices lack {wanted}");
+    }
+    assert!(!notices.contains("\nclap "));
+
+    project.write("maps/room.map", manual::sample("getting-started", "text")?)?;
+    project.write("main.gd", manual::sample("getting-started", "gdscript")?)?;
+    project.command_line(&["--import"], 0)?.expect(&[])?;
+    assert_eq!(files::sources(&project.path(FOLDER))?, unpacked);
+    project.run("getting_started", Display::Headless)?.expect(&[])
+}
+
+#[test]
+fn an_addon_in_the_wrong_folder_says_so_and_imports_nothing() -> Result<()> {
+    let project = Project::new(Profile::Dev)?;
+    fs::rename(project.path(FOLDER), project.path("tdm_importer"))?;
+    project.write("level.tdm", map([]).to_string())?;
+    let log = project.command_line(&["--import"], 0)?;
+    assert!(!project.path("level.tdm.import").exists());
+    log.expect(&["ERROR*move its folder to res://addons/tdm_importer"])
+}
+
+#[test]
+fn the_release_workflow_builds_every_library() -> Result<()> {
+    let workflow = fs::read_to_string(files::repository().join(".github/workflows/release.yml"))?;
+    for (tags, path) in addon::libraries()? {
+        let name = path.trim_start_matches("bin/");
+        assert!(
+            workflow.contains(&format!("file: {name} ")) || workflow.contains(&format!("-output {name}")),
+            "{tags}"
+        );
+    }
+    Ok(())
+}

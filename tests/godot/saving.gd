@@ -88,24 +88,53 @@ func test_a_map_saved_just_as_a_scan_ends_is_not_forgotten():
 	equal(files.get_file_type("res://fresh.tdm"), "PackedScene")
 
 
-func test_200_saves_keep_no_objects_and_no_more_memory_than_gltf():
-	var measures = []
-	# The Output panel keeps a paragraph for each line of progress, whatever is imported.
-	var log_lines = nodes(nodes(get_tree().root, "EditorLog")[0], "RichTextLabel")[0]
-	for save in 220:
-		_save("level.tdm", _later("level%d" % (save % 2 + 1)))
-		await EditorInterface.get_resource_filesystem().resources_reimported
-		log_lines.clear()
-		if save in [19, 219]:
-			await maps_checked()
-			log_lines.clear()
-			measures.append(
-				[Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage()]
-			)
-	print("objects and bytes after 20 and 220 saves: ", measures)
-	near(measures[1][0], measures[0][0], 20, "the number of objects")
-	# Godot 4.6 keeps memory at every reimport: 74 kB for a PNG, 135 kB for a glTF scene.
-	near(measures[1][1], measures[0][1], 200 * 135_000, "the memory in use")
+func test_a_change_during_a_reimport_leaves_the_editor_drawing_and_resting():
+	var watcher = get_tree().root.find_child("TdmWatcher", true, false)
+	OS.low_processor_usage_mode_sleep_usec = 5000
+	var files = EditorInterface.get_resource_filesystem()
+	var draws = []
+	var interrupt = func(_paths):
+		draws.append(RenderingServer.render_loop_enabled)
+		watcher.request_check()
+	files.resources_reimporting.connect(interrupt, CONNECT_ONE_SHOT)
+	_save("level.tdm", _later("level3"))
+	await _imports()
+	await until(func(): return OS.low_processor_usage_mode_sleep_usec == 5000)
+	equal(draws + [RenderingServer.render_loop_enabled], [false, true])
+
+
+func test_200_saves_keep_no_objects_and_no_memory():
+	var files = EditorInterface.get_resource_filesystem()
+	var watcher = get_tree().root.find_child("TdmWatcher", true, false)
+	# Two things grow at any reimport, in a headless editor alone. EditorNode::progress_task_step
+	# prints to the Output panel, and the FileSystem dock queues a thumbnail for every file, though
+	# EditorResourcePreview::start has started nothing to make them.
+	Engine.print_to_stdout = false
+	for connection in files.filesystem_changed.get_connections():
+		if connection.callable.get_object() == EditorInterface.get_file_system_dock():
+			files.filesystem_changed.disconnect(connection.callable)
+	files.resources_reimported.disconnect(_on_imported)
+	var counters = {
+		"objects": func(): return Performance.get_monitor(Performance.OBJECT_COUNT),
+		"bytes of Godot's": OS.get_static_memory_usage,
+		"bytes of the library's": watcher.heap_bytes,
+	}
+	var readings = []
+	for saves in [20, 50, 50, 50, 50]:
+		for save in saves:
+			_save("level.tdm", _later("level%d" % (save % 2 + 1)))
+			await files.resources_reimported
+		await maps_checked()
+		readings.append(counters.values().map(func(counter): return int(counter.call())))
+	Engine.print_to_stdout = true
+	print("objects and bytes: ", readings)
+	# Nothing is expected to grow. The margin is for a block of a queue, and for these readings,
+	# and is less than one path a save. A cache of the editor's may fill in one stretch of the four.
+	for kind in 3:
+		var growth = range(4).map(func(at): return readings[at + 1][kind] - readings[at][kind])
+		growth.sort()
+		var margin = 0 if kind == 0 else 50 * 32
+		check(growth[2] <= margin, "50 saves keep %s %s" % [growth, counters.keys()[kind]])
 
 
 func _on_imported(paths):

@@ -4,6 +4,8 @@ mod check;
 mod dock;
 mod editor_configs;
 mod export;
+#[cfg(debug_assertions)]
+mod heap;
 mod help;
 mod host;
 mod importer;
@@ -27,7 +29,7 @@ use godot::init::InitStage;
 use godot::prelude::*;
 
 /// A build makes many small allocations on several threads, which the system allocators handle slowly.
-#[global_allocator]
+#[cfg_attr(not(debug_assertions), global_allocator)]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 struct Extension;

@@ -14,7 +14,7 @@ use crate::workarounds::{self, QuickFrames};
 use crate::{host, importer};
 
 /// A save is over, and a burst of them too, when no file has changed for this long.
-const QUIET: Duration = Duration::from_millis(120);
+const QUIET: Duration = Duration::from_millis(60);
 /// A program that never stops writing into the project delays a reimport by no more than this.
 const PATIENCE: Duration = Duration::from_secs(3);
 /// What Godot must import before a scene can refer to it.
@@ -77,6 +77,13 @@ impl TdmWatcher {
     #[signal]
     fn project_changed();
 
+    /// The bytes that the library has allocated and not freed.
+    #[cfg(debug_assertions)]
+    #[func]
+    fn heap_bytes(&self) -> i64 {
+        crate::heap::bytes_in_use() as i64
+    }
+
     #[func]
     fn request_check(&mut self) {
         self.wait_from(Instant::now());
@@ -127,10 +134,7 @@ impl TdmWatcher {
         host::retry_failed_scripts();
         let stale = [staleness::stale_among(&maps), new_maps].concat();
         if !stale.is_empty() {
-            let _quick = QuickFrames::start(false);
-            let batch: PackedStringArray = assets.iter().chain(&stale).map(GString::from).collect();
-            batch.as_slice().iter().for_each(|path| files.update_file(path));
-            files.reimport_files(&batch);
+            workarounds::reimport_undrawn(&mut files, &assets.iter().chain(&stale).map(GString::from).collect());
         }
         reentrant.emit_signal("project_changed", &[]);
         drop(reentrant);
@@ -160,7 +164,7 @@ impl TdmWatcher {
     }
 
     fn wait_from(&mut self, time: Instant) {
-        self.waiting.get_or_insert_with(|| (time, time, QuickFrames::start(true))).1 = time;
+        self.waiting.get_or_insert_with(|| (time, time, QuickFrames::start())).1 = time;
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where the engine needs coaxing, each with its reason.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
@@ -17,34 +18,45 @@ use tdm_core::map::Text;
 
 use crate::{importer, plugin};
 
-/// An unfocused editor sleeps 100 ms between frames, and a reimport shows its progress for 13 of them. While this
-/// lives, frames are short, and with `draw` off they are not drawn either.
-pub struct QuickFrames {
-    sleep: i32,
-    draws: bool,
+/// An unfocused editor sleeps 100 ms between frames. While any of these lives, frames are short.
+pub struct QuickFrames(());
+
+thread_local! {
+    /// How many there are, since they end in any order, and the sleep that the editor wants.
+    static QUICK: Cell<(usize, i32)> = const { Cell::new((0, 0)) };
 }
 
 impl QuickFrames {
     const SLEEP: i32 = 2000;
 
-    pub fn start(draw: bool) -> Self {
-        let (mut os, mut rendering) = (Os::singleton(), RenderingServer::singleton());
-        let before =
-            Self { sleep: os.get_low_processor_usage_mode_sleep_usec(), draws: rendering.is_render_loop_enabled() };
+    pub fn start() -> Self {
+        let (mut os, (count, wanted)) = (Os::singleton(), QUICK.get());
+        let sleep = os.get_low_processor_usage_mode_sleep_usec();
+        QUICK.set((count + 1, if count > 0 && sleep == Self::SLEEP { wanted } else { sleep }));
         os.set_low_processor_usage_mode_sleep_usec(Self::SLEEP);
-        rendering.set_render_loop_enabled(draw && before.draws);
-        before
+        Self(())
     }
 }
 
 impl Drop for QuickFrames {
     fn drop(&mut self) {
+        let (mut os, (count, wanted)) = (Os::singleton(), QUICK.get());
+        QUICK.set((count - 1, wanted));
         // If the editor gained or lost focus meanwhile, it has set the sleep it wants.
-        if Os::singleton().get_low_processor_usage_mode_sleep_usec() == Self::SLEEP {
-            Os::singleton().set_low_processor_usage_mode_sleep_usec(self.sleep);
+        if count == 1 && os.get_low_processor_usage_mode_sleep_usec() == Self::SLEEP {
+            os.set_low_processor_usage_mode_sleep_usec(wanted);
         }
-        RenderingServer::singleton().set_render_loop_enabled(self.draws);
     }
+}
+
+/// A reimport runs 13 frames to show its progress, however short it is. This keeps them brief and undrawn.
+pub fn reimport_undrawn(files: &mut Gd<EditorFileSystem>, paths: &PackedStringArray) {
+    let (_quick, mut rendering) = (QuickFrames::start(), RenderingServer::singleton());
+    let draws = rendering.is_render_loop_enabled();
+    rendering.set_render_loop_enabled(false);
+    paths.as_slice().iter().for_each(|path| files.update_file(path));
+    files.reimport_files(paths);
+    rendering.set_render_loop_enabled(draws);
 }
 
 /// Whether a scan is under way. `is_scanning` turns false when the scan's thread ends, but its results replace the known

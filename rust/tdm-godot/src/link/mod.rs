@@ -182,8 +182,7 @@ impl TdmLink {
         let shared = self.sessions.clone();
         let Some(sessions) = shared.try_lock() else { return };
         if std::mem::replace(&mut self.seen_revision, sessions.revision()) != sessions.revision() {
-            self.alert = None;
-            self.alert = Some((Instant::now(), QuickFrames::start(true)));
+            self.alert = Some((Instant::now(), QuickFrames::start()));
         }
         self.alert.take_if(|(since, _)| since.elapsed() >= ALERT);
         let drafts = self.shown.maps().iter().filter_map(|map| Some((map.clone(), sessions.draft(&map.path)?)));

@@ -86,6 +86,8 @@ fn modded() -> Result<TestProject> {
     let boss = "res://props_secret/boss.tscn";
     let scattered = |source| scatter(7, "set", &[source], [[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]]);
     project.json("../mod/scattered.tdm", &map([scattered("res://props/crate.tscn")]))?;
+    // It has more cells than a terrain stores collision for.
+    project.json("../mod/land.tdm", &map([height_field(2, [258, 258], &["wood"], |i, _| i as f32)]))?;
     let refused = [
         ("scatter", scattered(boss)),
         ("linked_prefab", placed("up/outside.tdm")),

@@ -143,6 +143,22 @@ func test_a_threaded_load_takes_small_steps():
 		equal(map.source_of(hit).id, id)
 
 
+func test_a_large_terrain_makes_its_collision_over_many_frames():
+	loader.milliseconds_per_frame = 0
+	var seen = {}
+	var note = func(): seen[loader.progress] = true
+	get_tree().process_frame.connect(note)
+	loader.load_map_threaded(mod + "land.tdm")
+	var map = await loader.finished
+	get_tree().process_frame.disconnect(note)
+	var terrain = map.find_by_id(2)
+	equal(PhysicsServer3D.body_get_shape_count(terrain.get_rid()), 9 * 9)
+	check(seen.size() >= 2 * nodes(map, "MeshInstance3D").size() + 9 * 9)
+	add_child(map)
+	equal(PhysicsServer3D.body_get_shape_count(terrain.get_rid()), 9 * 9)
+	near((await ray(Vector3(256.5, 20, 256.5), Vector3(256.5, 0, 256.5))).position.y, 256.5 / 32)
+
+
 func test_cancelling_or_freeing_leaves_nothing_behind():
 	var before = Node.get_orphan_node_ids().size()
 	for progress in [0.0, 0.9]:

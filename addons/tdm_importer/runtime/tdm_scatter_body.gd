@@ -13,11 +13,18 @@ var _has_shapes: bool = false
 
 
 func _enter_tree() -> void:
-	if _has_shapes:
-		return
+	Shapes.make_rest(self)
+
+
+func _td_shape_parts() -> int:
+	return 0 if _has_shapes else 1
+
+
+func _td_make_shape_part() -> void:
 	_has_shapes = true
-	var copies: Array[Transform3D] = []
 	for at: int in range(0, placements.size(), 4):
 		var axes: Basis = Basis(placements[at], placements[at + 1], placements[at + 2])
-		copies.append(Transform3D(axes, placements[at + 3]))
-	Shapes.add(self, shapes, copies)
+		var holder: int = create_shape_owner(self)
+		shape_owner_set_transform(holder, Transform3D(axes, placements[at + 3]))
+		for shape: Shape3D in shapes:
+			shape_owner_add_shape(holder, shape)

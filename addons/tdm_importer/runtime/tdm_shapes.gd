@@ -1,16 +1,20 @@
 @tool
 extends RefCounted
-## Gives a body many shapes without a node for each.
+## For bodies that give themselves many shapes, without a node for each.
+##
+## Such a body says with [code]_td_shape_parts[/code] how many parts of its collision are yet to be
+## made, and makes the next with [code]_td_make_shape_part[/code], which returns its shape if that
+## is new. A threaded load spreads those calls over frames.
 
 
-## Adds all of [param shapes] at each of [param placements].
-static func add(body: StaticBody3D, shapes: Array[Shape3D], placements: Array[Transform3D]) -> void:
+## Makes all the parts that are left.
+static func make_rest(body: StaticBody3D) -> void:
+	var parts: int = body.call(&"_td_shape_parts")
+	if parts == 0:
+		return
 	# In a space, Jolt would build the whole body anew for every shape.
 	var space: RID = PhysicsServer3D.body_get_space(body.get_rid())
 	PhysicsServer3D.body_set_space(body.get_rid(), RID())
-	for placement: Transform3D in placements:
-		var holder: int = body.create_shape_owner(body)
-		body.shape_owner_set_transform(holder, placement)
-		for shape: Shape3D in shapes:
-			body.shape_owner_add_shape(holder, shape)
+	for part: int in parts:
+		body.call(&"_td_make_shape_part")
 	PhysicsServer3D.body_set_space(body.get_rid(), space)

@@ -18,24 +18,11 @@ const SHAPE_CELLS: int = 32
 ## With [member makes_shapes], a byte for each cell that is not zero at a hole. May be empty.
 @export_storage var holes: PackedByteArray = []
 
-var _has_shapes: bool = false
+var _parts_made: int = 0
 
 
 func _enter_tree() -> void:
-	if _has_shapes or not makes_shapes:
-		return
-	_has_shapes = true
-	var chunks: Vector2i = (resolution + Vector2i.ONE * (SHAPE_CELLS - 2)) / SHAPE_CELLS
-	var shapes: Array[Shape3D] = []
-	for row: int in chunks.y:
-		for column: int in chunks.x:
-			var faces: PackedVector3Array = _faces(Vector2i(column, row) * SHAPE_CELLS)
-			if not faces.is_empty():
-				var shape: ConcavePolygonShape3D = ConcavePolygonShape3D.new()
-				shape.set_faces(faces)
-				shapes.append(shape)
-	var in_place: Array[Transform3D] = [Transform3D.IDENTITY]
-	Shapes.add(self, shapes, in_place)
+	Shapes.make_rest(self)
 
 
 ## Returns the height of the drawn triangles at a local position, whether or not there is a hole,
@@ -61,6 +48,28 @@ func height_at(x: float, z: float) -> float:
 	var between: float = heights[near + step] if u > v else heights[far]
 	var start: float = heights[near]
 	return start + (between - start) * maxf(u, v) + (heights[far + step] - between) * minf(u, v)
+
+
+func _td_shape_parts() -> int:
+	return _chunks().x * _chunks().y - _parts_made if makes_shapes else 0
+
+
+func _td_make_shape_part() -> Shape3D:
+	var columns: int = _chunks().x
+	@warning_ignore("integer_division")
+	var chunk: Vector2i = Vector2i(_parts_made % columns, _parts_made / columns)
+	_parts_made += 1
+	var faces: PackedVector3Array = _faces(chunk * SHAPE_CELLS)
+	if faces.is_empty():
+		return null
+	var shape: ConcavePolygonShape3D = ConcavePolygonShape3D.new()
+	shape.set_faces(faces)
+	shape_owner_add_shape(create_shape_owner(self), shape)
+	return shape
+
+
+func _chunks() -> Vector2i:
+	return (resolution + Vector2i.ONE * (SHAPE_CELLS - 2)) / SHAPE_CELLS
 
 
 ## The corners of the triangles of one shape.

@@ -13,6 +13,7 @@ use tdm_core::host::{Folder, Host, Model, Pattern, paths, text_resource};
 use tdm_core::map::Collision;
 use tdm_core::scene::{Object, Scene};
 
+use crate::loader::MainThread;
 use crate::{introspect, model, navigation, post_import, variant, workarounds};
 
 /// The project's files on disk, and what only the engine knows about them.
@@ -132,7 +133,7 @@ impl Host for ProjectHost {
     }
 
     fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {
-        navigation::bake(obstacles)
+        navigation::bake(obstacles, &MainThread::default())
     }
 
     fn resource(&self, path: &str) -> Result<Object, String> {

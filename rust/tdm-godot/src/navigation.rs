@@ -2,27 +2,70 @@
 
 use godot::classes::{ClassDb, Engine, ProjectSettings, SubViewport};
 use godot::prelude::*;
-use tdm_core::scene::{self, Scene};
+use tdm_core::glam::{Affine3A, Vec3};
+use tdm_core::scene::{self, Scene, Value};
 
 use crate::instantiate::Maker;
+use crate::loader::MainThread;
 use crate::variant;
 
-/// The mesh for the static bodies of `obstacles`.
-pub fn bake(obstacles: &Scene) -> Option<scene::Object> {
+/// The geometry that the engine has gathered from nodes.
+struct Source(Gd<Resource>);
+
+// SAFETY: the class guards its data with a lock, and one thread at a time holds this.
+unsafe impl Send for Source {}
+
+/// The mesh for the static bodies of `obstacles`. Only those that are not plain triangles take the main thread.
+pub fn bake(obstacles: &Scene, main: &MainThread) -> Option<scene::Object> {
+    let (mut rest, mut shapes) = (obstacles.root.clone(), Vec::new());
+    take_triangles(&mut rest, Affine3A::IDENTITY, &mut shapes);
+    let Source(mut source) = main.run(move || parse(&rest))??;
+    for corners in shapes {
+        source.call("add_faces", vslice![Maker::default().variant(&corners.into()), Transform3D::IDENTITY]);
+    }
+    let mesh = settings();
+    server()?.call("bake_from_source_geometry_data", vslice![mesh, source]);
+    Some(variant::describe(&mesh))
+}
+
+/// Moves the corners of concave shapes to `shapes`, which spares the physics engine building those.
+fn take_triangles(node: &mut scene::Node, parent: Affine3A, shapes: &mut Vec<Vec<Vec3>>) {
+    if node.instance.is_some() {
+        return;
+    }
+    let placement = parent * node.transform;
+    if node.object.class == "StaticBody3D" && node.object.get("collision_layer").and_then(Value::as_number) != Some(0.0)
+    {
+        node.children.retain(|child| {
+            let shape = child.object.get("shape").and_then(Value::as_object);
+            let data = shape.filter(|shape| shape.class == "ConcavePolygonShape3D").and_then(|shape| shape.get("data"));
+            let Some(Value::Vector3s(corners)) = data.filter(|_| child.children.is_empty()) else { return true };
+            let placement = placement * child.transform;
+            shapes.push(corners.iter().map(|&corner| placement.transform_point3(corner)).collect());
+            false
+        });
+    }
+    node.children.iter_mut().for_each(|child| take_triangles(child, placement, shapes));
+}
+
+fn parse(obstacles: &scene::Node) -> Option<Source> {
     let mut tree_root = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?;
-    let mut server = Engine::singleton().get_singleton("NavigationServer3D")?;
-    let root = Maker::default().scene(&obstacles.root);
+    let mut server = server()?;
+    let root = Maker::default().scene(obstacles);
     drop_what_moves(&root);
     // The engine reads only nodes that are in the tree. A world of their own keeps them out of everything else.
     let mut holder = SubViewport::new_alloc();
     holder.set_use_own_world_3d(true);
     holder.add_child(&root);
     tree_root.add_child(&holder);
-    let (mesh, source) = (settings(), ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D"));
-    server.call("parse_source_geometry_data", vslice![mesh, source, root]);
+    let source = ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D");
+    server.call("parse_source_geometry_data", vslice![settings(), source, root]);
     holder.free();
-    server.call("bake_from_source_geometry_data", vslice![mesh, source]);
-    Some(variant::describe(&mesh))
+    Some(Source(source.to()))
+}
+
+fn server() -> Option<Gd<Object>> {
+    Engine::singleton().get_singleton("NavigationServer3D")
 }
 
 /// What an entity's own scene holds is known only now.

@@ -1,37 +1,62 @@
 @tool
 extends Node
-## An autoload that times a live move and a save in the editor, and prints a line of JSON for each
-## run. Its arguments are the number of runs and the map.
+## An autoload that times a save and a live move in an unfocused editor, and prints a line of JSON
+## for each run. Its arguments are the number of runs and the map.
 
 const Client := preload("link_client.gd")
 const MOVE: String = '[{"op":"translate","ids":[11],"offset":[%d,0,0]}]'
+const UNFOCUSED_SLEEP: int = 100_000
 
+var _start: int = 0
+var _frames_drawn: int = 0
+var _draw_start: int = 0
+var _drawing: int = 0
+## When the latest frame began, on a clock that stands still during drawing.
 var _frame_start: int = 0
-var _longest_frame: int = 0
+var _was_resting: bool = true
+var _longest_stall: int = 0
 
 
 func _ready() -> void:
 	var arguments: PackedStringArray = OS.get_cmdline_user_args()
 	if not Engine.is_editor_hint():
 		return
+	RenderingServer.frame_pre_draw.connect(func() -> void: _draw_start = Time.get_ticks_usec())
+	RenderingServer.frame_post_draw.connect(_on_drawn)
 	await EditorInterface.get_resource_filesystem().sources_changed
+	await get_tree().process_frame
 	var map: String = arguments[1]
-	var path: String = ProjectSettings.globalize_path(map)
 	var text: String = FileAccess.get_file_as_string(map)
 	EditorInterface.open_scene_from_path(map.get_basename() + ".tscn")
 	EditorInterface.set_main_screen_editor("3D")
-	var client: Client = await _connect()
+	await _rest()
+	# A virtual screen never takes the focus away.
+	OS.low_processor_usage_mode_sleep_usec = UNFOCUSED_SLEEP
+	var saves: Array[Dictionary] = []
 	for run: int in arguments[0].to_int():
-		var times: Dictionary = await _time_move(client, path, text)
-		await client.ask("live_end", {"path": path, "revert": true})
 		text = text.replace('"Default', '"Default_')
-		print("timed ", JSON.stringify(times.merged(await _time_save(map, text))))
+		saves.append(await _time_save(map, text))
+	var path: String = ProjectSettings.globalize_path(map)
+	var client: Client = await _connect()
+	await client.ask("live_begin", {"path": path, "text": text})
+	await client.ask("live_delta", {"path": path}, MOVE % -8)
+	await client.settle(path)
+	for save: Dictionary in saves:
+		print("timed ", JSON.stringify(save.merged(await _time_move(client, path))))
 	get_tree().quit()
 
 
 func _process(_delta: float) -> void:
-	_longest_frame = maxi(_longest_frame, Time.get_ticks_usec() - _frame_start)
-	_frame_start = Time.get_ticks_usec()
+	var now: int = Time.get_ticks_usec() - _drawing
+	if not _was_resting:
+		_longest_stall = maxi(_longest_stall, now - _frame_start)
+	_frame_start = now
+	_was_resting = OS.low_processor_usage_mode_sleep_usec == UNFOCUSED_SLEEP
+
+
+func _on_drawn() -> void:
+	_frames_drawn += 1
+	_drawing += Time.get_ticks_usec() - _draw_start
 
 
 func _connect() -> Client:
@@ -47,38 +72,27 @@ func _connect() -> Client:
 	return client
 
 
-func _time_move(client: Client, path: String, text: String) -> Dictionary:
-	await client.ask("live_begin", {"path": path, "text": text})
-	await client.ask("live_delta", {"path": path}, MOVE % -8)
-	await client.settle(path)
-	await get_tree().create_timer(1.0).timeout
+func _time_move(client: Client, path: String) -> Dictionary:
+	await _rest()
 	var link: Node = get_tree().root.find_child("TdmLink", true, false)
 	var swapped: Signal = link.get_child(0).get_child(0).child_entered_tree
-	_longest_frame = 0
-	var start: int = Time.get_ticks_usec()
+	_begin()
 	client.ask("live_delta", {"path": path}, MOVE % -8)
 	await swapped
-	var times: Dictionary = {"live move: sent to swapped": _since(start)}
-	await RenderingServer.frame_post_draw
-	times["live move: sent to drawn"] = _since(start)
+	var times: Dictionary = await _end("live move", "sent to swapped")
 	await client.settle(path)
-	times["live move: longest editor frame"] = _longest_frame / 1000.0
-	start = Time.get_ticks_usec()
-	RenderingServer.force_draw()
-	times["live move: drawing one frame, for comparison"] = _since(start)
 	return times
 
 
+## The file is written just after the editor has looked, which is the worst moment.
 func _time_save(map: String, text: String) -> Dictionary:
-	await get_tree().create_timer(1.0).timeout
-	var level: Node = EditorInterface.get_edited_scene_root().get_child(0)
-	var before: int = level.get_instance_id()
+	await _rest()
+	var before: int = EditorInterface.get_edited_scene_root().get_child(0).get_instance_id()
 	FileAccess.open(map, FileAccess.WRITE).store_string(text)
-	var start: int = Time.get_ticks_usec()
+	_begin()
 	await EditorInterface.get_resource_filesystem().resources_reimported
-	while EditorInterface.get_edited_scene_root().get_child(0).get_instance_id() == before:
-		await get_tree().process_frame
-	var times: Dictionary = {"save: written to refreshed scene": _since(start)}
+	assert(EditorInterface.get_edited_scene_root().get_child(0).get_instance_id() != before)
+	var times: Dictionary = await _end("save", "written to refreshed scene")
 	var settings: ConfigFile = ConfigFile.new()
 	settings.load(map + ".import")
 	var report: String = settings.get_value("remap", "path").get_basename() + ".report.json"
@@ -86,5 +100,29 @@ func _time_save(map: String, text: String) -> Dictionary:
 	return times
 
 
-func _since(start: int) -> float:
-	return (Time.get_ticks_usec() - start) / 1000.0
+## Waits until the editor has drawn nothing for a second.
+func _rest() -> void:
+	var drawn: int = -1
+	while drawn != _frames_drawn:
+		drawn = _frames_drawn
+		await get_tree().create_timer(1.0).timeout
+
+
+func _begin() -> void:
+	_frames_drawn = 0
+	_drawing = 0
+	_longest_stall = 0
+	_start = Time.get_ticks_usec()
+	_frame_start = _start
+
+
+## The figures up to now, and up to the frame that shows the result.
+func _end(what: String, span: String) -> Dictionary:
+	var times: Dictionary = {"%s: %s" % [what, span]: (Time.get_ticks_usec() - _start) / 1000.0}
+	await RenderingServer.frame_post_draw
+	_process(0.0)
+	times[what + ": until drawn"] = (Time.get_ticks_usec() - _start) / 1000.0
+	times[what + ": until drawn, spent drawing"] = _drawing / 1000.0
+	times[what + ": until drawn, number of frames drawn"] = _frames_drawn
+	times[what + ": longest stall, without drawing"] = _longest_stall / 1000.0
+	return times

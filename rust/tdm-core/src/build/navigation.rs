@@ -1,8 +1,9 @@
 //! The navigation region, which the engine bakes from the static collision.
 
+use super::collision;
 use crate::host::{Host, paths};
 use crate::report::{Kind, Place, Problem};
-use crate::scene::{Node, Object, Scene, Value};
+use crate::scene::{Node, Object, Scene, Surface, Value};
 
 /// The `navigation` node for a map with these children, or none where there is no engine to bake it.
 pub fn node(children: &[&Node], path: &str, host: &dyn Host) -> Result<Option<Node>, Problem> {
@@ -22,21 +23,23 @@ pub fn node(children: &[&Node], path: &str, host: &dyn Host) -> Result<Option<No
     Ok(Some(Node::new("navigation", Object::new("NavigationRegion3D").with("navigation_mesh", mesh), 0)))
 }
 
-/// A copy of `node` with only what may stand in an agent's way for good, and no scripts but those that make shapes.
+/// A copy of `node` with only what may stand in an agent's way for good, and no scripts but those that place shapes.
 fn obstacles(node: &Node) -> Option<Node> {
     let stays = ["Node3D", "Marker3D", "StaticBody3D", "CollisionShape3D"].contains(&node.object.class.as_str());
-    let stops_actors =
-        node.name != super::collision::WEAPON_CLIP || node.object.get("metadata/_td_classname").is_some();
+    let stops_actors = node.name != collision::WEAPON_CLIP || node.object.get("metadata/_td_classname").is_some();
     (stays && stops_actors).then(|| {
-        let makes_shapes = node.object.get("script").and_then(Value::as_path).is_some_and(|script| {
-            script.starts_with(paths::ADDON) && ["tdm_terrain", "tdm_scatter_body"].contains(&paths::stem(script))
-        });
+        let has_script = |stem: &str| {
+            let script = node.object.get("script").and_then(Value::as_path);
+            script.is_some_and(|script| script.starts_with(paths::ADDON) && paths::stem(script) == stem)
+        };
+        let places_shapes = has_script("tdm_scatter_body");
         let kept = (node.object.properties.iter())
-            .filter(|(name, _)| makes_shapes || ["shape", "collision_layer"].contains(&name.as_str()));
+            .filter(|(name, _)| places_shapes || ["shape", "collision_layer"].contains(&name.as_str()));
+        let stores_no_shapes = has_script("tdm_terrain") && node.object.get("makes_shapes").is_some();
         Node {
             instance: node.instance.clone(),
             transform: node.transform,
-            children: node.children.iter().filter_map(obstacles).collect(),
+            children: node.children.iter().filter_map(if stores_no_shapes { as_drawn } else { obstacles }).collect(),
             ..Node::new(
                 node.name.clone(),
                 Object { class: node.object.class.clone(), properties: kept.cloned().collect() },
@@ -44,4 +47,10 @@ fn obstacles(node: &Node) -> Option<Node> {
             )
         }
     })
+}
+
+/// A terrain collides with the triangles that its chunks draw.
+fn as_drawn(chunk: &Node) -> Option<Node> {
+    let corners = chunk.mesh()?.surfaces.iter().flat_map(Surface::corners).flatten().collect();
+    Some(collision::shape_node(chunk.name.clone(), collision::triangle_shape(corners), chunk.id))
 }

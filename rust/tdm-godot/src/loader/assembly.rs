@@ -1,5 +1,6 @@
 //! Making a map's resources and nodes on the main thread, one at a time.
 
+use std::ops::Range;
 use std::vec;
 
 use godot::classes::physics_server_3d::BodyMode;
@@ -10,6 +11,10 @@ use tdm_core::untrusted::Pieces;
 
 use crate::instantiate::Maker;
 
+/// Terrain and scatter bodies make their own shapes. They do it in parts for those who ask.
+const SHAPE_PARTS: &str = "_td_shape_parts";
+const MAKE_SHAPE_PART: &str = "_td_make_shape_part";
+
 /// A map under construction. Dropping it frees what has been made.
 pub struct Assembly {
     maker: Maker,
@@ -17,32 +22,36 @@ pub struct Assembly {
     nodes: vec::IntoIter<(usize, scene::Node)>,
     steps: usize,
     made: Vec<Gd<Node>>,
+    /// The parts of its collision that the latest node has yet to make, and their number in all.
+    parts: Range<i64>,
     _loaded: Vec<Gd<Resource>>,
 }
 
 impl Assembly {
     pub fn new(Pieces { resources, nodes, .. }: Pieces, loaded: Vec<Gd<Resource>>) -> Self {
         let (steps, resources, nodes) = (resources.len() + nodes.len(), resources.into_iter(), nodes.into_iter());
-        Self { maker: Maker::default(), resources, nodes, steps, made: Vec::new(), _loaded: loaded }
+        Self { maker: Maker::default(), resources, nodes, steps, made: Vec::new(), parts: 0..0, _loaded: loaded }
     }
 
     /// From 0 to 1.
     pub fn progress(&self) -> f64 {
-        1.0 - (self.resources.len() + self.nodes.len()) as f64 / self.steps as f64
+        let of_latest = (self.parts.end - self.parts.start) as f64 / self.parts.end.max(1) as f64;
+        1.0 - ((self.resources.len() + self.nodes.len()) as f64 + of_latest) / self.steps as f64
     }
 
     /// Makes one thing, or returns false if nothing is left.
     pub fn step(&mut self) -> bool {
         if let Some(resource) = self.resources.next() {
-            if let Ok(shape) = self.maker.variant(&resource).try_to() {
-                build_now(&shape);
-            }
+            build_now(&self.maker.variant(&resource));
+        } else if let Some((_, body)) = self.parts.next().zip(self.made.last_mut()) {
+            build_now(&body.call(MAKE_SHAPE_PART, &[]));
         } else if let Some((parent, node)) = self.nodes.next() {
             let mut made = self.maker.node(&node);
             if let Some(parent) = self.made.get_mut(parent) {
                 parent.add_child(&made);
                 made.set_owner(&self.made[0]);
             }
+            self.parts = 0..if made.has_method(SHAPE_PARTS) { made.call(SHAPE_PARTS, &[]).to() } else { 0 };
             self.made.push(made);
         } else {
             return false;
@@ -65,7 +74,8 @@ impl Drop for Assembly {
 }
 
 /// Jolt builds a shape when a body with it first enters a space, which would be all of them in one frame.
-fn build_now(shape: &Gd<Shape3D>) {
+fn build_now(resource: &Variant) {
+    let Ok(shape) = resource.try_to::<Gd<Shape3D>>() else { return };
     let Some(world) = super::tree().and_then(|tree| tree.get_root()?.find_world_3d()) else { return };
     let mut server = PhysicsServer3D::singleton();
     let body = server.body_create();

@@ -82,8 +82,7 @@ impl Host for GameHost<'_> {
     }
 
     fn bake_navigation(&self, obstacles: &Scene) -> Option<scene::Object> {
-        let obstacles = obstacles.clone();
-        self.main.run(move || navigation::bake(&obstacles))?
+        navigation::bake(obstacles, self.main)
     }
 
     fn model(&self, path: &str, collision: Collision) -> Option<Result<Model, String>> {

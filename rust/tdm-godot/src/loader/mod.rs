@@ -19,9 +19,9 @@ use tdm_core::untrusted::Request;
 use crate::instantiate::Maker;
 use crate::{host, log, settings};
 use assembly::Assembly;
-use main_thread::MainThread;
 use worker::{Prepared, Worker};
 
+pub use main_thread::MainThread;
 pub use worker::shut_down;
 
 /// The share of `progress` that stands for the work of the thread.

@@ -81,7 +81,7 @@ fn block() -> Value {
 }
 
 /// A square terrain. One in ten of the copies is a solid prop, and the rest are plants.
-fn outdoors(side: u32, copies: u32) -> Value {
+pub fn outdoors(side: u32, copies: u32) -> Value {
     let height = |i: u32, j: u32| (i as f32 / 40.0).sin() * (j as f32 / 55.0).cos() * 600.0;
     let splat =
         grid_bytes([side; 2], |i, j| [i, j, i + j, 64].map(|weight| (weight % 512).abs_diff(256).min(255) as u8));

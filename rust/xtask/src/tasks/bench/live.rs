@@ -1,25 +1,44 @@
-//! A map that is open in a windowed editor, for the delay of a live edit and of a save.
+//! A map that is open in a windowed editor, for the delay of a live edit and of a save, and maps that a game loads.
 
 use std::path::Path;
 
 use anyhow::Result;
+use serde_json::Value;
 use xtask::project::Project;
 
-use super::measure::EDITOR_SCRIPT;
+use super::measure::{EDITOR_SCRIPT, PHYSICS_SCRIPT};
 use super::{Case, generated};
 
-pub fn case() -> Case {
-    Case { map: "live/4000_brushes/map.tdm".to_owned(), prepare: Box::new(prepare), import_options: &[], rivals: None }
+pub fn cases() -> [Case; 5] {
+    let map = "live/4000_brushes/map.tdm".to_owned();
+    [
+        Case { map, prepare: Box::new(prepare), import_options: &[], rivals: None },
+        loaded("100_brushes", || generated::rooms(10, 5), &[]),
+        loaded("4000_brushes", || generated::rooms(400, 20), &[]),
+        loaded("4000_brushes_navigation", || generated::rooms(400, 20), &["navigation/bake=true"]),
+        loaded("outdoors_513", || generated::outdoors(513, 50_000), &[]),
+    ]
+}
+
+fn loaded(name: &str, map: fn() -> Value, import_options: &'static [&'static str]) -> Case {
+    let prepare = move |project: &Project, path: &str| {
+        generated::prepare(project, path, (map(), None), false)?;
+        project.copy("rust/xtask/scripts/time_loader.gd", &beside(path, PHYSICS_SCRIPT))
+    };
+    Case { map: format!("loader/{name}/map.tdm"), prepare: Box::new(prepare), import_options, rivals: None }
+}
+
+fn beside(path: &str, name: &str) -> String {
+    Path::new(path).with_file_name(name).display().to_string()
 }
 
 fn prepare(project: &Project, path: &str) -> Result<()> {
-    let beside = |name| Path::new(path).with_file_name(name).display().to_string();
     generated::prepare(project, path, (generated::rooms(400, 20), None), false)?;
     let scene = format!(
         "[gd_scene format=3]\n[ext_resource type=\"PackedScene\" path=\"res://{path}\" id=\"1\"]\n\
          [node name=\"Game\" type=\"Node3D\"]\n[node name=\"map\" parent=\".\" instance=ExtResource(\"1\")]\n"
     );
-    project.write(&beside("map.tscn"), scene)?;
-    project.copy("rust/xtask/scripts/link_client.gd", &beside("link_client.gd"))?;
-    project.copy("rust/xtask/scripts/time_live.gd", &beside(EDITOR_SCRIPT))
+    project.write(&beside(path, "map.tscn"), scene)?;
+    project.copy("rust/xtask/scripts/link_client.gd", &beside(path, "link_client.gd"))?;
+    project.copy("rust/xtask/scripts/time_live.gd", &beside(path, EDITOR_SCRIPT))
 }

@@ -20,6 +20,8 @@ pub const PHYSICS_ENGINES: [&str; 2] = ["GodotPhysics3D", "Jolt Physics"];
 pub const OWN_SCRIPT: &str = "times.gd";
 /// The same, as an autoload of an editor with a window.
 pub const EDITOR_SCRIPT: &str = "editor_times.gd";
+/// The same, in a game under each of [`PHYSICS_ENGINES`].
+pub const PHYSICS_SCRIPT: &str = "physics_times.gd";
 /// Where a peer's scene is saved. The editor does not look there.
 const PEER_SCENE: &str = "user://peer.scn";
 
@@ -117,12 +119,23 @@ impl<'a> Bench<'a> {
                 .filter(|script| self.project.path(script).exists())
         };
         let map = format!("res://{map}");
-        let runs: Vec<BTreeMap<String, f64>> = match (beside(OWN_SCRIPT), beside(EDITOR_SCRIPT)) {
-            (Some(script), _) => self.timed(&["--script", &script], &[&map])?,
-            (_, Some(script)) => self.timed_in_editor(&script, Display::Window(Renderer::Compatibility), &map)?,
-            _ => return Ok(Vec::new()),
+        let mut times = Vec::new();
+        let mut add = |prefix: &str, runs: Vec<BTreeMap<String, f64>>| {
+            times.extend(runs[0].keys().map(|label| (format!("{prefix}{label}"), median(&runs, |run| run[label]))));
         };
-        Ok(runs[0].keys().map(|label| (label.clone(), median(&runs, |run| run[label]))).collect())
+        if let Some(script) = beside(OWN_SCRIPT) {
+            add("", self.timed(&["--script", &script], &[&map])?);
+        }
+        if let Some(script) = beside(EDITOR_SCRIPT) {
+            add("", self.timed_in_editor(&script, Display::Window(Renderer::Compatibility), &map)?);
+        }
+        if let Some(script) = beside(PHYSICS_SCRIPT) {
+            for engine in PHYSICS_ENGINES {
+                self.use_physics(engine)?;
+                add(&format!("{engine}: "), self.timed(&["--script", &script], &[&map])?);
+            }
+        }
+        Ok(times)
     }
 
     fn peer(&self, peer: &Peer, rivals: &Rivals) -> Result<Scene> {

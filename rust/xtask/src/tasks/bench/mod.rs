@@ -69,8 +69,12 @@ struct Rivals {
 
 pub fn run(options: &Options) -> Result<()> {
     let corpus = options.corpus.clone().unwrap_or_else(|| xtask::files::repository().join("../shared/corpus"));
-    let mut cases: Vec<Case> =
-        generated::cases().into_iter().chain([wired::case(), live::case()]).chain(levels::cases(&corpus)).collect();
+    let mut cases: Vec<Case> = generated::cases()
+        .into_iter()
+        .chain([wired::case()])
+        .chain(live::cases())
+        .chain(levels::cases(&corpus))
+        .collect();
     cases.retain(|case| options.filters.is_empty() || options.filters.iter().any(|part| case.map.contains(part)));
     ensure!(!cases.is_empty(), "no case has `{}` in its name", options.filters.join("` or `"));
     let peers: Vec<Peer> = options.peers.iter().map(|folder| Peer::recognize(folder)).collect::<Result<_>>()?;

@@ -5,6 +5,7 @@ const Client = preload("res://link_client.gd")
 const MOVE = '[{"op":"translate","ids":[3],"offset":[32,0,0]}]'
 
 var level = ProjectSettings.globalize_path("res://level.tdm")
+var prefab = ProjectSettings.globalize_path("res://prefab.tdm")
 var settings = EditorInterface.get_editor_settings()
 var port = settings.get_project_metadata("tdm", "live_link_port", 0)
 
@@ -28,7 +29,7 @@ func test_status_and_the_small_events():
 	check('"seq":1}' in client.line and '"epoch":0}' in client.line, client.line)
 	equal(status.project, level.get_base_dir())
 	equal([status.scene, int(status.pid)], ["res://game.tscn", OS.get_process_id()])
-	equal(status.maps, [{"path": level, "epoch": 0.0}])
+	equal(status.maps, [level, prefab].map(func(path): return {"path": path, "epoch": 0.0}))
 	equal((await client.ask("hello")).godot, Engine.get_version_info().string)
 	equal((await client.ask("focus")).ok, true)
 	_save("new.tres", '[gd_resource type="Resource" format=3]\n[resource]\n')
@@ -179,10 +180,30 @@ func test_a_save_ends_the_session_whether_or_not_it_is_announced():
 		check((await client.ask("status")).maps[0].epoch > epoch)
 
 
+func test_edits_to_a_prefab_show_in_the_map_that_holds_it():
+	var client = await _client()
+	var lamps = func():
+		var layer = _previews()[0].get_node("Default")
+		return [layer.get_node("light_3").position.x, layer.find_child("light_4_3").position.x]
+	await client.ask("live_begin", {"path": prefab, "text": _text("prefab.tdm")})
+	await client.settle(prefab)
+	equal(_previews(), [])
+	await client.ask("live_delta", {"path": prefab}, MOVE)
+	await client.settle(prefab)
+	equal(lamps.call(), [1.0, 1.0])
+	await client.ask("build", {"path": level, "text": _text(".later/moved")})
+	equal(lamps.call(), [5.0, 1.0])
+	await client.ask("live_end", {"path": prefab})
+	await client.settle(prefab)
+	equal(lamps.call(), [5.0, 0.0])
+	await client.ask("live_end", {"path": level})
+	await client.settle(level)
+	equal(_previews(), [])
+
+
 func test_a_saved_prefab_counts_the_maps_that_hold_it():
 	var client = await _client()
 	_save("prefab.tdm", _text("prefab.tdm").replace("16.0", "24.0"))
-	var prefab = level.replace("level.tdm", "prefab.tdm")
 	equal(
 		(await client.send(JSON.stringify({"event": "map_saved", "path": prefab}) + "\n")).rebuilt,
 		1.0

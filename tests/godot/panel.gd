@@ -3,6 +3,7 @@ extends "res://tests/harness/test_case.gd"
 
 var dock
 var banner_frames = 0
+var filled = []
 
 
 func _ready():
@@ -88,6 +89,7 @@ func test_a_long_import_shows_a_banner():
 	RenderingServer.frame_post_draw.connect(_look_for_banner)
 	EditorInterface.get_resource_filesystem().reimport_files(["res://slow.tdm"])
 	check(banner_frames > 0)
+	equal(filled, [true, false], "the bar at its two ends")
 	banner_frames = 0
 	RenderingServer.force_draw()
 	equal(banner_frames, 0)
@@ -105,6 +107,8 @@ func _look_for_banner():
 	var top = Vector2i(editor.size.x / 2, editor.size.y / 4 - 1)
 	if [-200, 200].all(func(x): return image.get_pixel(top.x + x, top.y).to_html(false) == accent):
 		banner_frames += 1
+		var bar = [-240, 240].map(func(x): return image.get_pixel(top.x + x, top.y + 62))
+		filled = bar.map(func(color): return color.to_html(false) == accent)
 		image.save_png(screenshot_folder.path_join("progress.png"))
 
 

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use tdm_core::definitions::Definition;
 use tdm_core::glam::UVec2;
 use tdm_core::host::{Folder, Host, Model, Pattern, paths, text_resource};
+use tdm_core::live::Drafts;
 use tdm_core::map::Collision;
 use tdm_core::scene::{Object, Scene};
 
@@ -19,11 +20,13 @@ use crate::{introspect, model, navigation, post_import, variant, workarounds};
 /// The project's files on disk, and what only the engine knows about them.
 pub struct ProjectHost {
     pub folder: Folder,
+    /// Read in place of their files, for a preview.
+    pub drafts: Drafts,
 }
 
 impl ProjectHost {
     pub fn new() -> Self {
-        Self { folder: Folder::new(on_disk(&paths::ROOT.into())) }
+        Self { folder: Folder::new(on_disk(&paths::ROOT.into())), drafts: Drafts::default() }
     }
 }
 
@@ -64,7 +67,7 @@ pub fn editor_script(name: &str) -> Option<Variant> {
 
 impl Host for ProjectHost {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.folder.read(path)
+        self.drafts.file(path).map_or_else(|| self.folder.read(path), Ok)
     }
 
     fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String> {

@@ -62,6 +62,11 @@ pub fn known_maps() -> Vec<String> {
     RECORDS.with_borrow(|records| records.keys().cloned().collect())
 }
 
+/// The prefabs of the imported map at `path`.
+pub fn prefabs_of(path: &str) -> Vec<String> {
+    RECORDS.with_borrow(|records| records.get(path).into_iter().flat_map(Record::prefabs).map(String::from).collect())
+}
+
 /// Those of `maps` that an import would change.
 pub fn stale_among(maps: &[String]) -> Vec<String> {
     let host = ProjectHost::new();

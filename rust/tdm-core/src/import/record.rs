@@ -57,6 +57,16 @@ impl Record {
         }
     }
 
+    /// The prefabs that the import read, at any depth.
+    pub fn prefabs(&self) -> impl Iterator<Item = &str> {
+        self.asked.iter().filter_map(|Asked(question, ..)| match question {
+            Question::Read(path) if *path != self.path && paths::has_extension(path, &["tdm", "gtm"]) => {
+                Some(path.as_str())
+            }
+            _ => None,
+        })
+    }
+
     pub(super) fn set_scene(&mut self, bytes: &[u8]) {
         self.scene = questions::digest(bytes);
     }

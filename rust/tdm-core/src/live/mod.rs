@@ -9,4 +9,4 @@ mod sessions;
 pub use preview::{Change, Preview, changes};
 pub use protocol::{Question, Reply, saved_warnings};
 pub use server::{Request, Server};
-pub use sessions::{Draft, Sessions};
+pub use sessions::{Draft, Drafts, Sessions};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::edits::{self, Edit};
+use crate::formats::tdm::Document;
 use crate::limits;
 use crate::map::Map;
 
@@ -13,6 +14,27 @@ pub struct Draft {
     pub map: Arc<Map>,
     /// Every later state of any map has a higher one.
     pub revision: u64,
+}
+
+/// The unsaved ones among a map and its prefabs, by project path.
+#[derive(Clone, Default)]
+pub struct Drafts(BTreeMap<String, Draft>);
+
+impl Drafts {
+    /// Equal only for the same states of the same maps.
+    pub fn revisions(&self) -> Vec<u64> {
+        self.0.values().map(|draft| draft.revision).collect()
+    }
+
+    /// The unsaved map at `path`.
+    pub fn map(&self, path: &str) -> Option<&Map> {
+        self.0.get(path).map(|draft| &*draft.map)
+    }
+
+    /// What the file at `path` would hold if it were saved.
+    pub fn file(&self, path: &str) -> Option<Vec<u8>> {
+        self.map(path).map(|map| Document::from_map(map).to_binary())
+    }
 }
 
 struct Session {
@@ -49,6 +71,13 @@ impl Sessions {
     /// What is to be shown in place of the imported map, if anything.
     pub fn draft(&self, path: &str) -> Option<Draft> {
         self.open.get(path).filter(|session| !session.is_saved).map(|session| session.draft.clone())
+    }
+
+    /// The drafts of those maps, unless none has one.
+    pub fn drafts<'a>(&self, paths: impl IntoIterator<Item = &'a String>) -> Option<Drafts> {
+        let drafts: BTreeMap<_, _> =
+            paths.into_iter().filter_map(|path| self.draft(path).map(|draft| (path.clone(), draft))).collect();
+        (!drafts.is_empty()).then_some(Drafts(drafts))
     }
 
     /// Ends the map's session, if it has one.

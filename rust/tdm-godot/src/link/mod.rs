@@ -185,7 +185,8 @@ impl TdmLink {
             self.alert = Some((Instant::now(), QuickFrames::start()));
         }
         self.alert.take_if(|(since, _)| since.elapsed() >= ALERT);
-        let drafts = self.shown.maps().iter().filter_map(|map| Some((map.clone(), sessions.draft(&map.path)?)));
+        let drafts =
+            self.shown.maps().iter().filter_map(|map| sessions.drafts(map.files()).map(|drafts| (map.clone(), drafts)));
         let drafts: Vec<_> = drafts.collect();
         drop(sessions);
         // Adding a child notifies this node, and runs the user's tool scripts.
@@ -222,11 +223,13 @@ impl TdmLink {
             Question::Saved(_) if self.is_editor_busy() => return None,
             Question::Saved(path) => self.saved(path),
             Question::Build(path) => {
-                let rebuilt = self.shown.maps().iter().filter(|map| map.path == *path).count();
                 if self.is_pending(path) {
                     return None;
                 }
-                return Some(self.previews.outcome(path).map(|warnings| self.built(path, rebuilt, warnings)));
+                let users: Vec<_> = self.shown.maps().iter().filter(|map| map.uses(path)).collect();
+                let (rebuilt, outcome) =
+                    (users.len(), self.previews.outcome(users.first().map_or(path, |map| &map.path)));
+                return Some(outcome.map(|warnings| self.built(path, rebuilt, warnings)));
             }
             Question::Inspect(path, ids) => {
                 let imported = self.shown.maps().iter().find(|map| map.path == *path).and_then(shown::Map::node);
@@ -239,9 +242,9 @@ impl TdmLink {
 
     /// Whether the shown scene has yet to catch up with the map's session.
     fn is_pending(&mut self, path: &str) -> bool {
-        let is_shown = self.shown.maps().iter().any(|map| map.path == path);
-        let wanted = self.sessions.lock().draft(path).filter(|_| is_shown).map(|draft| draft.revision);
-        wanted != self.previews.revision(path)
+        let mut users = self.shown.maps().iter().filter(|map| map.uses(path));
+        let wanted = |map: &shown::Map| self.sessions.lock().drafts(map.files()).unwrap_or_default().revisions();
+        users.any(|map| wanted(map) != self.previews.revisions(&map.path))
     }
 
     fn saved(&mut self, path: &str) -> serde_json::Value {

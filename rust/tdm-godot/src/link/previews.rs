@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use godot::classes::RenderingServer;
 use godot::prelude::*;
-use tdm_core::live::{self, Change, Draft, Preview};
+use tdm_core::live::{self, Change, Drafts, Preview};
 
 use super::shown;
 use super::stand_in::StandIn;
@@ -19,8 +19,8 @@ type Outcome = Result<(Arc<Preview>, Vec<Change>), String>;
 
 #[derive(Default)]
 struct Previewed {
-    /// Of the latest draft that was built, or that failed to.
-    revision: Option<u64>,
+    /// Of the latest drafts that were built, or that failed to.
+    revisions: Vec<u64>,
     /// The last one that could be built.
     preview: Option<Arc<Preview>>,
     error: Option<String>,
@@ -30,7 +30,7 @@ struct Previewed {
 struct Job {
     /// None once the map is no longer previewed, since the changes start from its last preview.
     path: Option<String>,
-    revision: u64,
+    revisions: Vec<u64>,
     thread: JoinHandle<Outcome>,
 }
 
@@ -43,15 +43,15 @@ pub struct Previews {
 
 impl Previews {
     /// Moves towards showing exactly `drafts`, with nodes below `parent`.
-    pub fn update(&mut self, drafts: &[(shown::Map, Draft)], parent: &Gd<Node>) {
+    pub fn update(&mut self, drafts: &[(shown::Map, Drafts)], parent: &Gd<Node>) {
         self.retain(|path| drafts.iter().any(|(map, _)| map.path == path));
         for previewed in self.by_path.values_mut() {
             previewed.stand_ins.retain(|stand_in| drafts.iter().any(|(map, _)| map.id == stand_in.map.id));
         }
-        if let Some(Job { path, revision, thread }) = self.job.take_if(|job| job.thread.is_finished()) {
+        if let Some(Job { path, revisions, thread }) = self.job.take_if(|job| job.thread.is_finished()) {
             let outcome = thread.join().unwrap_or_else(|_| Err("the build stopped".into()));
             if let Some(previewed) = path.and_then(|path| self.by_path.get_mut(&path)) {
-                previewed.finish(revision, outcome);
+                previewed.finish(revisions, outcome);
             }
         }
         for (map, _) in drafts {
@@ -62,13 +62,13 @@ impl Previews {
         }
         self.by_path.values_mut().flat_map(|previewed| &mut previewed.stand_ins).for_each(StandIn::follow);
 
-        let behind = drafts.iter().filter(|(map, draft)| self.revision(&map.path) != Some(draft.revision));
-        let next = behind.min_by_key(|(map, _)| self.revision(&map.path));
+        let behind = drafts.iter().filter(|(map, draft)| self.revisions(&map.path) != draft.revisions());
+        let next = behind.min_by_key(|(map, _)| self.revisions(&map.path).iter().max().copied());
         if let Some((map, draft)) = next.filter(|_| self.job.is_none()) {
             let previewed = self.by_path.entry(map.path.clone()).or_default();
             match start(&map.path, draft, previewed.preview.clone()) {
                 Ok(job) => self.job = Some(job),
-                Err(error) => previewed.finish(draft.revision, Err(error)),
+                Err(error) => previewed.finish(draft.revisions(), Err(error)),
             }
         }
     }
@@ -88,8 +88,9 @@ impl Previews {
         _ = job.thread.join();
     }
 
-    pub fn revision(&self, path: &str) -> Option<u64> {
-        self.by_path.get(path)?.revision
+    /// Those of the drafts that the map's preview shows.
+    pub fn revisions(&self, path: &str) -> &[u64] {
+        self.by_path.get(path).map(|previewed| previewed.revisions.as_slice()).unwrap_or_default()
     }
 
     pub fn root(&self, path: &str) -> Option<Gd<Node3D>> {
@@ -120,8 +121,8 @@ impl Previews {
 }
 
 impl Previewed {
-    fn finish(&mut self, revision: u64, outcome: Outcome) {
-        (self.revision, self.error) = (Some(revision), outcome.as_ref().err().cloned());
+    fn finish(&mut self, revisions: Vec<u64>, outcome: Outcome) {
+        (self.revisions, self.error) = (revisions, outcome.as_ref().err().cloned());
         if let Ok((preview, changes)) = outcome {
             self.stand_ins.iter_mut().for_each(|stand_in| stand_in.apply(&changes, &preview.nodes));
             self.preview = Some(preview);
@@ -129,15 +130,19 @@ impl Previewed {
     }
 }
 
-fn start(path: &str, draft: &Draft, before: Option<Arc<Preview>>) -> Result<Job, String> {
+fn start(path: &str, drafts: &Drafts, before: Option<Arc<Preview>>) -> Result<Job, String> {
     let imported = Imported::at(path).ok_or_else(|| format!("{path} is not imported by TDM Importer"))?;
     let options = settings::options(&imported.options)?;
-    let (host, map, own_path) = (ProjectHost::new(), draft.map.clone(), path.to_owned());
+    let (host, own_path) = (ProjectHost { drafts: drafts.clone(), ..ProjectHost::new() }, path.to_owned());
     let build = move || -> Outcome {
-        let preview = Preview::build(&map, &own_path, &host, options)?;
+        let preview = Preview::build(host.drafts.map(&own_path), &own_path, &host, options)?;
         let changes = before.map(|before| live::changes(&before.nodes, &preview.nodes)).unwrap_or_default();
         Ok((Arc::new(preview), changes))
     };
     let thread = thread::Builder::new().name("tdm preview".into()).stack_size(8 << 20).spawn(build);
-    Ok(Job { path: Some(path.into()), revision: draft.revision, thread: thread.map_err(|error| error.to_string())? })
+    Ok(Job {
+        path: Some(path.into()),
+        revisions: drafts.revisions(),
+        thread: thread.map_err(|error| error.to_string())?,
+    })
 }

@@ -16,7 +16,7 @@ pub fn hello() -> Value {
 }
 
 pub fn status(maps: &[shown::Map], sessions: &Sessions, scanned: u64) -> Value {
-    let paths: BTreeSet<&str> = maps.iter().map(|map| map.path.as_str()).collect();
+    let paths: BTreeSet<&str> = maps.iter().flat_map(shown::Map::files).map(String::as_str).collect();
     let mut reply = hello();
     reply["pid"] = std::process::id().into();
     reply["scene"] = scene().into();

@@ -7,7 +7,7 @@ use godot::classes::{EditorInterface, Script};
 use godot::prelude::*;
 use tdm_core::host::paths;
 
-use crate::importer;
+use crate::{importer, staleness};
 
 /// A map that is dragged into the shown scene is noticed within this time.
 const FRESH: Duration = Duration::from_millis(500);
@@ -16,10 +16,20 @@ const FRESH: Duration = Duration::from_millis(500);
 #[derive(Clone)]
 pub struct Map {
     pub path: String,
+    pub prefabs: Vec<String>,
     pub id: InstanceId,
 }
 
 impl Map {
+    /// The maps that it is built from, its own first.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.path).chain(&self.prefabs)
+    }
+
+    pub fn uses(&self, path: &str) -> bool {
+        self.files().any(|file| file == path)
+    }
+
     /// Its root, while that is in the shown scene.
     pub fn node(&self) -> Option<Gd<Node3D>> {
         Gd::<Node3D>::try_from_instance_id(self.id).ok().filter(|node| node.is_inside_tree())
@@ -71,7 +81,10 @@ impl Shown {
             let file = node.get_scene_file_path().to_string();
             self.bases.entry(file).or_insert_with_key(|file| base_map(file)).clone()
         };
-        nodes.filter_map(|node| Some(Map { path: path_of(&node)?, id: node.instance_id() })).collect()
+        let map = |node: Gd<Node>| {
+            path_of(&node).map(|path| Map { prefabs: staleness::prefabs_of(&path), path, id: node.instance_id() })
+        };
+        nodes.filter_map(map).collect()
     }
 }
 

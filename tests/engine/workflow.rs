@@ -73,6 +73,7 @@ fn the_panel() -> Result<()> {
     project.json(".later/level", &map(rest.iter().cloned().chain([instance(6, "tower.tdm", [0; 3])])))?;
     project.write("broken.tdm", "{\n\"format\": oops}")?;
     project.json("slow.tdm", &map([]))?;
+    project.json(".later/slow", &map([light(2, "lamp", [0; 3])]))?;
     project.import_options("slow.tdm", &[r#"scene/post_import_script="slow.gd""#])?;
     let slow =
         "@tool\nextends EditorScenePostImport\nfunc _post_import(scene):\n\tOS.delay_msec(600)\n\treturn scene\n";

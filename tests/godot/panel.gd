@@ -87,12 +87,34 @@ func test_options_and_settings_have_tooltips():
 
 func test_a_long_import_shows_a_banner():
 	RenderingServer.frame_post_draw.connect(_look_for_banner)
-	EditorInterface.get_resource_filesystem().reimport_files(["res://slow.tdm"])
+	DirAccess.copy_absolute("res://.later/slow", "res://slow.tdm")
+	await EditorInterface.get_resource_filesystem().resources_reimported
+	await maps_checked()
 	check(banner_frames > 0)
 	equal(filled, [true, false], "the bar at its two ends")
 	banner_frames = 0
 	RenderingServer.force_draw()
 	equal(banner_frames, 0)
+
+
+func test_a_reimport_leaves_the_window_undrawn_even_if_the_engine_insists():
+	var patch = ColorRect.new()
+	patch.size = Vector2(8, 8)
+	EditorInterface.get_base_control().add_child(patch)
+	var draw_in = func(color):
+		RenderingServer.canvas_item_add_rect(patch.get_canvas_item(), patch.get_rect(), color)
+		RenderingServer.force_draw()
+		return get_viewport().get_texture().get_image().get_pixel(4, 4)
+	await get_tree().process_frame
+	var seen = [draw_in.call(Color.RED)]
+	var files = EditorInterface.get_resource_filesystem()
+	var meanwhile = func(_paths): seen.append(draw_in.call(Color.GREEN))
+	files.resources_reimporting.connect(meanwhile, CONNECT_ONE_SHOT)
+	DirAccess.copy_absolute("res://.later/slow", "res://broken.tdm")
+	await files.resources_reimported
+	await maps_checked()
+	equal(seen + [draw_in.call(Color.BLUE)], [Color.RED, Color.RED, Color.BLUE])
+	patch.free()
 
 
 func test_our_classes_are_in_the_help():

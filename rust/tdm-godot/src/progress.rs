@@ -8,7 +8,7 @@ use godot::prelude::*;
 use tdm_core::host::paths;
 use tdm_core::report::progress;
 
-use crate::host;
+use crate::{host, workarounds};
 
 /// An import that is over sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(500);
@@ -43,7 +43,8 @@ pub fn shown<T>(path: &str, import: impl FnOnce() -> T) -> T {
         if now >= due.get()
             && let Some(banner) = banner.get_or_init(|| host::editor_script("progress"))
         {
-            banner.call("show", vslice![name.as_str(), stage, percent.get(), start.elapsed().as_secs_f64()]);
+            let seconds = start.elapsed().as_secs_f64();
+            workarounds::drawing(|| _ = banner.call("show", vslice![name.as_str(), stage, percent.get(), seconds]));
             due.set(now + INTERVAL.max(now.elapsed() * REST));
         }
     };

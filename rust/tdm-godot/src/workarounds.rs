@@ -24,6 +24,8 @@ pub struct QuickFrames(());
 thread_local! {
     /// How many there are, since they end in any order, and the sleep that the editor wants.
     static QUICK: Cell<(usize, i32)> = const { Cell::new((0, 0)) };
+    /// The main window's viewport, while a reimport keeps it from being drawn.
+    static UNDRAWN: Cell<Option<Rid>> = const { Cell::new(None) };
 }
 
 impl QuickFrames {
@@ -54,9 +56,30 @@ pub fn reimport_undrawn(files: &mut Gd<EditorFileSystem>, paths: &PackedStringAr
     let (_quick, mut rendering) = (QuickFrames::start(), RenderingServer::singleton());
     let draws = rendering.is_render_loop_enabled();
     rendering.set_render_loop_enabled(false);
+    // Without the render loop the engine still draws while any rendering device has resources left to free.
+    let window = files.get_tree().get_root().map(|window| window.get_viewport_rid());
+    UNDRAWN.set(window);
+    set_window_drawn(false);
     paths.as_slice().iter().for_each(|path| files.update_file(path));
     files.reimport_files(paths);
+    set_window_drawn(true);
+    UNDRAWN.set(None);
     rendering.set_render_loop_enabled(draws);
+}
+
+/// Runs `draw`, which shows something even in the middle of [`reimport_undrawn`].
+pub fn drawing(draw: impl FnOnce()) {
+    set_window_drawn(true);
+    draw();
+    set_window_drawn(false);
+}
+
+fn set_window_drawn(drawn: bool) {
+    if let Some(window) = UNDRAWN.get() {
+        // Making a thumbnail switches it on, and to do that twice is an error.
+        RenderingServer::singleton().viewport_set_active(window, false);
+        RenderingServer::singleton().viewport_set_active(window, drawn);
+    }
 }
 
 /// Whether a scan is under way. `is_scanning` turns false when the scan's thread ends, but its results replace the known

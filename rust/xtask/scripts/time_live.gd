@@ -55,7 +55,8 @@ func _process(_delta: float) -> void:
 
 
 func _on_drawn() -> void:
-	_frames_drawn += 1
+	# During a reimport the engine may go through the motions with no window to draw.
+	_frames_drawn += int(RenderingServer.render_loop_enabled)
 	_drawing += Time.get_ticks_usec() - _draw_start
 
 
@@ -88,7 +89,9 @@ func _time_move(client: Client, path: String) -> Dictionary:
 func _time_save(map: String, text: String) -> Dictionary:
 	await _rest()
 	var before: int = EditorInterface.get_edited_scene_root().get_child(0).get_instance_id()
-	FileAccess.open(map, FileAccess.WRITE).store_string(text)
+	var file: FileAccess = FileAccess.open(map, FileAccess.WRITE)
+	file.store_string(text)
+	file.close()
 	_begin()
 	await EditorInterface.get_resource_filesystem().resources_reimported
 	assert(EditorInterface.get_edited_scene_root().get_child(0).get_instance_id() != before)

@@ -18,6 +18,62 @@
 //! std::fs::write(project.path().join("level.scn"), scene.to_scn())?;
 //! # Ok::<(), std::io::Error>(())
 //! ```
+//!
+//! | To | Call |
+//! | --- | --- |
+//! | Build a file of a project | [`build::build_file`] with a [`host::Folder`], then [`scene::Scene::to_scn`] |
+//! | Look at a map, or change it before it is built | [`formats::read`], then [`build::build`] |
+//! | Convert a map | [`formats::tdm::Document`] |
+//! | Learn what was wrong | [`report::Report`] |
+//!
+//! # Reading a map and building it
+//!
+//! A fault in one part of a map costs only that part and goes to the report. An error means that there is no result.
+//!
+//! ```
+//! use tdm_core::build::{Options, build};
+//! use tdm_core::glam::Vec3A;
+//! use tdm_core::host::Folder;
+//! use tdm_core::report::{Kind, Report};
+//!
+//! let json = br#"{"format": "trenchdot-map", "layers": [{"type": "layer", "name": "Hall", "children": [
+//!     {"type": "entity", "classname": "light", "origin": [0, 64, 0], "properties": {"targetname": "lamp"}},
+//!     {"type": "instance", "path": "pillar.tdm"}
+//! ]}]}"#;
+//! let (path, mut report) = ("res://hall.tdm", Report::default());
+//! let map = tdm_core::formats::read(json, path, &mut report)?;
+//! assert_eq!(map.layers[0].children.len(), 2);
+//!
+//! // Prefabs, textures and entity classes come from the project, which here is empty.
+//! let project = tempfile::tempdir()?;
+//! let scene = build(&map, path, &Folder::new(project.path()), &Options::default(), &mut report)?;
+//! let lamp = scene.root.at("Hall/lamp").unwrap();
+//! assert_eq!(lamp.object.class, "OmniLight3D");
+//! assert_eq!(lamp.transform.translation, Vec3A::new(0.0, 2.0, 0.0));
+//! std::fs::write(project.path().join("hall.scn"), scene.to_scn())?;
+//!
+//! let [problem] = report.problems() else { panic!("only the prefab is missing") };
+//! assert_eq!(problem.kind, Kind::MissingPrefab);
+//! eprintln!("{problem}");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Converting a Quake map
+//!
+//! ```
+//! use tdm_core::formats::tdm::Document;
+//! use tdm_core::formats::{self, quake};
+//! use tdm_core::report::Report;
+//!
+//! let text = br#"{ "classname" "worldspawn" "message" "The Keep" }"#;
+//! let mut map = formats::read(text, "keep.map", &mut Report::default())?;
+//! let not_carried = quake::make_native(&mut map);
+//! assert!(not_carried.is_empty());
+//!
+//! let binary = Document::from_map(&map).to_binary();
+//! assert_eq!(formats::read(&binary, "keep.tdm", &mut Report::default())?.properties["message"], "The Keep");
+//! # Ok::<(), tdm_core::report::Problem>(())
+//! ```
 
 pub mod build;
 pub mod definitions;

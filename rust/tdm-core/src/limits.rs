@@ -1,9 +1,13 @@
 //! Every size past which input is refused. `docs/limits.md` lists the same figures.
 
+use glam::DVec3;
+
 /// Bytes in one map file.
 pub const FILE_BYTES: u64 = 512 << 20;
 /// Bytes that the chunks of one binary map may unpack to.
 pub const UNPACKED_BYTES: u64 = 1 << 30;
+/// Bytes that one chunk may unpack to.
+pub const CHUNK_BYTES: u32 = 512 << 20;
 /// Times its own size that a binary map may unpack to, once it is past [`UNPACKED_BYTES_AT_ANY_RATIO`].
 pub const UNPACK_RATIO: u64 = 256;
 /// Bytes that even the smallest binary map may unpack to. The largest flat terrain fits.
@@ -12,16 +16,22 @@ pub const UNPACKED_BYTES_AT_ANY_RATIO: u64 = 256 << 20;
 pub const UNPACKED_BYTES_PER_VALUE: u64 = 16;
 /// Levels of arrays and objects inside one chunk.
 pub const VALUE_DEPTH: u32 = 128;
+/// Nodes in one map file. In a `.map` they are its entities, brushes and patches.
+pub const MAP_NODES: usize = 1_000_000;
 /// Levels of layers, groups and entities inside each other.
 pub const NODE_DEPTH: usize = 60;
 /// Levels of instances inside each other.
 pub const INSTANCE_DEPTH: usize = 8;
 /// Values that all the instances of one build may add.
 pub const INSTANCE_VALUES: u64 = 2_097_152;
+/// Bytes of fixups around an instance for which its values count once more, as each name inside gets a copy.
+pub const INSTANCE_FIXUP_BYTES: usize = 256;
 /// The highest node id. Prefab occurrences are added on top and the sum must fit Godot's `int`.
 pub const NODE_ID: u64 = 1 << 62;
 /// Faces of one brush.
 pub const BRUSH_FACES: usize = 4096;
+/// Triangles that the patches of one map are cut into.
+pub const PATCH_TRIANGLES: usize = 1_000_000;
 /// Distance from the origin along any axis, in map units.
 pub const COORDINATE: f64 = 1_048_576.0;
 /// Pixels along one side of a texture in a WAD.
@@ -44,7 +54,7 @@ pub const CSG_WORK_PER_FACE: usize = 1000;
 pub const FGD_DEPTH: usize = 64;
 /// Bytes that the classes of one FGD may inherit in all.
 pub const FGD_INHERITED_BYTES: usize = 256 << 20;
-/// Vertices of one terrain.
+/// Vertices of all the terrains of one build.
 pub const TERRAIN_VERTICES: u64 = 4097 * 4097;
 /// Nodes that all the scatter sets of one build may make.
 pub const SCATTER_NODES: usize = 50_000;
@@ -62,3 +72,8 @@ pub const LINK_CONNECTIONS: usize = 16;
 pub const LINK_SESSIONS: usize = 32;
 /// Edits in one batch of the live link. The map editor sends the whole map instead of more than 500.
 pub const LINK_EDITS: usize = 2000;
+
+/// Whether a point is within [`COORDINATE`], which one that is not a number is not.
+pub(crate) fn is_in_reach(point: DVec3) -> bool {
+    point.abs().cmple(DVec3::splat(COORDINATE)).all()
+}

@@ -60,7 +60,7 @@ impl<'a> Keys<'a> {
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Option<T> {
         self.text(key)?;
         let expected = format!("one of {}", choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", "));
-        let find = |text: &str| choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
+        let find = |text: &str| choices.iter().find(|(word, _)| parse::is_word(text, word));
         self.parsed(key, &expected, |text| find(text).map(|(_, value)| *value))
     }
 

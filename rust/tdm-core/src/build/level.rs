@@ -37,11 +37,15 @@ impl<'a> Level<'a> {
             prefabs,
             report,
             chain: vec![root.file.clone()],
+            entered: 0,
             spent: 0,
             too_deep: false,
             bands: Bands { used: bands_of(map), last: 0, by_file: FxHashMap::default() },
         };
         map.exported_layers().for_each(|layer| walk.visit(layer, &root, None));
+        if walk.entered > 0 {
+            walk.report.count("instances", walk.entered);
+        }
         walk.level
     }
 }
@@ -52,6 +56,7 @@ struct Walk<'a, 'r> {
     report: &'r mut Report,
     /// The files being expanded, the root map first.
     chain: Vec<Text>,
+    entered: usize,
     spent: u64,
     too_deep: bool,
     bands: Bands,
@@ -62,7 +67,16 @@ impl<'a> Walk<'a, '_> {
         let placed = Placed { node, placement: placement.clone() };
         match &node.kind {
             NodeKind::Brush(_) | NodeKind::Mesh(_) => self.level.loose.push(placed),
-            NodeKind::Instance(instance) => self.enter(instance, &placed, parent),
+            NodeKind::Instance(instance) => {
+                let before = (self.level.loose.len(), self.level.items.len(), self.entered);
+                self.enter(instance, &placed, parent);
+                // The part of it that fitted is of no use, and may be a great pile that takes long to build.
+                if self.spent > limits::INSTANCE_VALUES {
+                    self.level.loose.truncate(before.0);
+                    self.level.items.truncate(before.1);
+                    self.entered = before.2;
+                }
+            }
             NodeKind::Layer(_) | NodeKind::Group(_) => {
                 let index = self.level.items.len();
                 self.level.items.push(Item { placed, parent });
@@ -87,23 +101,34 @@ impl<'a> Walk<'a, '_> {
             }
             return;
         }
+        let origin = placed.placement.transform.transform_point3(instance.origin);
+        if !(limits::is_in_reach(origin) && instance.angles.is_finite()) {
+            let (angles, limit) = (instance.angles, limits::COORDINATE);
+            let cause = format!(
+                "the instance is left out: it is at {origin}, turned by {angles}, and the limit is ±{limit} units"
+            );
+            return self.report.add(placed.problem(Kind::OverLimit, cause));
+        }
         let prefab = match self.prefabs.get(&placed.placement.file, &instance.path) {
             Ok(prefab) => prefab,
             Err((kind, cause)) => return self.report.add(placed.problem(*kind, cause)),
         };
         let within_budget_before = self.spent <= limits::INSTANCE_VALUES;
-        self.spent += prefab.cost;
+        let fixups = placed.placement.prefix.len() + instance.fixup.len();
+        self.spent += prefab.cost * (1 + fixups / limits::INSTANCE_FIXUP_BYTES) as u64;
         if self.spent > limits::INSTANCE_VALUES {
             if within_budget_before {
                 let limit = limits::INSTANCE_VALUES;
-                let cause = format!("instances add more than {limit} values, so this and all later ones are left out");
+                let cause = format!(
+                    "instances add more than {limit} values, so this one, those around it and all later ones are left out"
+                );
                 self.report.add(placed.problem(Kind::PrefabBudget, cause));
             }
             return;
         }
         let id_offset = self.bands.claim(&prefab.path, &prefab.map) * ID_BAND;
         let inner = Arc::new(placed.placement.nest(placed.node.id, instance, prefab.path.clone(), id_offset));
-        self.report.count("instances", 1);
+        self.entered += 1;
         self.chain.push(prefab.path.clone());
         let contents = prefab.map.exported_layers().flat_map(|layer| &layer.children);
         contents.for_each(|child| self.visit(child, &inner, parent));

@@ -28,12 +28,12 @@ mod visuals;
 use crate::formats;
 use crate::host::{Host, paths};
 use crate::limits;
-use crate::map::Map;
+use crate::map::{Map, NodeKind};
 use crate::report::{Kind, Place, Problem, Report};
 use crate::scene::{Node, Object, Scene, Value};
 use crate::threads;
 use baked::Bake;
-use entities::Entities;
+use entities::{Entities, Entity};
 use level::Level;
 use materials::Palette;
 use prefabs::Prefabs;
@@ -75,7 +75,11 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
     options.check().map_err(|cause| Problem::new(Kind::BadOption, path, Place::File, cause))?;
     let prefabs = report.stage("prefabs", |report| Prefabs::read(map, path, host, report));
     let level = report.stage("expand", |report| Level::expand(map, path, &prefabs, report));
+    // Layers and groups are left out of this count, as only those that hold something become nodes.
+    let is_leaf = |item: &&level::Item| !matches!(item.placed.node.kind, NodeKind::Layer(_) | NodeKind::Group(_));
+    check_node_count(level.items.iter().filter(is_leaf).count(), path)?;
     let entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
+    check_node_count(entities.all().iter().map(Entity::least_nodes).sum(), path)?;
     let mut palette = Palette::new(map, path, &prefabs, host, options);
     let looks = report.stage("materials", |report| palette.gather(&entities, report));
     let bake = Bake::of(map, path, options, report);
@@ -83,7 +87,7 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
 
     let bodies = threads::run(|| geometry::build(&entities, context, report));
     let mut nodes = report.stage("nodes", |report| entities.nodes(bodies, &mut palette, bake.is_some(), report));
-    let terrains = report.stage("terrain", |report| terrain::nodes(&level, &mut palette, context, report));
+    let terrains = report.stage("terrain", |report| terrain::nodes(&level, &mut palette, context, report))?;
     nodes.items.extend(terrains);
     nodes.items.extend(report.stage("scatter", |report| scatter::nodes(&level, &mut palette, report)));
     let mut extras = environment::nodes(&entities.world().keys(), bake.is_some(), host, report);
@@ -98,15 +102,20 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
         report.stage("baked light", |_| bake.attach(&mut root.children));
     }
     let node_count = root.walk().count();
-    if node_count > limits::SCENE_NODES {
-        let cause = format!("the scene would have {node_count} nodes, and the limit is {}", limits::SCENE_NODES);
-        return Err(Problem::new(Kind::OverLimit, path, Place::File, cause));
-    }
+    check_node_count(node_count, path)?;
     report.count("nodes", node_count);
     let surfaces = root.walk().filter_map(Node::mesh).flat_map(|mesh| &mesh.surfaces);
     report.count("triangles", surfaces.map(|surface| surface.triangles.len()).sum());
     root::attach_report(&mut root, report);
     Ok(Scene { root })
+}
+
+fn check_node_count(count: usize, path: &str) -> Result<(), Problem> {
+    if count > limits::SCENE_NODES {
+        let cause = format!("the scene would have at least {count} nodes, and the limit is {}", limits::SCENE_NODES);
+        return Err(Problem::new(Kind::OverLimit, path, Place::File, cause));
+    }
+    Ok(())
 }
 
 /// The scene of a map that could not be built: a root that holds the report.

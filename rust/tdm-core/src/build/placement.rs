@@ -19,7 +19,7 @@ pub struct Placement {
     /// From the file's space to the root map's, in map units.
     pub transform: DAffine3,
     /// The fixups of the instances around it, each followed by `-`.
-    prefix: String,
+    pub prefix: String,
     /// What is added to each stored id.
     pub id_offset: u64,
     pub instances: IdPath,

@@ -12,6 +12,11 @@ pub fn integer(text: &str) -> Option<i64> {
     text.trim().parse().ok().or_else(|| number(text).filter(|number| number.fract() == 0.0).map(|number| number as i64))
 }
 
+/// Whether `text` is this word in any letter case, or this number however it is written.
+pub fn is_word(text: &str, word: &str) -> bool {
+    text.eq_ignore_ascii_case(word) || number(text).is_some_and(|value| number(word) == Some(value))
+}
+
 /// `true`, `yes`, `false`, `no` in any case, or a number that is true unless it is zero.
 pub fn boolean(text: &str) -> Option<bool> {
     match text.trim().to_ascii_lowercase().as_str() {

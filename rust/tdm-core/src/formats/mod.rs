@@ -34,6 +34,10 @@ pub fn is_quake(file: &str) -> bool {
     paths::has_extension(file, &["map"])
 }
 
+fn too_many_nodes(file: &str) -> Problem {
+    Problem::new(Kind::OverLimit, file, Place::File, format!("the map has more than {} nodes", limits::MAP_NODES))
+}
+
 fn check_size(bytes: &[u8], file: &str) -> Result<(), Problem> {
     if bytes.len() as u64 > limits::FILE_BYTES {
         let cause = format!("the file is larger than {} MiB", limits::FILE_BYTES >> 20);

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use memchr::{memchr_iter, memmem};
 use rustc_hash::FxHashMap;
 
 use super::text;
@@ -11,6 +12,7 @@ use crate::scene::{Image, PixelFormat};
 /// The red, green and blue of each index.
 pub type Colors = [[u8; 3]; 256];
 
+const HEADER_BYTES: usize = 12;
 const ENTRY_BYTES: usize = 32;
 const PALETTE: u8 = 0x40;
 const HALF_LIFE_TEXTURE: u8 = 0x43;
@@ -61,11 +63,11 @@ impl<'a> Wad<'a> {
         let half_life = match bytes.first_chunk() {
             Some(b"WAD2") => false,
             Some(b"WAD3") => true,
+            _ if text::is_lfs_pointer(bytes) => return Err(text::LFS_POINTER),
             _ => return Err("it does not start with WAD2 or WAD3"),
         };
-        let directory = || bytes.get(number(bytes, 8)?..)?.as_chunks::<ENTRY_BYTES>().0.get(..number(bytes, 4)?);
         let mut wad = Self { bytes, textures: FxHashMap::default(), colors: None };
-        for entry in directory().ok_or("it ends before its list of textures does")? {
+        for entry in directory(bytes)? {
             let (offset, kind, compressed) = (number(entry, 0).unwrap_or_default(), entry[12], entry[13] != 0);
             let name = entry[16..].split(|&byte| byte == 0).next().unwrap_or_default();
             let has_colors = half_life && kind == HALF_LIFE_TEXTURE;
@@ -154,6 +156,23 @@ impl Texture<'_> {
         }
         indices
     }
+}
+
+/// The list of entries, with which nearly every archive ends.
+fn directory(bytes: &[u8]) -> Result<&[[u8; ENTRY_BYTES]], &'static str> {
+    let list = || bytes.get(number(bytes, 8)?..)?.as_chunks().0.get(..number(bytes, 4)?);
+    let end = number(bytes, 8).zip(list()).map(|(start, list)| start + size_of_val(list));
+    if end != Some(bytes.len()) {
+        // The format has no check against this, but it moves the end by a byte for each line end.
+        let (lf, crlf) = (memchr_iter(b'\n', bytes).count(), memmem::find_iter(bytes, b"\r\n").count());
+        let in_header = bytes.iter().take(HEADER_BYTES).any(|&byte| byte == b'\r');
+        if lf > 0 && lf == crlf && (in_header || end.is_some_and(|end| bytes.len() - end <= crlf)) {
+            return Err("line-ending conversion has destroyed it: add `*.wad binary` to .gitattributes");
+        } else if end.is_none() && lf > 0 && crlf == 0 {
+            return Err("it is cut off, or line-ending conversion has shortened it");
+        }
+    }
+    list().ok_or("it ends before its list of textures does")
 }
 
 fn number(bytes: &[u8], at: usize) -> Option<usize> {

@@ -1,4 +1,6 @@
 //! How a build reaches the world outside the map.
+//!
+//! [`Folder`] is the [`Host`] for a project on disk. Inside Godot the extension has one that asks the engine.
 
 mod folder;
 mod listing;
@@ -18,7 +20,8 @@ use crate::scene::{Object, Scene};
 pub use folder::Folder;
 pub use listing::{Listings, Pattern};
 pub use model::{Model, ModelPart};
-pub use overlay::{Encoding, Origin, Overlay};
+pub use overlay::Encoding;
+pub(crate) use overlay::{Origin, Overlay};
 
 /// The files and classes of a project. Paths start with `res://` and hold no `..`.
 ///

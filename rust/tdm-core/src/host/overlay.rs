@@ -52,7 +52,7 @@ pub struct Overlay<'a> {
 }
 
 impl<'a> Overlay<'a> {
-    /// `allowed` lists the files of the game, other than images, that a map may name, or folders of them.
+    /// `allowed` is that of [`crate::untrusted::Request`].
     pub fn new(root: &Path, game: &'a dyn Host, allowed: &[String]) -> io::Result<Self> {
         let allowed = allowed.iter().filter(|entry| !entry.trim().is_empty());
         let allowed = allowed.filter_map(|entry| paths::resolve(game, paths::ROOT, entry)).collect();

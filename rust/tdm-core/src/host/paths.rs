@@ -21,6 +21,13 @@ pub fn resolve(host: &(impl Host + ?Sized), folder: &str, reference: &str) -> Op
 }
 
 /// `relative` below `folder` with `.` and `..` worked out, or none if that leaves the project.
+///
+/// ```
+/// use tdm_core::host::paths::join;
+///
+/// assert_eq!(join("res://maps/", r"..\prefabs\door.tdm").as_deref(), Some("res://prefabs/door.tdm"));
+/// assert_eq!(join("res://maps/", "../../secret.tdm"), None);
+/// ```
 pub fn join(folder: &str, relative: &str) -> Option<String> {
     let mut parts = Vec::new();
     for part in folder.strip_prefix(ROOT)?.split('/').chain(relative.split(['/', '\\'])) {
@@ -63,7 +70,7 @@ pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
 }
 
 /// The existing file whose path differs from `path` in letter case at most.
-pub fn find_ignoring_case(host: &(impl Host + ?Sized), path: &str) -> Option<String> {
+pub(crate) fn find_ignoring_case(host: &(impl Host + ?Sized), path: &str) -> Option<String> {
     path.strip_prefix(ROOT)?.split('/').try_fold(ROOT.to_owned(), |folder, part| {
         let matches = |name: &String| name.trim_end_matches('/').to_lowercase() == part.to_lowercase();
         let names = host.find(&folder, &Pattern::Stem(part.into())).into_iter().filter(matches);
@@ -75,7 +82,7 @@ pub fn find_ignoring_case(host: &(impl Host + ?Sized), path: &str) -> Option<Str
 /// The existing project file that a map names from the project's root, or why it cannot be used.
 ///
 /// Loading a resource can run a script, so only files inside the project and of the expected type pass.
-pub fn find_asset(host: &dyn Host, reference: &str, extensions: &[&str]) -> Result<String, (Kind, String)> {
+pub(crate) fn find_asset(host: &dyn Host, reference: &str, extensions: &[&str]) -> Result<String, (Kind, String)> {
     let path = resolve(host, ROOT, reference)
         .ok_or_else(|| (Kind::RefusedPath, format!("\"{reference}\" is not inside the project")))?;
     if !has_extension(&path, extensions) {

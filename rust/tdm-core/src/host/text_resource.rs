@@ -18,14 +18,14 @@ const MAX_NESTING: usize = 64;
 
 /// A `[name key=value]` heading and the `key = value` lines below it.
 #[derive(Debug)]
-pub struct Section {
+pub(crate) struct Section {
     /// Its class is the section's name.
     pub heading: Object,
     pub body: Object,
 }
 
 /// The sections of a file. References between them are left as nil.
-pub fn sections(text: &str) -> Result<Vec<Section>, String> {
+pub(crate) fn sections(text: &str) -> Result<Vec<Section>, String> {
     let mut parser = Parser { text, rest: text, resources: HashMap::new() };
     std::iter::from_fn(|| parser.section().transpose()).collect()
 }

@@ -7,6 +7,6 @@ mod server;
 mod sessions;
 
 pub use preview::{Change, Preview, changes};
-pub use protocol::{Question, Reply, saved_warnings};
+pub use protocol::{Conversation, Question, Reply, saved_warnings};
 pub use server::{Request, Server};
 pub use sessions::{Draft, Drafts, Sessions};

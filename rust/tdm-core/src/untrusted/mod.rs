@@ -21,7 +21,7 @@ pub struct Request {
     pub file: PathBuf,
     /// The folder that its prefabs, images and WADs come from. By default it is the map's own.
     pub root: Option<PathBuf>,
-    /// See [`Overlay::new`].
+    /// The files of the game, other than images, that the map may name, or folders of them.
     pub allowed: Vec<String>,
     pub options: Result<Options, String>,
 }

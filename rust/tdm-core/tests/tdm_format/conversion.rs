@@ -79,3 +79,17 @@ fn lines_break_where_the_editor_breaks_them() {
     let text = document(map_of(json!([deep])).to_string()).to_json();
     assert_eq!(text.lines().map(|line| line.len() - line.trim_start().len()).max(), Some(64));
 }
+
+#[test]
+fn both_encodings_narrow_a_number_alike() {
+    // The first lies half way between two 32-bit floats once it is read with 64.
+    let bake = json!({"probe_sh": [1.0000000596046448, 1e300]});
+    let (map, _) = read_both(&with(map_of(json!([])), "lightmap", bake));
+    assert_eq!(map.lightmap.unwrap().probe_sh, [1.0, f32::INFINITY]);
+}
+
+#[test]
+fn of_a_repeated_id_the_first_counts_in_both_encodings() {
+    let text = map_of(json!([brush(2)])).to_string().replace(r#""id":1,"#, r#""id":1,"id":7,"#);
+    assert_eq!([tree(&read_clean(&text)), tree(&read_clean(document(&text).to_binary()))], ["1(2)"; 2]);
+}

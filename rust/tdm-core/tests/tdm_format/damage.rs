@@ -140,3 +140,12 @@ fn too_many_values_refuse_the_file() {
     assert_eq!(tree(&read_clean(file(&[head(), chunk.repeat(3), end(0, 4)]))), "");
     assert_eq!(refusal(file(&[head(), chunk.repeat(4), end(0, 5)])).kind, Kind::OverLimit);
 }
+
+#[test]
+fn a_frame_gets_no_more_room_than_its_chunk_states() {
+    let raw = encode(&json!({"a": "x".repeat(1000)}));
+    let packed = zstd::encode_all(&raw[..], 1).unwrap();
+    let pair = [frame(b"NODE", 1, raw.len() as u32, &packed), frame(b"NODE", 1, 8, &packed)].concat();
+    let (_, report) = read(file(&[head(), pair.repeat(50), end(0, 0)]));
+    assert_eq!(report.problems().iter().filter(|problem| problem.cause.contains("does not unpack")).count(), 50);
+}

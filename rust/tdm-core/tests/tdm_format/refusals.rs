@@ -7,7 +7,7 @@ use crate::support::*;
 
 #[test]
 fn each_refusal_names_its_cause() {
-    let cases: [(&[u8], Kind, &str); 15] = [
+    let cases: [(&[u8], Kind, &str); 18] = [
         (b"", Kind::Corrupt, "empty"),
         (b"\xef\xbb\xbf \r\n", Kind::Corrupt, "empty"),
         (b"\x89PNG\r\n", Kind::ForeignFormat, "not a map"),
@@ -22,6 +22,9 @@ fn each_refusal_names_its_cause() {
         (b"{\n<<<<<<< HEAD\n\"a\": 1\n=======\n>>>>>>> b\n}", Kind::Syntax, "merge conflict"),
         (b"\x89GTM\n\x1a\n\x01\0\0\0", Kind::Corrupt, "line-ending"),
         (b"\x89GTM\r\r\n\x1a\r\n\x01\0\0\0", Kind::Corrupt, "line-ending"),
+        (b"\x89GTM\r\n\x1a\r\n\x01\0\0\0", Kind::Corrupt, "line-ending"),
+        (br#"{"format": "trenchdot-map", "layers": [], "layers": []}"#, Kind::Syntax, "second `layers`"),
+        (br#"{"format": "trenchdot-map", "lightmap": {}, "lightmap": {}}"#, Kind::Syntax, "second `lightmap`"),
         (b"\x89GTM\r\n\x1a\n\x02\0\0\0", Kind::TooNew, "version 2"),
     ];
     for (bytes, kind, cause) in cases {

@@ -23,7 +23,7 @@ use super::tree::Nodes;
 use super::{Options, WorldCollision};
 use crate::definitions::{Catalog, parse};
 use crate::host::Host;
-use crate::map::{self, Collision, Map, NodeKind, Output, Properties, Text, Translation, Views};
+use crate::map::{self, Collision, Map, NodeKind, Output, Properties, Role, Text, Translation, Views};
 use crate::report::{Kind, Place, Problem, Report};
 use class::Class;
 
@@ -193,6 +193,19 @@ impl<'a> Entity<'a> {
     /// Its brushes and meshes.
     pub fn shapes(&self) -> &[Placed<'a>] {
         &self.shapes
+    }
+
+    /// The nodes that it gets if its shapes are sound and none is hidden, less any further chunks and bodies.
+    pub fn least_nodes(&self) -> usize {
+        let faces = |shape: &Placed<'a>| shape.node.polyhedra().iter().flat_map(|solid| &solid.faces);
+        let is_drawn = self.shapes.iter().flat_map(faces).any(|face| face.traits.role == Role::Drawn);
+        let solids = self.shapes.iter().filter(|shape| faces(shape).any(|face| !face.traits.blocks.is_empty()));
+        let shapes = match self.collision {
+            Collision::None => 0,
+            Collision::Convex => solids.filter(|shape| matches!(shape.node.kind, NodeKind::Brush(_))).count(),
+            _ => solids.take(1).count(),
+        };
+        1 + usize::from(is_drawn) + shapes
     }
 
     fn build_keys(&self) -> &Properties {

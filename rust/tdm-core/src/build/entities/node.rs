@@ -106,7 +106,7 @@ fn point_transform(entity: &Entity, position: DVec3, angles: DVec3, keys: &Keys,
     });
     let basis = (placement.matrix3 * rotation(angles) * DMat3::from_diagonal(scale.unwrap_or(DVec3::ONE))).as_mat3();
 
-    if !basis.is_finite() || !position.abs().cmple(DVec3::splat(limits::COORDINATE)).all() {
+    if !basis.is_finite() || !limits::is_in_reach(position) {
         let cause = format!(
             "the entity is at {position}, not within ±{} units, so it is put at the origin",
             limits::COORDINATE

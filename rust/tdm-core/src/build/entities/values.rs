@@ -63,10 +63,9 @@ fn as_text(entity: &Entity) -> Vec<(Text, Value)> {
 /// The value of a key, or how it does not fit.
 fn convert(kind: &PropertyKind, text: &str, host: &dyn Host) -> Result<Value, (Kind, String)> {
     let option = |options: &'_ [Choice]| {
-        let same = |word: &str| word.replace('_', " ").eq_ignore_ascii_case(&text.trim().replace('_', " "));
-        options
-            .iter()
-            .find(|option| same(&option.value))
+        let same = |word: &str| parse::is_word(&text.trim().replace('_', " "), &word.replace('_', " "));
+        (options.iter().find(|option| option.value == text))
+            .or(options.iter().find(|option| same(&option.value)))
             .or(options.iter().find(|option| same(&option.label)))
             .map(|option| option.value.clone())
     };

@@ -86,7 +86,7 @@ impl<'a> Solid<'a> {
             true => Cow::Borrowed(&shape.vertices[..]),
             false => shape.vertices.iter().map(|&vertex| transform.transform_point3(vertex)).collect(),
         };
-        if let Some(far) = vertices.iter().find(|vertex| !vertex.abs().cmple(DVec3::splat(limits::COORDINATE)).all()) {
+        if let Some(far) = vertices.iter().find(|&&vertex| !limits::is_in_reach(vertex)) {
             return Err(left_out(format!("its corner {far} is not within ±{} units", limits::COORDINATE)));
         }
         if form == Form::Brush && shape.faces.len() > limits::BRUSH_FACES {

@@ -174,7 +174,7 @@ fn instances(set: &Scatter, options: &Options) -> (Vec<Vec<Instance>>, usize) {
     let place = |&[item, x, y, z, pitch, yaw, roll, scale]: &[f64; 8]| {
         let (position, angles) = (DVec3::new(x, y, z), DVec3::new(pitch, yaw, roll));
         let usable = (0.0..set.items.len() as f64).contains(&item)
-            && position.abs().cmple(DVec3::splat(limits::COORDINATE)).all()
+            && limits::is_in_reach(position)
             && angles.is_finite()
             && (0.001..=limits::COORDINATE).contains(&scale);
         usable.then(|| {

@@ -13,16 +13,22 @@ use super::materials::Palette;
 use super::placement::Placed;
 use super::{Context, collision, scripted, sources, tree, uv2, visuals};
 use crate::map::{NodeKind, Terrain};
-use crate::report::{Kind, Report};
+use crate::report::{Kind, Place, Problem, Report};
 use crate::scene::{Direction, Mesh, Node, Surface, Value, Vertex};
 use crate::{limits, threads};
 use lod::Patch;
 
 /// Collision takes 72 bytes a cell to store, so a terrain with more cells makes its own from its heights.
 const MOST_CELLS_WITH_STORED_SHAPES: u32 = 256 * 256;
+const MOST_CHUNKS: usize = limits::SCENE_NODES / 3;
 
 /// The node of each sound terrain, with the index of its item in the level.
-pub fn nodes(level: &Level, palette: &mut Palette, context: Context, report: &mut Report) -> Vec<(usize, Node)> {
+pub fn nodes(
+    level: &Level,
+    palette: &mut Palette,
+    context: Context,
+    report: &mut Report,
+) -> Result<Vec<(usize, Node)>, Problem> {
     let mut shaders = material::Shaders::default();
     let mut grids = Vec::new();
     for (index, placed) in level.items.iter().map(|item| &item.placed).enumerate() {
@@ -38,7 +44,9 @@ pub fn nodes(level: &Level, palette: &mut Palette, context: Context, report: &mu
         let chart = context.charts.map(|charts| charts.find(placed, 0)).filter(|&chart| chart != ChartId::FALLBACK);
         grids.push((index, placed, Grid { terrain, cells, origin, material, chart, context }));
     }
-    threads::run(|| grids.par_iter().map(|(index, placed, grid)| (*index, node(grid, placed))).collect())
+    check_total(&Vec::from_iter(grids.iter().map(|(.., grid)| grid.terrain)))
+        .map_err(|cause| Problem::new(Kind::OverLimit, &level.root.file, Place::File, cause))?;
+    Ok(threads::run(|| grids.par_iter().map(|(index, placed, grid)| (*index, node(grid, placed))).collect()))
 }
 
 /// The terrain's body with its chunks.
@@ -95,7 +103,7 @@ fn check(terrain: &Terrain) -> Result<(), String> {
         return Err(format!("has a cell_size of {}, which is not within 0.001 to 100000", terrain.cell_size));
     }
     let (side, chunks) = chunking(terrain);
-    if chunks.element_product() as usize > limits::SCENE_NODES / 3 {
+    if chunks.element_product() as usize > MOST_CHUNKS {
         return Err(format!("has a chunk_cells of {side}, which makes too many nodes"));
     }
     let arrays = [
@@ -108,10 +116,25 @@ fn check(terrain: &Terrain) -> Result<(), String> {
             return Err(format!("has {length} {name}, but needs {wanted}"));
         }
     }
-    let mut numbers = terrain.heights.iter().map(|&height| f64::from(height)).chain(terrain.origin.to_array());
+    let far = terrain.origin + DVec3::new((nx - 1) as f64, 0.0, (nz - 1) as f64) * terrain.cell_size;
+    let corners = terrain.origin.to_array().into_iter().chain(far.to_array());
+    let mut numbers = terrain.heights.iter().map(|&height| f64::from(height)).chain(corners);
     match numbers.find(|number| number.is_nan() || number.abs() > limits::COORDINATE) {
         Some(number) => {
             Err(format!("has the height or position {number}, which is not within ±{}", limits::COORDINATE))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Why the terrains are too much for one scene, if they are.
+fn check_total(terrains: &[&Terrain]) -> Result<(), String> {
+    let vertices: usize = terrains.iter().map(|terrain| terrain.heights.len()).sum();
+    let chunks: usize = terrains.iter().map(|terrain| chunking(terrain).1.element_product() as usize).sum();
+    let totals = [(vertices, limits::TERRAIN_VERTICES as usize, "vertices"), (chunks, MOST_CHUNKS, "chunks")];
+    match totals.into_iter().find(|(total, limit, _)| total > limit) {
+        Some((total, limit, what)) => {
+            Err(format!("all terrains together have {total} {what}, and the limit is {limit}"))
         }
         None => Ok(()),
     }

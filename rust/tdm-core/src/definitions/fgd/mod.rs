@@ -24,6 +24,15 @@ pub fn read(path: &str, host: &dyn Host, report: &mut Report) -> Vec<Definition>
 }
 
 /// The classes of an FGD that includes no other. `file` names it in errors.
+///
+/// ```
+/// use tdm_core::definitions::{PropertyKind, fgd};
+///
+/// let classes = fgd::parse(r#"@PointClass = lamp [ power(integer) : "Power" : 300 ]"#, "game.fgd")?;
+/// let power = classes[0].property("power").unwrap();
+/// assert_eq!((&power.kind, power.default.as_str()), (&PropertyKind::Int, "300"));
+/// # Ok::<(), tdm_core::report::Problem>(())
+/// ```
 pub fn parse(text: &str, file: &str) -> Result<Vec<Definition>, Problem> {
     let mut files = Files::default();
     files.add(None, file, text)?;
@@ -70,7 +79,11 @@ impl Files {
         let file = self.sources.len();
         self.sources.push((path.into(), text.into()));
         self.open.push(path.into());
-        for item in syntax::items(text, path)? {
+        let explain = |fault| match text::mishap(text, path) {
+            Some(mishap) => Problem::new(Kind::BadFgd, path, mishap.place, mishap.cause),
+            None => fault,
+        };
+        for item in syntax::items(text, path).map_err(explain)? {
             match item {
                 Item::Class(class) => self.classes.push(Class { file, ..*class }),
                 Item::Include(offset, reference) => {

@@ -143,7 +143,7 @@ fn property(scanner: &mut Scanner) -> Result<Property, Problem> {
                 .iter()
                 .map(|option| &*option.value)
                 .chain([&*default].into_iter().filter(|text| !text.is_empty()));
-            let numeric = values.into_iter().all(|value| value.parse::<i64>().is_ok());
+            let numeric = values.into_iter().all(|value| parse::integer(value).is_some());
             PropertyKind::Choices { options, numeric }
         }
         other => plain_kind(other, &default),

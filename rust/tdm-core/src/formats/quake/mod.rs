@@ -16,11 +16,11 @@ pub use native::make_native;
 
 use glam::DVec3;
 
-use super::text;
+use super::{text, too_many_nodes};
 use crate::build::Options;
 use crate::map::Map;
 use crate::report::{Kind, Place, Problem, Report};
-use crate::threads;
+use crate::{limits, threads};
 use syntax::{Fault, Lexer, Outline, Pace};
 
 /// Which of a UFO:AI map's two sets of lights is on.
@@ -35,12 +35,14 @@ pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Rep
     let lexer = Lexer::new(&text);
     let parse = |pace| {
         let outline = Outline::read(lexer.clone(), pace)?;
-        let shapes = shapes::build(&outline, options.dialect, file)?;
-        Ok((outline, shapes))
+        if outline.entities.len() + outline.shapes.len() > limits::MAP_NODES {
+            return Ok(Err(too_many_nodes(file)));
+        }
+        Ok(shapes::build(&outline, options.dialect, file)?.map(|shapes| (outline, shapes)))
     };
     threads::run(|| {
         let (outline, shapes) = (parse(Pace::Skim).or_else(|_: Fault| parse(Pace::Careful)))
-            .map_err(|fault| diagnose(&text, &lexer, file, fault))?;
+            .map_err(|fault| diagnose(&text, &lexer, file, fault))??;
         let patches = outline.shapes.iter().filter(|shape| shape.form == syntax::Form::Patch).count();
         report.count("source_entities", outline.entities.len());
         report.count("source_brushes", outline.shapes.len() - patches);

@@ -48,7 +48,7 @@ impl Patch {
             return Err(format!("it has {width} by {height} control points, and each must be odd and at least 3"));
         }
         let points: Vec<_> = source.lines.iter().flatten().map(|&(position, uv)| (to_godot(position), uv)).collect();
-        if points.iter().any(|(position, _)| position.abs().max_element() > limits::COORDINATE) {
+        if points.iter().any(|&(position, _)| !limits::is_in_reach(position)) {
             return Err(format!("it reaches past ±{} units", limits::COORDINATE));
         }
         let texture = rules.texture(&source.texture);
@@ -86,6 +86,11 @@ impl Patch {
             sag if sag < STRAIGHT => 1,
             sag => ((sag / SAG).sqrt().ceil() as usize).clamp(2, MOST_STEPS).next_power_of_two(),
         }
+    }
+
+    fn triangles(&self, steps: &[usize]) -> usize {
+        let (first, second) = steps.split_at(self.size[0] / 2);
+        2 * first.iter().sum::<usize>() * second.iter().sum::<usize>()
     }
 
     /// `steps` holds a number for each of [`Patch::strips`].
@@ -129,7 +134,7 @@ impl Patch {
 }
 
 /// The mesh of each patch, or none for one without an area.
-pub fn tessellate(patches: &[Patch]) -> Vec<Option<Mesh>> {
+pub fn tessellate(patches: &[Patch]) -> Result<Vec<Option<Mesh>>, String> {
     let (mut steps, mut ranges, mut neighbours) = (Vec::new(), Vec::new(), Vec::<Vec<usize>>::new());
     let mut strip_by_border = FxHashMap::default();
     for patch in patches {
@@ -159,7 +164,11 @@ pub fn tessellate(patches: &[Patch]) -> Vec<Option<Mesh>> {
             }
         }
     }
-    patches.par_iter().zip(ranges).map(|(patch, range)| patch.mesh(&steps[range])).collect()
+    let count: usize = patches.iter().zip(&ranges).map(|(patch, range)| patch.triangles(&steps[range.clone()])).sum();
+    if count > limits::PATCH_TRIANGLES {
+        return Err(format!("the patches would make {count} triangles, and the limit is {}", limits::PATCH_TRIANGLES));
+    }
+    Ok(patches.par_iter().zip(ranges).map(|(patch, range)| patch.mesh(&steps[range])).collect())
 }
 
 /// Each place along one direction as a strip and a fraction of it.

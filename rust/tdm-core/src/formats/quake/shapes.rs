@@ -27,7 +27,8 @@ pub struct Shapes {
     pub problems: Vec<Problem>,
 }
 
-pub fn build(outline: &Outline, chosen: Dialect, file: &str) -> Result<Shapes, Fault> {
+/// The inner error refuses a map whose syntax is sound.
+pub fn build(outline: &Outline, chosen: Dialect, file: &str) -> Result<Result<Shapes, Problem>, Fault> {
     let known = if chosen == Dialect::Auto { dialect::declared(outline) } else { Some(chosen) };
     let mut dialect = known.map_or_else(|| guess(outline), Ok)?;
     let (mut nodes, mut found) = build_brushes(outline, dialect)?;
@@ -37,7 +38,11 @@ pub fn build(outline: &Outline, chosen: Dialect, file: &str) -> Result<Shapes, F
     }
 
     let (indices, patches): (Vec<usize>, Vec<Patch>) = found.patches.into_iter().unzip();
-    for (index, mesh) in indices.into_iter().zip(patch::tessellate(&patches)) {
+    let meshes = match patch::tessellate(&patches) {
+        Ok(meshes) => meshes,
+        Err(cause) => return Ok(Err(Problem::new(Kind::OverLimit, file, Place::File, cause))),
+    };
+    for (index, mesh) in indices.into_iter().zip(meshes) {
         match mesh {
             Some(mesh) => nodes[index] = Some(node(NodeKind::Mesh(mesh), &outline.shapes[index])),
             None => found.left_out.push((index, "it has no area".into())),
@@ -48,7 +53,7 @@ pub fn build(outline: &Outline, chosen: Dialect, file: &str) -> Result<Shapes, F
         let noun = if form == Form::Patch { "patch" } else { "brush" };
         Problem::new(Kind::BadBrush, file, Place::Line(line), format!("the {noun} is left out: {cause}"))
     });
-    Ok(Shapes { dialect, nodes, problems: problems.collect() })
+    Ok(Ok(Shapes { dialect, nodes, problems: problems.collect() }))
 }
 
 /// A few shapes nearly always show the dialect, which saves building all of them twice.

@@ -8,6 +8,18 @@ use crate::map::Map;
 use crate::report::{Problem, Report};
 
 /// Everything in a map file, whether or not we know what it means.
+///
+/// ```
+/// use tdm_core::formats::tdm::Document;
+/// use tdm_core::report::Report;
+///
+/// let json = br#"{"format": "trenchdot-map", "our_own_key": 1.0, "layers": []}"#;
+/// let mut report = Report::default();
+/// let binary = Document::parse(json, "level.tdm", &mut report)?.to_binary();
+/// let printed = Document::parse(&binary, "level.tdm", &mut report)?.to_json();
+/// assert!(printed.contains(r#""our_own_key":1.0"#));
+/// # Ok::<(), tdm_core::report::Problem>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Document {
     /// The top level as JSON has it: with `layers`, `lightmap` and `unknown_chunks`, and no compact forms.

@@ -85,7 +85,7 @@ impl Value {
     }
 
     /// A bool, which may be written 0 or 1.
-    pub fn as_bool(&self) -> Option<bool> {
+    pub(super) fn as_bool(&self) -> Option<bool> {
         match self {
             Self::Bool(flag) => Some(*flag),
             _ => self.as_u64().filter(|&number| number <= 1).map(|number| number == 1),
@@ -98,7 +98,7 @@ impl Value {
     }
 
     /// Any number, as a float.
-    pub fn as_f64(&self) -> Option<f64> {
+    pub(super) fn as_f64(&self) -> Option<f64> {
         match *self {
             Self::Int(number) => Some(number as f64),
             Self::Unsigned(number) => Some(number as f64),
@@ -108,7 +108,7 @@ impl Value {
     }
 
     /// A whole number that is not negative, written `1` or `1.0`.
-    pub fn as_u64(&self) -> Option<u64> {
+    pub(super) fn as_u64(&self) -> Option<u64> {
         match *self {
             Self::Int(number) => number.try_into().ok(),
             Self::Unsigned(number) => Some(number),

@@ -116,7 +116,7 @@ pub fn apply_to_shapes(entity: &SourceEntity, dialect: Dialect, shapes: &mut [No
     let alpha = match dialect {
         Dialect::Quake if !entity.is("worldspawn") => entity.number("alpha"),
         // The other render modes are opaque or cut out.
-        Dialect::HalfLife if matches!(entity.text("rendermode"), Some("1" | "2" | "3" | "5")) => {
+        Dialect::HalfLife if matches!(entity.text("rendermode").and_then(parse::integer), Some(1 | 2 | 3 | 5)) => {
             entity.number("renderamt").map(|amount| amount / 255.0)
         }
         _ => None,

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Fault, Form, Lexer};
 use crate::definitions::parse;
+use crate::limits;
 use crate::map::{Properties, Text};
 
 /// How to find the end of a shape.
@@ -43,6 +44,7 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
+    /// It stops behind the first node that is past the limit.
     pub fn read(mut lexer: Lexer<'a>, pace: Pace) -> Result<Self, Fault> {
         let (text, mut counted, mut line) = (lexer.text, 0, 1);
         let mut line_at = |offset: usize| {
@@ -53,10 +55,11 @@ impl<'a> Outline<'a> {
         lexer.peek();
         let header = &text[..lexer.offset];
         let (mut entities, mut shapes) = (Vec::new(), Vec::new());
-        while entities.is_empty() || lexer.peek().is_some() {
+        let is_full = |entities: &Vec<_>, shapes: &Vec<_>| entities.len() + shapes.len() > limits::MAP_NODES;
+        while entities.is_empty() || lexer.peek().is_some() && !is_full(&entities, &shapes) {
             lexer.expect(b'{', "the `{` of an entity")?;
             let (line, first_shape, mut keys) = (line_at(lexer.offset), shapes.len(), Properties::new());
-            while !lexer.take(b'}') {
+            while !is_full(&entities, &shapes) && !lexer.take(b'}') {
                 if lexer.peek() == Some(b'"') {
                     read_pair(&mut lexer, &mut keys)?;
                 } else {
@@ -82,6 +85,7 @@ impl<'a> Outline<'a> {
 fn read_pair(lexer: &mut Lexer, keys: &mut Properties) -> Result<(), Fault> {
     let (key, value) = (lexer.quoted()?, lexer.quoted()?);
     let key = if key.eq_ignore_ascii_case("classname") { "classname" } else { &key };
+    let value = if value.contains('\r') { value.replace("\r\n", "\n").into() } else { value };
     let value = if key == "message" { value.replace("\\n", "\n").into() } else { value };
     keys.entry(key.into()).or_insert_with(|| value.into());
     Ok(())

@@ -42,20 +42,30 @@ impl<'a> Chunk<'a> {
         let words = [self.flags, self.raw_size, stored_size, check].map(u32::to_le_bytes);
         [SYNC, &self.tag, words.as_flattened(), self.payload].concat()
     }
+}
 
-    /// The raw payload, which is put in `buffer` if it is compressed.
-    pub fn unpack<'b>(&self, zstd: &mut Decompressor, buffer: &'b mut Vec<u8>) -> Result<&'b [u8], String>
-    where
-        'a: 'b,
-    {
-        let mut raw = self.payload;
-        if self.flags & COMPRESSED != 0 {
-            buffer.clear();
-            buffer.reserve_exact(self.raw_size as usize);
-            zstd.decompress_to_buffer(self.payload, buffer).map_err(|error| format!("it does not unpack ({error})"))?;
-            raw = buffer;
+/// What one thread keeps from chunk to chunk.
+#[derive(Default)]
+pub struct Unpacker {
+    zstd: Decompressor<'static>,
+    buffer: Vec<u8>,
+}
+
+impl Unpacker {
+    /// The raw payload.
+    pub fn unpack<'a>(&'a mut self, chunk: &Chunk<'a>) -> Result<&'a [u8], String> {
+        let (mut raw, raw_size) = (chunk.payload, chunk.raw_size as usize);
+        if chunk.flags & COMPRESSED != 0 {
+            if self.buffer.len() < raw_size {
+                // Freed first, so that the two are never held at once.
+                self.buffer = Vec::new();
+                self.buffer = vec![0; raw_size];
+            }
+            // Given the room that an earlier chunk needed, a frame could unpack to far more than it states.
+            let size = self.zstd.decompress_to_buffer(chunk.payload, &mut self.buffer[..raw_size]);
+            raw = &self.buffer[..size.map_err(|error| format!("it does not unpack ({error})"))?];
         }
-        if raw.len() == self.raw_size as usize { Ok(raw) } else { Err("it is not of the size it states".into()) }
+        if raw.len() == raw_size { Ok(raw) } else { Err("it is not of the size it states".into()) }
     }
 }
 
@@ -103,7 +113,7 @@ fn chunk_at(bytes: &[u8]) -> Result<Chunk<'_>, (&'static str, usize)> {
 
 fn check_file_header(bytes: &[u8], file: &str) -> Result<(), Problem> {
     let refuse = |kind, offset, cause: &str| Err(Problem::new(kind, file, Place::Byte(offset), cause));
-    if matches!(bytes[4..], [b'\n', ..] | [b'\r', b'\r', ..]) {
+    if matches!(bytes[4..], [b'\n', ..] | [b'\r', b'\r' | 0x1a, ..] | [b'\r', b'\n', 0x1a, b'\r', ..]) {
         let cause = "line-ending conversion has destroyed this binary map: add `*.tdm -text` to .gitattributes";
         return refuse(Kind::Corrupt, 4, cause);
     }

@@ -1,22 +1,23 @@
 //! The binary container: chunks that are unpacked and decoded side by side, and that fail one by one.
 
+mod allowance;
 mod chunks;
 mod payload;
 pub mod unknown;
 mod write;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use zstd::bulk::Decompressor;
 
 use super::stored::{Form, Stored, assemble};
 use super::variant::Reader;
 use super::{FORMAT, Value, check_head};
+use crate::formats::too_many_nodes;
 use crate::limits;
 use crate::report::{Kind, Place, Problem, Report};
-use chunks::Chunk;
+use chunks::{Chunk, Unpacker};
 use payload::{Batch, Payload};
 pub use write::write;
 
@@ -30,10 +31,8 @@ const KNOWN_TAGS: [[u8; 4]; 4] = [HEAD, NODE, LMAP, END];
 pub fn load<N: Form>(bytes: &[u8], file: &str, report: &mut Report) -> Result<Stored<N>, Problem> {
     let (mut known, unknown): (Vec<_>, Vec<_>) =
         chunks::scan(bytes, file, report)?.into_iter().partition(|(_, chunk)| KNOWN_TAGS.contains(&chunk.tag));
-    let allowance =
-        (bytes.len() as u64 * limits::UNPACK_RATIO).clamp(limits::UNPACKED_BYTES_AT_ANY_RATIO, limits::UNPACKED_BYTES);
-    skip_past_allowance(&mut known, allowance, file, report);
-    let payloads = decode_all::<N>(&known, allowance / limits::UNPACKED_BYTES_PER_VALUE, file)?;
+    allowance::enforce(&mut known, bytes.len(), file, report)?;
+    let payloads = decode_all::<N>(&known, file)?;
 
     let damaged = |place, cause: String| Problem::new(Kind::Damaged, file, place, cause);
     let (mut head, mut end, mut lightmap, mut batches) = (None, None, None, Vec::new());
@@ -79,39 +78,14 @@ pub fn load<N: Form>(bytes: &[u8], file: &str, report: &mut Report) -> Result<St
     Ok(Stored { head, layers: link(batches, file, report), lightmap, unknown_chunks })
 }
 
-fn skip_past_allowance(chunks: &mut Vec<(u64, Chunk)>, allowance: u64, file: &str, report: &mut Report) {
-    let mut left = allowance;
-    chunks.retain(|(offset, chunk)| {
-        let fits = left.checked_sub(chunk.raw_size.into()).map(|rest| left = rest).is_some();
-        if !fits {
-            let cause = format!("the file would unpack to more than {} MiB", allowance >> 20);
-            let place = Place::Byte(*offset);
-            report.add(Problem::new(Kind::OverLimit, file, place.clone(), cause));
-            report.add(Problem::new(Kind::Damaged, file, place, format!("a {} chunk is skipped", chunk.name())));
-        }
-        fits
-    });
-}
-
-/// Too many values refuse the whole file, because which chunk passes the limit depends on the threads.
-fn decode_all<N: Form>(
-    chunks: &[(u64, Chunk)],
-    value_limit: u64,
-    file: &str,
-) -> Result<Vec<Result<Payload<N>, String>>, Problem> {
-    let values = AtomicU64::new(0);
-    let decode = |(zstd, buffer): &mut (Decompressor, Vec<u8>), (offset, chunk): &(u64, Chunk)| {
-        let left = value_limit.checked_sub(values.load(Ordering::Relaxed)).ok_or_else(String::new)?;
-        let mut reader = Reader::new(chunk.unpack(zstd, buffer)?, left);
-        let payload = Payload::read(chunk.tag, &mut reader, file, *offset);
-        values.fetch_add(reader.values, Ordering::Relaxed);
-        payload
+/// Too many nodes refuse the whole file, because which chunk passes the limit depends on the threads.
+fn decode_all<N: Form>(chunks: &[(u64, Chunk)], file: &str) -> Result<Vec<Result<Payload<N>, String>>, Problem> {
+    let nodes = AtomicUsize::new(0);
+    let decode = |unpacker: &mut Unpacker, (offset, chunk): &(u64, Chunk)| {
+        Payload::read(chunk.tag, &mut Reader::new(unpacker.unpack(chunk)?, u64::MAX), &nodes, file, *offset)
     };
-    let payloads = chunks.par_iter().map_init(Default::default, decode).collect();
-    match values.into_inner() > value_limit {
-        true => Err(Problem::new(Kind::OverLimit, file, Place::File, format!("it holds over {value_limit} values"))),
-        false => Ok(payloads),
-    }
+    let payloads = chunks.par_iter().map_init(Unpacker::default, decode).collect();
+    if nodes.into_inner() > limits::MAP_NODES { Err(too_many_nodes(file)) } else { Ok(payloads) }
 }
 
 /// Puts each node under the latest earlier one with its parent's id, or else in an added layer.

@@ -1,6 +1,7 @@
 //! Decoding the payload of one chunk.
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::de::{DeserializeSeed, IgnoredAny};
 
@@ -8,6 +9,7 @@ use super::{HEAD, LMAP, NODE};
 use crate::formats::tdm::Value;
 use crate::formats::tdm::stored::{Entry, Form, Source};
 use crate::formats::tdm::variant::{self, Reader};
+use crate::limits;
 use crate::report::{Kind, Place, Problem};
 
 /// What a chunk holds.
@@ -48,9 +50,16 @@ impl<'de> Source<'de> for Rewinding<'_, 'de> {
 }
 
 impl<N: Form> Payload<N> {
-    pub fn read(tag: [u8; 4], reader: &mut Reader, file: &str, offset: u64) -> Result<Self, String> {
+    /// `nodes` counts those of the whole file.
+    pub fn read(
+        tag: [u8; 4],
+        reader: &mut Reader,
+        nodes: &AtomicUsize,
+        file: &str,
+        offset: u64,
+    ) -> Result<Self, String> {
         match tag {
-            NODE => batch(reader, file, offset).map(Self::Nodes),
+            NODE => batch(reader, nodes, file, offset).map(Self::Nodes),
             LMAP => N::lightmap(&mut Rewinding::new(reader)).map(Self::Lightmap),
             HEAD => dictionary::<N>(reader).map(|(head, lightmap)| Self::Head(head, lightmap)),
             _ => dictionary::<N>(reader).map(|(end, _)| Self::End(end)),
@@ -69,7 +78,7 @@ fn dictionary<N: Form>(reader: &mut Reader) -> Result<(Value, Option<N::Lightmap
     Ok((Value::Object(members), lightmap))
 }
 
-fn batch<N: Form>(reader: &mut Reader, file: &str, offset: u64) -> Result<Batch<N>, String> {
+fn batch<N: Form>(reader: &mut Reader, nodes: &AtomicUsize, file: &str, offset: u64) -> Result<Batch<N>, String> {
     let mut batch = Batch { entries: Vec::new(), parents: Vec::new(), problems: Vec::new() };
     let mut stored_nodes = 0;
     for _ in 0..reader.open_dictionary()? {
@@ -77,11 +86,11 @@ fn batch<N: Form>(reader: &mut Reader, file: &str, offset: u64) -> Result<Batch<
             "parents" => batch.parents = reader.packed_i64()?,
             "nodes" => {
                 stored_nodes = reader.open_array()?;
+                if nodes.fetch_add(stored_nodes, Ordering::Relaxed) + stored_nodes > limits::MAP_NODES {
+                    return Err("the map has too many nodes".into());
+                }
                 for _ in 0..stored_nodes {
-                    // A node takes far more memory than a value, and is charged to match.
-                    reader.values += 12;
                     batch.entries.push(N::node(&mut Rewinding::new(reader), file, &mut batch.problems)?);
-                    reader.check_values()?;
                 }
                 reader.close();
             }

@@ -7,11 +7,13 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::de::{DeserializeSeed, IgnoredAny};
 
 use super::stored::{Form, Source, Stored, assemble};
 use super::{Value, check_head};
 use crate::formats::text::mishap;
+use crate::formats::too_many_nodes;
 use crate::limits;
 use crate::map::Text;
 use crate::report::{Kind, Place, Problem, Report};
@@ -38,6 +40,7 @@ impl<'de> Source<'de> for Json<'de> {
 pub fn load<N: Form>(text: &str, file: &str, report: &mut Report) -> Result<Stored<N>, Problem> {
     let outline = outline(text).map_err(|fault| match fault {
         Fault::Syntax => diagnose(text, file, 0, "this is not valid JSON".into()),
+        Fault::TooMany => too_many_nodes(file),
         Fault::TooDeep(offset) => {
             let cause = format!("nodes are nested more than {} deep", limits::NODE_DEPTH);
             Problem::new(Kind::OverLimit, file, Place::in_text(text, offset), cause)
@@ -59,6 +62,13 @@ pub fn load<N: Form>(text: &str, file: &str, report: &mut Report) -> Result<Stor
     }
     let head = Value::Object(members);
     check_head(&head, file)?;
+    // A merge that kept both sides leaves these, and to pick one would drop a part of the map without a word.
+    let mut seen = FxHashSet::default();
+    let mut keys = head.members().iter().zip(&outline.members).map(|((key, _), (place, _))| (key, place.start));
+    if let Some((key, offset)) = keys.find(|&(key, _)| !seen.insert(key)) {
+        let cause = format!("the map has a second `{:.60}`", key.as_str());
+        return Err(Problem::new(Kind::Syntax, file, Place::in_text(text, offset), cause));
+    }
     if outline.members.iter().all(|(_, span)| span.is_some()) {
         return Err(Problem::new(Kind::Syntax, file, Place::File, "the map has no list of `layers`"));
     }

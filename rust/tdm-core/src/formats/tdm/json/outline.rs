@@ -29,6 +29,7 @@ pub enum Fault {
     Syntax,
     /// The node at this offset is past the limit on nesting.
     TooDeep(usize),
+    TooMany,
 }
 
 pub fn outline(text: &str) -> Result<Outline, Fault> {
@@ -113,6 +114,9 @@ impl Scanner<'_> {
         let (start, index) = (self.at, self.outline.nodes.len());
         if depth > limits::NODE_DEPTH {
             return Err(Fault::TooDeep(start));
+        }
+        if index == limits::MAP_NODES {
+            return Err(Fault::TooMany);
         }
         self.outline.nodes.push(Span { whole: 0..0, children: 0..0 });
         self.outline.parents.push(parent);

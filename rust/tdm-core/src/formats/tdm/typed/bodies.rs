@@ -5,7 +5,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use smallvec::SmallVec;
 
-use super::scalars::{AnyText, Blob, Instances, Int, Texts, ints};
+use super::scalars::{AnyText, Blob, Instances, Int, Texts, float_rows, floats, ints};
 use crate::map::{self, Collision, Face, FaceDetail, NodeKind, Polyhedron, Projection, ScatterKind, Text, Traits};
 
 /// Reads the keys of a node that is neither a layer nor a group. An unknown type reads nothing.
@@ -37,8 +37,8 @@ struct Uv {
 #[serde(expecting = "a displacement")]
 struct Displacement {
     power: Int<u32>,
-    heights: Vec<f32>,
-    alphas: Option<Vec<f32>>,
+    heights: Vec<f64>,
+    alphas: Option<Vec<f64>>,
 }
 
 #[derive(Deserialize)]
@@ -49,8 +49,8 @@ struct FaceKeys {
     uv: Option<Uv>,
     props: Option<Texts>,
     disp: Option<Box<Displacement>>,
-    colors: Option<Vec<[f32; 4]>>,
-    uvs: Option<Vec<[f32; 2]>>,
+    colors: Option<Vec<[f64; 4]>>,
+    uvs: Option<Vec<[f64; 2]>>,
 }
 
 /// A face without its traits.
@@ -65,11 +65,11 @@ impl<'de> Deserialize<'de> for StoredFace {
             props: props.unwrap_or_default().0,
             displacement: disp.map(|disp| map::Displacement {
                 power: disp.power.0,
-                heights: disp.heights,
-                alphas: disp.alphas.unwrap_or_default(),
+                heights: floats(disp.heights),
+                alphas: floats(disp.alphas.unwrap_or_default()),
             }),
-            colors: colors.unwrap_or_default(),
-            uvs: uvs.unwrap_or_default(),
+            colors: float_rows(colors.unwrap_or_default()),
+            uvs: float_rows(uvs.unwrap_or_default()),
         });
         Ok(Self(Face {
             indices: indices.iter().map(|index| index.0).collect(),
@@ -124,7 +124,7 @@ impl From<Brush> for NodeKind {
 struct Mesh {
     vertices: Vec<[f64; 3]>,
     faces: Vec<StoredFace>,
-    smooth_angle: Option<f32>,
+    smooth_angle: Option<f64>,
     decal: Option<bool>,
 }
 
@@ -132,7 +132,7 @@ impl From<Mesh> for NodeKind {
     fn from(mesh: Mesh) -> Self {
         Self::Mesh(map::Mesh {
             shape: polyhedron(mesh.vertices, mesh.faces),
-            smooth_angle: mesh.smooth_angle.unwrap_or(0.0),
+            smooth_angle: mesh.smooth_angle.unwrap_or(0.0) as f32,
             decal: mesh.decal.unwrap_or(false),
         })
     }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::scalars::{Blob, Int, ints};
+use super::scalars::{Blob, Int, floats, ints};
 use crate::map;
 
 #[derive(Default, Deserialize)]
@@ -14,13 +14,13 @@ pub struct Lightmap {
     light: Blob,
     shadow: Blob,
     chart_keys: Vec<Int<i64>>,
-    chart_rows: Vec<f32>,
+    chart_rows: Vec<f64>,
     stale: Vec<Int<i64>>,
-    fallback: Vec<f32>,
-    probe_points: Vec<f32>,
-    probe_sh: Vec<f32>,
+    fallback: Vec<f64>,
+    probe_points: Vec<f64>,
+    probe_sh: Vec<f64>,
     probe_tetrahedra: Vec<Int<i32>>,
-    probe_bsp_planes: Vec<f32>,
+    probe_bsp_planes: Vec<f64>,
     probe_bsp_children: Vec<Int<i32>>,
 }
 
@@ -33,13 +33,13 @@ impl From<Lightmap> for map::Lightmap {
             light: stored.light.0,
             shadow: stored.shadow.0,
             chart_keys: ints(stored.chart_keys),
-            chart_rows: stored.chart_rows,
+            chart_rows: floats(stored.chart_rows),
             stale: ints(stored.stale),
-            fallback: stored.fallback,
-            probe_points: stored.probe_points,
-            probe_sh: stored.probe_sh,
+            fallback: floats(stored.fallback),
+            probe_points: floats(stored.probe_points),
+            probe_sh: floats(stored.probe_sh),
             probe_tetrahedra: ints(stored.probe_tetrahedra),
-            probe_bsp_planes: stored.probe_bsp_planes,
+            probe_bsp_planes: floats(stored.probe_bsp_planes),
             probe_bsp_children: ints(stored.probe_bsp_children),
         }
     }

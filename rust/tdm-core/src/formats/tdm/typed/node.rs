@@ -153,7 +153,11 @@ impl<'de, A: MapAccess<'de>> BodyKeys<'_, A> {
                 "children" => &mut header.children,
                 _ => return Ok(found),
             };
-            *slot = self.map.next_value()?;
+            let value = self.map.next_value()?;
+            // Of a repeated key the first counts, as it does for a conversion.
+            if *slot == Value::Null {
+                *slot = value;
+            }
         }
     }
 }

@@ -58,6 +58,16 @@ pub fn ints<T>(list: Vec<Int<T>>) -> Vec<T> {
     list.into_iter().map(|Int(number)| number).collect()
 }
 
+/// Every number is read with 64 bits first. Asked for 32, the JSON parser would round and overflow in its own way.
+pub fn floats(list: Vec<f64>) -> Vec<f32> {
+    list.into_iter().map(|number| number as f32).collect()
+}
+
+/// [`floats`] for a list of rows.
+pub fn float_rows<const N: usize>(list: Vec<[f64; N]>) -> Vec<[f32; N]> {
+    list.into_iter().map(|row| row.map(|number| number as f32)).collect()
+}
+
 /// Bytes, stored as they are or as base64.
 #[derive(Default)]
 pub struct Blob(pub Vec<u8>);
@@ -128,7 +138,7 @@ impl<'de> Visitor<'de> for Reading<Texts> {
 }
 
 /// An item of a scatter's `instances`: a whole instance, or one number of the compact columns.
-pub enum InstancePart {
+enum InstancePart {
     Row([f64; 8]),
     Cell(i32),
 }

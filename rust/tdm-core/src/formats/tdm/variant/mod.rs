@@ -26,6 +26,14 @@ const PACKED_F64: u32 = 33;
 const WIDE: u32 = 0x10000;
 
 /// The bytes of a value, as `bytes_to_var` reads them. Arrays of 32 or more numbers of one type are packed.
+///
+/// ```
+/// use tdm_core::formats::tdm::{Value, variant};
+///
+/// let bytes = variant::encode(&Value::Int(7));
+/// assert_eq!(bytes, [2, 0, 0, 0, 7, 0, 0, 0]);
+/// assert_eq!(variant::decode(&bytes), Ok(Value::Int(7)));
+/// ```
 pub fn encode(value: &Value) -> Vec<u8> {
     let mut writer = Writer::default();
     writer.value(value);

@@ -110,13 +110,7 @@ impl<'de> Reader<'de> {
             return fail(OVERRUN);
         }
         self.values += count as u64;
-        self.check_values().map(|()| count)
-    }
-
-    /// Fails once `values` is past the limit.
-    #[inline(always)]
-    pub fn check_values(&self) -> Result<(), Error> {
-        if self.values > self.value_limit { fail("it holds too many values") } else { Ok(()) }
+        if self.values > self.value_limit { fail("it holds too many values") } else { Ok(count) }
     }
 
     #[inline(always)]

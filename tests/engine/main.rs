@@ -16,6 +16,7 @@ mod look;
 mod manual;
 mod materials;
 mod node_rules;
+mod ordinary_files;
 mod outdoors;
 mod package;
 mod quake_corpus;

@@ -19,6 +19,7 @@ const GDTOOLKIT: &str = "gdtoolkit==4.5.0";
 pub fn run() -> Result<()> {
     heading("rustfmt");
     system::run(cargo().args(["fmt", "--all", "--check"]))?;
+    system::run(cargo().args(["fmt", "--check", "--manifest-path=fuzz/Cargo.toml"]))?;
     heading("gdlint");
     let mut scripts = files::sources(&files::repository())?;
     scripts.retain(|file| file.extension().is_some_and(|extension| extension == "gd"));

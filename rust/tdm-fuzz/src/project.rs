@@ -1,0 +1,77 @@
+//! The small project in `fixtures/`, with one of its files replaced.
+
+use std::sync::LazyLock;
+use std::{fs, io};
+
+use tdm_core::build::{Built, Options, build_file};
+use tdm_core::glam::{Affine3A, UVec2, Vec3};
+use tdm_core::host::{Folder, Host, Model, ModelPart, Pattern, paths};
+use tdm_core::map::Collision;
+use tdm_core::scene::Object;
+
+/// The project as it is on disk.
+pub static FOLDER: LazyLock<Folder> = LazyLock::new(|| Folder::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures")));
+
+/// The paths of the files in the project's root that have this extension.
+pub fn paths_of(extension: &str) -> Vec<String> {
+    let names = FOLDER.find(paths::ROOT, &Pattern::types(&[extension])).into_iter();
+    names.filter(|name| !name.ends_with('/')).map(|name| paths::child(paths::ROOT, &name)).collect()
+}
+
+/// The contents of those files.
+pub fn fixtures(extension: &str) -> Vec<Vec<u8>> {
+    paths_of(extension).iter().map(|path| fixture(path)).collect()
+}
+
+/// The content of one file.
+pub fn fixture(path: &str) -> Vec<u8> {
+    fs::read(FOLDER.locate(path)).expect("the fixture exists")
+}
+
+/// The project with `content` at `path`.
+pub struct Replaced<'a> {
+    pub path: &'a str,
+    pub content: &'a [u8],
+}
+
+impl Replaced<'_> {
+    /// Builds a map with the project's FGD.
+    pub fn build(&self, map: &str, options: Options) -> Built {
+        build_file(map, self, &Options { fgd_files: vec!["res://classes.fgd".into()], ..options })
+    }
+}
+
+impl Host for Replaced<'_> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        if path == self.path { Ok(self.content.to_vec()) } else { FOLDER.read(path) }
+    }
+
+    fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String> {
+        FOLDER.find(folder, pattern)
+    }
+
+    fn image_size(&self, path: &str) -> Result<UVec2, String> {
+        FOLDER.image_size(path)
+    }
+
+    fn localize(&self, _: &str) -> Option<String> {
+        None
+    }
+
+    /// Every model is a tetrahedron, so that scatter is built.
+    fn model(&self, _: &str, _: Collision) -> Option<Result<Model, String>> {
+        let part = ModelPart {
+            name: "rock".into(),
+            mesh: Object::new("ArrayMesh").into(),
+            bounds: [Vec3::ZERO, Vec3::ONE],
+            transform: Affine3A::IDENTITY,
+            material: None,
+            casts_shadows: true,
+        };
+        Some(Ok(Model {
+            parts: vec![part],
+            scripted: false,
+            solids: vec![vec![Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]],
+        }))
+    }
+}

@@ -31,3 +31,10 @@ fn no_cut_or_changed_file_breaks_a_reader() {
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
+
+#[test]
+fn what_csg_leaves_of_a_patch_with_huge_texture_coordinates_has_finite_ones() {
+    let target = TARGETS.iter().find(|target| target.name == "build_map").unwrap();
+    // The target checks each vertex.
+    (target.run)(include_bytes!("huge_uv.map"));
+}

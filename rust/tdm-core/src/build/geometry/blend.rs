@@ -35,12 +35,14 @@ impl Whole {
         let shares = || vertices.iter().zip(weights.to_array());
         let color: Vec4 = shares().map(|(vertex, weight)| Vec4::from(vertex.color.map(f32::from)) * weight).sum();
         let tangent: Vec3 = shares().map(|(vertex, weight)| vertex.tangent.as_tangent().0 * weight).sum();
+        // Outside a sliver the weights are large, and can take a coordinate past what a float holds.
+        let finite = |uv: Vec2| if uv.is_finite() { uv } else { Vec2::ZERO };
         Vertex {
             position: frame.local(position),
             normal: Direction::normal(shares().map(|(vertex, weight)| vertex.normal.as_normal() * weight).sum()),
             tangent: Direction::tangent(tangent, vertices[0].tangent.as_tangent().1),
-            uv: shares().map(|(vertex, weight)| vertex.uv * weight).sum::<Vec2>(),
-            uv2: shares().map(|(vertex, weight)| vertex.uv2 * weight).sum::<Vec2>(),
+            uv: finite(shares().map(|(vertex, weight)| vertex.uv * weight).sum()),
+            uv2: finite(shares().map(|(vertex, weight)| vertex.uv2 * weight).sum()),
             color: color.to_array().map(|part| (part + 0.5) as u8),
         }
     }

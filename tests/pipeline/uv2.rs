@@ -169,5 +169,5 @@ fn full_levels_fill_their_atlases() {
         (boxes / atlas, triangles / atlas)
     };
     let fills: Vec<_> = levels.split(' ').map(fill).collect();
-    assert!(fills.iter().all(|&(boxes, triangles)| boxes >= 0.9 && triangles >= 0.65), "{fills:?}");
+    assert!(fills.iter().all(|&(boxes, triangles)| boxes >= 0.9 && triangles >= 0.7), "{fills:?}");
 }

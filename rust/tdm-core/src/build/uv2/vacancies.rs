@@ -5,10 +5,10 @@ use glam::{UVec2, Vec2};
 use super::PADDING;
 use super::pack::Rect;
 
-const ROWS: usize = 16;
+const ROWS: usize = 32;
 /// Texels below which a search does not pay.
-const LEAST_AREA: u32 = 32;
-const MOST_VACANCIES: usize = 8;
+const LEAST_AREA: u32 = 16;
+const MOST_VACANCIES: usize = 24;
 
 /// Disjoint rectangles of a cell that the triangles and their padding leave free. `spare` is the area of the chart's
 /// box that its triangles do not cover.

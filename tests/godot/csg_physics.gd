@@ -79,6 +79,17 @@ func test_other_hits_have_no_source():
 	equal(map.source_of(hit), {})
 
 
+func test_shapes_get_their_colour_when_they_are_shown():
+	var plain = CollisionShape3D.new()
+	for is_shown in [true, false]:
+		get_tree().debug_collisions_hint = is_shown
+		var map = await _place("floor.tdm")
+		var color = map.get_node("worldspawn/collision").debug_color
+		equal(color, plain.debug_color if is_shown else Color(0, 0, 0, 0))
+		map.free()
+	plain.free()
+
+
 func _place(path, placement = Transform3D.IDENTITY):
 	var map = load(path).instantiate()
 	map.transform = placement

@@ -51,6 +51,9 @@ var _on_some_levels: Array = []
 
 
 func _notification(what: int) -> void:
+	if what == NOTIFICATION_ENTER_TREE:
+		if Engine.is_editor_hint() or get_tree().debug_collisions_hint:
+			_color_shapes()
 	if Engine.is_editor_hint():
 		return
 	# This comes before a scene that inherits or instances the map sets its overrides.
@@ -117,6 +120,13 @@ func _start() -> void:
 	for entity: Node in _nodes_at(func_godot_entities):
 		if entity.has_method(&"_func_godot_build_complete"):
 			entity.call_deferred(&"_func_godot_build_complete")
+
+
+## Shapes are stored without a debug colour, because Godot builds a shape again to give it one.
+func _color_shapes() -> void:
+	for node: CollisionShape3D in find_children("*", "CollisionShape3D", true, false):
+		if node.debug_color == Color(0, 0, 0, 0) and node.has_meta(&"_td_id"):
+			node.debug_color = node.property_get_revert(&"debug_color")
 
 
 func _follow() -> void:

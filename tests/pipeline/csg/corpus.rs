@@ -22,12 +22,7 @@ fn rays_and_points_agree_with_the_raw_brushes_of_every_map() {
         tally.disagreements[known..]
             .iter_mut()
             .for_each(|fault| fault.insert_str(0, &format!("{:?}: ", file.file_name().unwrap())));
-        println!(
-            "{:?}: {} bad triangles of {}",
-            file.file_name().unwrap(),
-            bad_triangles(&built.root),
-            built.report.counts["triangles"]
-        );
+        assert_eq!(bad_triangles(&built.root), 0, "{file:?}");
     }
     println!("{tally:#?}");
     assert!(tally.disagreements.is_empty() && tally.rays > 20_000 && tally.excused * 500 < tally.rays);
@@ -64,4 +59,20 @@ fn quake_levels_are_closed_and_match_the_compilers_area_with_fewer_triangles() {
         }
     }
     assert_eq!(faults, []);
+}
+
+/// The sky is not drawn, so the walls end at it. With a wall in its place, no edge is left open.
+#[test]
+fn quake_levels_are_open_only_at_the_sky() {
+    let Some(corpus) = xtask::files::corpus("map/quake") else { return };
+    let mut open = Vec::new();
+    for (name, cull_void) in ["e1m1", "e3m5", "start", "dm4"].into_iter().flat_map(|name| [(name, false), (name, true)])
+    {
+        let text = String::from_utf8_lossy(&std::fs::read(corpus.join(format!("{name}.map"))).unwrap()).to_lowercase();
+        let project = Project::default().file("level.map", text.replace(") sky", ") roof"));
+        let built = project.options(|options| options.cull_void = cull_void).build_file("level.map");
+        let solid = surfaces(built.world()).into_iter().filter(|surface| !surface.name.starts_with('*'));
+        open.push(open_edges(&solid.flat_map(Surface::corners).collect::<Vec<_>>()));
+    }
+    assert_eq!(open, [0; 8]);
 }

@@ -188,3 +188,26 @@ fn a_thousand_brushes_on_one_spot_stay_within_the_work_limit() {
     println!("{:?} {:?}", built.report.counts, built.report.stages);
     assert_eq!((built.report.problems(), open_edges(&triangles(built.world()))), (&[][..], 0));
 }
+
+/// 400 posts stand on a floor, in a row or in a square, so that its top is one region with 1,604 corners.
+#[test]
+fn a_floor_with_hundreds_of_holes_is_closed_and_its_shapes_meet_only_at_creases() {
+    for columns in [400, 20] {
+        let post = |index: i32| {
+            let [x, z] = [index % columns * 32, index / columns * 32];
+            cuboid(index as u64 + 3, [x + 8, 0, z + 8], [x + 24, 64, z + 24], "dev/grey")
+        };
+        let floor = cuboid(2, [0, -32, 0], [columns * 32, 0, 400 / columns * 32], "dev/grey");
+        let built = build(map((0..400).map(post).chain([floor])));
+        let surface = collision_triangles(built.world());
+        assert_eq!((open_edges(&surface), bad_triangles(built.world())), (0, 0));
+        assert_close(volume(&surface) as f32, 400.0 + 400.0 * 0.5);
+        // A triangle that had turned over would add its area twice.
+        assert_close(area(&surface), 800.0 + 2.0 * (columns + 400 / columns) as f32 + 400.0 * 4.0);
+
+        let lists = shapes(built.world(), "ConcavePolygonShape3D");
+        let has_floor = |corners: &[Vec3]| corners.chunks(3).any(|triangle| triangle.iter().all(|at| at.y == 0.0));
+        assert!(lists.len() > 4, "{} shapes", lists.len());
+        assert_eq!(lists.iter().filter(|(_, corners)| has_floor(corners)).count(), 1);
+    }
+}

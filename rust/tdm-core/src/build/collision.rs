@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 use smol_str::format_smolstr;
 
-use super::csg::{Carved, Region};
+use super::csg::Carved;
 use super::entities::{Entity, Physics};
-use super::geometry::{Bounds, Form, Frame, Solid};
+use super::geometry::{Bounds, Form, Frame, Index, Solid};
 use super::sources;
 use crate::map::{Blocks, Collision, Liquid, Text};
 use crate::scene::{Node, Object, Value};
@@ -13,14 +13,23 @@ use crate::scene::{Node, Object, Value};
 /// The name of the body that stops only shots.
 pub const WEAPON_CLIP: &str = "weapon_clip";
 
+/// Both physics engines build many shapes of this size in about half the time of one that holds them all.
+const TRIANGLES_IN_A_SHAPE: usize = 768;
+/// They also take quadratic time over the shapes of one body.
+const MOST_SHAPES: usize = 256;
+
 /// The shapes of an entity's own body, and child nodes for its liquids and for what stops only actors or shots.
 /// With them comes the table of sources of its own body.
 pub fn nodes(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Frame) -> (Vec<Node>, Option<Value>) {
     let (id, mode, physics) = (entity.placed.id(), entity.collision, entity.class.physics);
     let shapes = |wanted: &dyn Fn(&Solid) -> bool, mode, concave| {
         let chosen = solids.iter().copied().filter(|(solid, _)| mode != Collision::None && wanted(solid));
-        let table = sources::of_solids(chosen.clone().map(|(solid, _)| solid), frame);
-        (shape_nodes(chosen, mode, concave, frame, id), table)
+        let chosen: Vec<(&Solid, &Carved)> = chosen.collect();
+        if chosen.is_empty() {
+            return (Vec::new(), None);
+        }
+        let table = || sources::of_solids(chosen.iter().map(|(solid, _)| *solid), frame);
+        rayon::join(|| shape_nodes(chosen.iter().copied(), mode, concave, frame, id), table)
     };
     if physics == Physics::Area {
         return shapes(&|solid| !solid.blocks().is_empty() || solid.liquid().is_some(), mode, false);
@@ -64,18 +73,43 @@ fn shape_nodes<'a>(
         shape_node(format_smolstr!("hull_{index}"), Object::new("ConvexPolygonShape3D").with("points", points), id)
     };
     let mut nodes: Vec<Node> = hulls.into_iter().enumerate().map(hull).collect();
-    let mut corners = Vec::new();
-    let mut add = |[a, b, c]: [DVec3; 3]| corners.extend([a, c, b].map(|point| frame.local(point)));
-    for (solid, carved) in as_triangles {
-        match &carved.colliding {
-            Some(regions) => regions.iter().flat_map(Region::corners).for_each(&mut add),
-            None => solid.for_each_triangle(|facet| !facet.face.traits.blocks.is_empty(), &mut add),
-        }
-    }
-    if !corners.is_empty() {
-        nodes.push(shape_node("collision".into(), triangle_shape(corners), id));
+    for (index, corners) in triangle_lists(&as_triangles, frame).into_iter().enumerate() {
+        let name = if index == 0 { "collision".into() } else { format_smolstr!("collision_{index}") };
+        nodes.push(shape_node(name, triangle_shape(corners), id));
     }
     nodes
+}
+
+/// The corners of each concave shape. A flat region or a mesh is never divided, so shapes meet only at creases.
+fn triangle_lists(solids: &[(&Solid, &Carved)], frame: Frame) -> Vec<Vec<Vec3>> {
+    let (mut corners, mut runs) = (Vec::new(), Vec::new());
+    let add =
+        |corners: &mut Vec<Vec3>, [a, b, c]: [DVec3; 3]| corners.extend([a, c, b].map(|point| frame.local(point)));
+    for (solid, carved) in solids {
+        for region in carved.colliding.iter().flatten() {
+            runs.push(corners.len());
+            region.corners().for_each(|triangle| add(&mut corners, triangle));
+        }
+        if carved.colliding.is_none() {
+            runs.push(corners.len());
+            solid.for_each_triangle(
+                |facet| !facet.face.traits.blocks.is_empty(),
+                |triangle| add(&mut corners, triangle),
+            );
+        }
+    }
+    runs.push(corners.len());
+    runs.dedup();
+    let runs: Vec<&[Vec3]> = runs.windows(2).map(|ends| &corners[ends[0]..ends[1]]).collect();
+    let enough = (3 * TRIANGLES_IN_A_SHAPE).max(corners.len() / MOST_SHAPES);
+    let mut lists: Vec<Vec<Vec3>> = Vec::new();
+    for run in Index::order_of(runs.iter().map(|run| run[0])).into_iter().map(|index| runs[index as usize]) {
+        match lists.last_mut().filter(|list| list.len() < enough) {
+            Some(list) => list.extend_from_slice(run),
+            None => lists.push(run.to_vec()),
+        }
+    }
+    lists
 }
 
 /// A concave shape of clockwise triangles.
@@ -83,6 +117,9 @@ pub fn triangle_shape(corners: Vec<Vec3>) -> Object {
     Object::new("ConcavePolygonShape3D").with("data", corners)
 }
 
+/// A debug build of Godot builds a shape again to give it the node's colour, unless that is clear too. `TdmMap` puts
+/// the colour back where shapes are shown.
 pub fn shape_node(name: Text, shape: Object, id: u64) -> Node {
-    Node::new(name, Object::new("CollisionShape3D").with("shape", shape), id)
+    let node = Object::new("CollisionShape3D").with("debug_color", Value::Color([0.0; 4]));
+    Node::new(name, node.with("shape", shape), id)
 }

@@ -11,6 +11,7 @@ mod keys;
 mod level;
 pub(crate) mod materials;
 mod navigation;
+mod numbering;
 mod occluder;
 mod options;
 mod placement;

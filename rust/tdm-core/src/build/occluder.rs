@@ -33,7 +33,7 @@ pub fn node<'a>(
             vertices.extend(soup.vertices_of(part).iter().map(|vertex| vertex.position));
         }
     }
-    for solid in solids {
+    for solid in solids.filter(|solid| solid.has(Role::Occluder)) {
         solid.for_each_triangle(
             |facet| facet.face.traits.role == Role::Occluder,
             |corners| {

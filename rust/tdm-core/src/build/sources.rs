@@ -3,12 +3,10 @@
 //! A body's table is a tree of boxes. Each leaf is a brush, or a few triangles of anything else, and has a record:
 //! a word with its precedence and length, then a brush's sides, or a surface and three vertices for each triangle.
 
-use std::hash::Hash;
-
 use glam::{DVec3, Vec3};
-use rustc_hash::FxHashMap;
 
 use super::geometry::{Bounds, Facet, Form, Frame, Solid};
+use super::numbering::Numbered;
 use crate::map::{Role, Terrain, Text};
 use crate::scene::Value;
 
@@ -69,7 +67,7 @@ struct Leaf {
 impl<'a> Table<'a> {
     /// Twice the number of the material, plus one if the face is not drawn.
     fn surface(&mut self, facet: &Facet<'a>) -> i32 {
-        self.materials.number(&facet.face.material) * 2 + i32::from(facet.face.traits.role != Role::Drawn)
+        self.materials.number(&facet.face.material) as i32 * 2 + i32::from(facet.face.traits.role != Role::Drawn)
     }
 
     fn start_leaf(&mut self, solid: &Solid, bounds: Bounds, precedence: Precedence, length: usize) {
@@ -88,7 +86,7 @@ impl<'a> Table<'a> {
             let distance = if is_on_box { f32::INFINITY } else { normal.dot(frame.local(corner)) };
             let [x, y, z, distance] = normal.extend(distance).to_array().map(f32::to_bits);
             let surface = self.surface(facet) as u32;
-            self.records.push(self.sides.number([x, y, z, distance, surface]));
+            self.records.push(self.sides.number([x, y, z, distance, surface]) as i32);
         }
     }
 
@@ -102,7 +100,7 @@ impl<'a> Table<'a> {
             let corners = run.iter().flat_map(|(_, corners)| *corners);
             self.start_leaf(solid, Bounds::around(corners.clone()), precedence, 1 + run.len() * 3);
             self.records.push(run[0].0);
-            let number = |corner| self.vertices.number(frame.local(corner).to_array().map(f32::to_bits));
+            let number = |corner| self.vertices.number(frame.local(corner).to_array().map(f32::to_bits)) as i32;
             self.records.extend(corners.map(number));
         }
     }
@@ -147,25 +145,4 @@ fn place_in_order(bounds: Bounds, whole: Bounds) -> u32 {
     let spread = |bits: u32| steps.iter().fold(bits, |bits, (shift, mask)| (bits | bits << shift) & mask);
     let is_large = bounds.size().max_element() > extent / 16.0;
     u32::from(is_large) << 30 | spread(cell.x) << 2 | spread(cell.z) << 1 | spread(cell.y)
-}
-
-/// Distinct items, numbered in the order in which they came.
-struct Numbered<T> {
-    items: Vec<T>,
-    numbers: FxHashMap<T, i32>,
-}
-
-impl<T> Default for Numbered<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), numbers: FxHashMap::default() }
-    }
-}
-
-impl<T: Copy + Eq + Hash> Numbered<T> {
-    fn number(&mut self, item: T) -> i32 {
-        *self.numbers.entry(item).or_insert_with(|| {
-            self.items.push(item);
-            self.items.len() as i32 - 1
-        })
-    }
 }

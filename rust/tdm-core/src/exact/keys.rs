@@ -31,14 +31,15 @@ impl Polygon<'_> {
     /// The names of a corner and of the line of the edge that leaves it.
     pub fn names(&self, index: usize) -> (IVec3, Line) {
         let corner = &self.corners[index];
-        let point = IVec3::from([0, 1, 2].map(|k| {
+        let step = |k: usize| {
             nearest_step(corner.position[k], POSITION_STEPS, || {
                 let exact = Plane::meet_exactly(self.planes_at(index));
                 (exact.numerators[k], exact.denominator)
             })
-        }));
+        };
+        let point = IVec3::new(step(0), step(1), step(2));
 
-        let [(a, a_offset), (b, b_offset)] = [self.plane, corner.edge].map(Plane::integers);
+        let ((a, a_offset), (b, b_offset)) = (self.plane.integers(), corner.edge.integers());
         let direction = a.cross(b);
         let axis = direction.abs().max_position();
         let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
@@ -49,21 +50,26 @@ impl Polygon<'_> {
         let ratio =
             |rise: i128, steps| nearest_step(to_float(rise) * per_run, steps, || (rise, direction[axis].into()));
         let product = |left: i64, right: i64| i128::from(left) * i128::from(right);
-        let slopes = [u, v].map(|k| ratio(direction[k].into(), SLOPE_STEPS));
-        let crossing =
-            [product(a_offset, b[v]) - product(b_offset, a[v]), product(b_offset, a[u]) - product(a_offset, b[u])];
-        (point, Line::new(axis, slopes, crossing.map(|rise| ratio(rise, POSITION_STEPS))))
+        let slopes = [ratio(direction[u].into(), SLOPE_STEPS), ratio(direction[v].into(), SLOPE_STEPS)];
+        let rise = |k: usize| product(a_offset, b[k]) - product(b_offset, a[k]);
+        (point, Line::new(axis, slopes, [ratio(rise(v), POSITION_STEPS), ratio(-rise(u), POSITION_STEPS)]))
     }
 }
 
 /// A value in whole steps, halves rounding up. `fraction` gives it exactly, for when `estimate` is too close to call.
-#[inline]
+#[inline(always)]
 fn nearest_step(estimate: f64, steps: i32, fraction: impl FnOnce() -> (i128, i128)) -> i32 {
     let shifted = estimate * f64::from(steps) + 0.5;
     let floor = shifted as i64 - i64::from(shifted < 0.0);
     if (shifted - floor as f64 - 0.5).abs() < 0.4999 {
         return floor as i32;
     }
+    nearest_step_exactly(steps, fraction)
+}
+
+#[cold]
+#[inline(never)]
+fn nearest_step_exactly(steps: i32, fraction: impl FnOnce() -> (i128, i128)) -> i32 {
     let (numerator, denominator) = fraction();
     (2 * i128::from(steps) * numerator * denominator.signum() + denominator.abs()).div_euclid(2 * denominator.abs())
         as i32

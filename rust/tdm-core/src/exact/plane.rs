@@ -80,6 +80,7 @@ impl Plane {
     }
 
     /// Where three planes meet, to within three roundings, and the denominator of that point.
+    #[inline]
     pub(super) fn meet([a, b, c]: [&Self; 3]) -> (DVec3, f64) {
         if a.size * b.size * c.size <= f64::from(1 << 28) {
             // No product here passes 2^53, so floats are exact.
@@ -87,19 +88,19 @@ impl Plane {
             let denominator = a.normal.dot(bc);
             return ((bc * a.offset + ca * b.offset + ab * c.offset) / denominator, denominator.abs());
         }
-        let Fraction { numerators, denominator } = Self::meet_exactly([a, b, c]);
+        let Fraction { numerators: [x, y, z], denominator } = Self::meet_exactly([a, b, c]);
         let denominator = to_float(denominator);
-        (DVec3::from(numerators.map(to_float)) / denominator, denominator)
+        (DVec3::new(to_float(x), to_float(y), to_float(z)) / denominator, denominator)
     }
 
-    pub(super) fn meet_exactly(planes: [&Self; 3]) -> Fraction {
-        let [(a, da), (b, db), (c, dc)] = planes.map(Self::integers);
+    pub(super) fn meet_exactly([a, b, c]: [&Self; 3]) -> Fraction {
+        let ((a, da), (b, db), (c, dc)) = (a.integers(), b.integers(), c.integers());
         let (bc, ca, ab) = (b.cross(c), c.cross(a), a.cross(b));
-        let sum =
-            |left: [i64; 3], right: [i64; 3]| (0..3).map(|k| i128::from(left[k]) * i128::from(right[k])).sum::<i128>();
-        let denominator = sum(a.into(), bc.into());
-        let numerators = [0, 1, 2].map(|k| sum([bc[k], ca[k], ab[k]], [da, db, dc]) * denominator.signum());
-        Fraction { numerators, denominator: denominator.abs() }
+        let product = |left: i64, right: i64| i128::from(left) * i128::from(right);
+        let denominator = product(a.x, bc.x) + product(a.y, bc.y) + product(a.z, bc.z);
+        let sign = if denominator < 0 { -1 } else { 1 };
+        let numerator = |k: usize| product(bc[k], da * sign) + product(ca[k], db * sign) + product(ab[k], dc * sign);
+        Fraction { numerators: [numerator(0), numerator(1), numerator(2)], denominator: denominator.abs() }
     }
 
     /// The sign of the height of a point that is known to be within [`Plane::error`] of it.

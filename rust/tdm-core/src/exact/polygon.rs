@@ -19,8 +19,10 @@ pub struct Corner<'a> {
 #[derive(Debug, Clone)]
 pub struct Polygon<'a> {
     pub plane: &'a Plane,
-    pub corners: SmallVec<[Corner<'a>; 5]>,
+    pub corners: Corners<'a>,
 }
+
+type Corners<'a> = SmallVec<[Corner<'a>; 5]>;
 
 /// Where a polygon lies with respect to a plane. Corners on the plane count for neither side.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,18 +37,18 @@ pub enum Split {
 impl<'a> Polygon<'a> {
     /// The polygon with these edges in counter-clockwise order. Each must meet the next in one point of `plane`.
     pub fn new(plane: &'a Plane, edges: &[&'a Plane]) -> Self {
-        let before = edges.iter().cycle().skip(edges.len() - 1);
-        Self {
-            plane,
-            corners: before.zip(edges).map(|(before, edge)| Corner::new([plane, before, edge], edge)).collect(),
+        let (mut corners, mut before) = (Corners::new(), edges[edges.len() - 1]);
+        for &edge in edges {
+            corners.push(Corner::new([plane, std::mem::replace(&mut before, edge), edge], edge));
         }
+        Self { plane, corners }
     }
 
     pub fn positions(&self) -> impl ExactSizeIterator<Item = DVec3> + Clone {
         self.corners.iter().map(|corner| corner.position)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn classify(&self, plane: &Plane) -> Split {
         let (mut highest, mut lowest, mut finest, error) = (f64::NEG_INFINITY, f64::INFINITY, 0.0, plane.error());
         for corner in &self.corners {
@@ -56,10 +58,8 @@ impl<'a> Polygon<'a> {
             finest = if corner.denominator > finest { corner.denominator } else { finest };
         }
         let (mut front, mut back) = (highest > error, lowest < -error);
-        let is_in_doubt = 2.0 * error * finest >= 1.0 && (highest.abs() <= error || lowest.abs() <= error);
-        for index in 0..if is_in_doubt { self.corners.len() } else { 0 } {
-            let side = self.side(index, plane);
-            (front, back) = (front | (side > 0), back | (side < 0));
+        if (2.0 * error * finest >= 1.0) & ((highest.abs() <= error) | (lowest.abs() <= error)) {
+            (front, back) = self.sides_reached(plane);
         }
         match (front, back) {
             (true, true) => Split::Across,
@@ -71,24 +71,24 @@ impl<'a> Polygon<'a> {
 
     /// Keeps what is behind a plane that it lies [`Split::Across`], and returns what was in front.
     pub fn cut(&mut self, plane: &'a Plane) -> Self {
-        let sides: SmallVec<[i8; 16]> = (0..self.corners.len()).map(|index| self.side(index, plane)).collect();
-        let mut parts = [SmallVec::new(), SmallVec::new()];
-        for (index, corner) in self.corners.iter().enumerate() {
-            let (side, next) = (sides[index], sides[if index + 1 == sides.len() { 0 } else { index + 1 }]);
-            let (own, entered) = (usize::from(side > 0), usize::from(next > 0));
+        let (mut back, mut front) = (Corners::new(), Corners::new());
+        let (corners, first_side) = (&self.corners[..], self.side(0, plane));
+        let mut side = first_side;
+        for (index, corner) in corners.iter().enumerate() {
+            let next = if index + 1 == corners.len() { first_side } else { self.side(index + 1, plane) };
+            // On the plane, a corner is the end of one part and the start of the other.
+            let is_in_front = if side == 0 { next > 0 } else { side > 0 };
+            let (own, other) = if is_in_front { (&mut front, &mut back) } else { (&mut back, &mut front) };
+            own.push(*corner);
             if side == 0 {
-                parts[entered].push(*corner);
-                parts[1 - entered].push(Corner { edge: plane, ..*corner });
-                continue;
-            }
-            parts[own].push(*corner);
-            if next == -side {
+                other.push(Corner { edge: plane, ..*corner });
+            } else if next == -side {
                 let crossing = Corner::new([self.plane, corner.edge, plane], plane);
-                parts[own].push(crossing);
-                parts[entered].push(Corner { edge: corner.edge, ..crossing });
+                own.push(crossing);
+                other.push(Corner { edge: corner.edge, ..crossing });
             }
+            side = next;
         }
-        let [back, front] = parts;
         self.corners = back;
         Self { plane: self.plane, corners: front }
     }
@@ -97,6 +97,13 @@ impl<'a> Polygon<'a> {
     pub(super) fn planes_at(&self, index: usize) -> [&'a Plane; 3] {
         let before = index.checked_sub(1).unwrap_or(self.corners.len() - 1);
         [self.plane, self.corners[before].edge, self.corners[index].edge]
+    }
+
+    /// Whether any corner is in front of a plane, and whether any is behind it.
+    #[inline(never)]
+    fn sides_reached(&self, plane: &Plane) -> (bool, bool) {
+        let sides = (0..self.corners.len()).map(|index| self.side(index, plane));
+        sides.fold((false, false), |(front, back), side| (front | (side > 0), back | (side < 0)))
     }
 
     #[inline]

@@ -7,17 +7,29 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use bytemuck::{Pod, bytes_of, cast_slice};
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Node, Object, Reals, Resource, Scene, Value};
+use super::{Mesh, Node, Object, Reals, Resource, Scene, Value};
 use crate::map::Text;
+use crate::threads;
 
 const _: () = assert!(cfg!(target_endian = "little"), "packed arrays are copied in the host's byte order");
+
+/// More than a level takes with its collision, so that the file is seldom moved while it grows.
+const BYTES_PER_VERTEX: usize = 96;
 
 impl Scene {
     /// The bytes of a `.scn` file.
     pub fn to_scn(&self) -> Vec<u8> {
-        let mut packer = Packer::default();
+        let meshes: Vec<&Mesh> = self.root.walk().filter_map(Node::mesh).collect();
+        let objects: Vec<Object> = threads::run(|| meshes.par_iter().map(|mesh| mesh.to_object()).collect());
+        let vertices: usize = meshes.iter().flat_map(|mesh| &mesh.surfaces).map(|surface| surface.vertices.len()).sum();
+        let mut packer = Packer {
+            meshes: meshes.into_iter().map(std::ptr::from_ref).zip(objects).collect(),
+            body: Bytes(Vec::with_capacity(vertices * BYTES_PER_VERTEX)),
+            ..Packer::default()
+        };
         for node in self.root.walk() {
             // Only the first 2^18 names can be a node's.
             packer.names.index(&node.name);
@@ -87,6 +99,8 @@ struct Packer {
     files: Table,
     file_classes: Vec<Text>,
     stored: FxHashMap<*const Resource, u32>,
+    /// Those that were encoded beforehand, on all cores.
+    meshes: FxHashMap<*const Mesh, Object>,
     /// The class of each stored resource and where it starts in `body`.
     offsets: Vec<(Text, usize)>,
     body: Bytes,
@@ -143,7 +157,10 @@ impl Packer {
                 match &**resource {
                     Resource::File { .. } => return,
                     Resource::Object(object) => self.store(object),
-                    Resource::Mesh(mesh) => self.store(&mesh.to_object()),
+                    Resource::Mesh(mesh) => {
+                        let object = self.meshes.remove(&std::ptr::from_ref(mesh)).unwrap_or_else(|| mesh.to_object());
+                        self.store(&object);
+                    }
                 }
                 self.stored.insert(Arc::as_ptr(resource), self.offsets.len() as u32 - 1);
             }
@@ -231,9 +248,9 @@ impl Packer {
             self.value(value, body.tag(5).text(key));
         }
         body.tag(5).text("variants").tag(30).put(self.variant_count).raw(&self.variants.0).raw(b"RSRC");
-        let mut file = self.header(FxBuildHasher.hash_one((&body.0, &self.files.texts)));
-        file.raw(&body.0);
-        file.0
+        let header = self.header(FxBuildHasher.hash_one((&body.0, &self.files.texts)));
+        body.0.splice(..0, header.0);
+        body.0
     }
 
     /// Godot reuses a cached resource with the same id, so the ids hold a digest of the content.

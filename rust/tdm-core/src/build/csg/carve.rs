@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::hulls::{self, Hull};
 use super::rules::Case;
-use super::sieve::Probe;
+use super::sieve::{Fit, Probe};
 use crate::build::geometry::Bounds;
 use crate::exact::{Plane, Polygon, Split};
 
@@ -24,7 +24,7 @@ pub struct Carver<'h, 'a> {
     pending: Vec<(Polygon<'a>, usize)>,
     hulls: Vec<&'h Hull<'a>>,
     parent_hulls: Vec<&'h Hull<'a>>,
-    scored: Vec<(f32, &'h Hull<'a>)>,
+    scored: Vec<u64>,
     outside: Vec<Polygon<'a>>,
     /// The convex pieces that are left of the last face that was cut.
     pub visible: Vec<Polygon<'a>>,
@@ -51,8 +51,8 @@ impl<'h, 'a> Carver<'h, 'a> {
     /// Queues what is outside the first of the piece's hulls that hides some of it, and says whether one does.
     fn cut(&mut self, piece: &Polygon<'a>, case: &Case) -> bool {
         let start = self.pending.last().map_or(0, |(_, end)| *end);
-        if self.hulls.len() - start > FEW {
-            self.put_best_last(piece, start);
+        if self.hulls.len() - start > FEW && self.put_best_last(piece, case, start) {
+            return true;
         }
         while self.hulls.len() > start
             && let Some(hull) = self.hulls.pop()
@@ -66,19 +66,42 @@ impl<'h, 'a> Carver<'h, 'a> {
         false
     }
 
-    /// Cutting with the hull that holds the piece's middle deepest, or comes nearest to it, takes the most away and
-    /// halves the rest. Hulls that are clearly apart from the piece are dropped on the way.
-    fn put_best_last(&mut self, piece: &Polygon, start: usize) {
-        let probe = Probe::new(piece);
-        self.work += WORK_PER_SIEVE * (self.hulls.len() - start);
-        self.scored.extend(self.hulls.drain(start..).filter_map(|hull| Some((hull.sieve().gap(&probe)?, hull))));
-        let deepest_last = |a: &(f32, _), b: &(f32, _)| b.0.total_cmp(&a.0);
-        let rest = self.scored.len().saturating_sub(FEW);
-        if rest > 0 {
-            self.scored.select_nth_unstable_by(rest, deepest_last);
+    /// The best hull takes the most away, and leaves the rest in even parts. Hulls that are clearly apart from the piece
+    /// are dropped on the way. True if one hides it all.
+    fn put_best_last(&mut self, piece: &Polygon<'a>, case: &Case, start: usize) -> bool {
+        let (probe, hulls) = (Probe::new(piece), &self.hulls[start..]);
+        // Each is a score above an index, so that the best is the least.
+        self.scored.resize(hulls.len(), 0);
+        let scored = &mut self.scored[..];
+        for (index, (hull, score)) in hulls.iter().zip(scored.iter_mut()).enumerate().rev() {
+            let Fit { mut is_apart, left_over } = hull.sieve().fit(&probe);
+            if left_over == 0.0 {
+                self.work += WORK_PER_SIDE * hull.sides.len();
+                is_apart = !subtract(piece, hull, case, &mut self.outside);
+                if !is_apart && self.outside.is_empty() {
+                    self.work += WORK_PER_SIEVE * (hulls.len() - index);
+                    return true;
+                }
+            }
+            *score = u64::from(is_apart) << 63 | u64::from(left_over.to_bits()) << 32 | index as u64;
         }
-        self.scored[rest..].sort_unstable_by(deepest_last);
-        self.hulls.extend(self.scored.drain(..).map(|(_, hull)| hull));
+        self.work += WORK_PER_SIEVE * hulls.len();
+        // A pass of its own, so that no test above waits for the outcome of the one before.
+        let mut count = 0;
+        for index in 0..scored.len() {
+            let score = scored[index];
+            scored[count] = score;
+            count += usize::from(score >> 63 == 0);
+        }
+        let (scored, best) = (&mut scored[..count], count.min(FEW));
+        if count > FEW {
+            scored.select_nth_unstable(FEW);
+        }
+        scored[..best].sort_unstable();
+        self.parent_hulls.clear();
+        self.parent_hulls.extend(self.hulls.drain(start..));
+        self.hulls.extend(scored.iter().rev().map(|&entry| self.parent_hulls[entry as u32 as usize]));
+        false
     }
 
     fn queue_outside(&mut self, start: usize) {

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::Member;
-use super::index::Index;
+
 use super::planes::Planes;
 use super::rules::Nature;
 use super::sheets::{self, Sheet, Sheets};
 use super::sieve::Sieve;
-use crate::build::geometry::{Bounds, Facet, Form, Solid};
+use crate::build::geometry::{Bounds, Facet, Form, Index, Solid};
 use crate::build::materials::Looks;
 use crate::exact::tolerance::CONVEX;
 use crate::exact::{self, Plane, Polygon};
@@ -98,7 +98,8 @@ impl<'a> Hulls<'a> {
                 }
             }
         };
-        let (solids, subjects): (_, Vec<_>) = members.par_iter().enumerate().with_min_len(32).map(convex).unzip();
+        let (solids, subjects): (_, Vec<_>) =
+            members.par_iter().enumerate().with_min_len(32).with_max_len(128).map(convex).unzip();
         let covers: Vec<Hull> = stored.covers.iter().filter_map(|cover| cover.hull(&subjects)).collect();
         Self {
             members,

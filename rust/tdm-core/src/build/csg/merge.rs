@@ -11,54 +11,82 @@ pub struct Outline<'a> {
     pub edges: SmallVec<[Edge; 4]>,
 }
 
-/// Adds the outlines of `group`, whose pieces may all merge with each other.
-pub fn outlines<'a>(group: &[&'a Piece<'a>], pieces: &Pieces, outlines: &mut Vec<Outline<'a>>) {
-    if let [first] = group {
-        return outlines.push(Outline { first, edges: pieces.edges_of(first).into() });
-    }
-    let mut spans: Vec<Span> = Vec::with_capacity(group.len() * 5);
-    for (owner, piece) in (0..).zip(group) {
-        spans.extend(
-            pieces.edges_of(piece).iter().filter(|edge| edge.from != edge.to).map(|edge| Span::new(edge, owner)),
-        );
-    }
-    spans.sort_unstable_by_key(|span| (span.line, span.low));
+/// The outlines of one group after another.
+#[derive(Default)]
+pub struct Merger<'a> {
+    pub outlines: Vec<Outline<'a>>,
+    spans: Vec<Span>,
+    steps: Vec<(Stop, i32)>,
+    /// For each piece of the group, the index of its outline. None if it touches no other piece.
+    shared: Vec<Option<u32>>,
+}
 
-    // Pieces whose edges overlap on a line lie on its two sides, and so touch.
-    let mut sets = Sets::new(group.len());
-    let mut furthest: Option<&Span> = None;
-    for span in &spans {
-        let overlapped = furthest.filter(|earlier| earlier.line == span.line && earlier.high > span.low);
-        overlapped.inspect(|earlier| sets.join(earlier.owner, span.owner));
-        furthest = overlapped.filter(|earlier| earlier.high >= span.high).or(Some(span));
-    }
-
-    let mut sizes = vec![0u32; group.len()];
-    let roots: Vec<u32> = (0..group.len() as u32).map(|owner| sets.find(owner)).collect();
-    roots.iter().for_each(|&root| sizes[root as usize] += 1);
-    let alone = group.iter().zip(&sizes).filter(|(_, size)| **size == 1);
-    outlines.extend(alone.map(|(first, _)| Outline { first, edges: pieces.edges_of(first).into() }));
-
-    // Along each line, count the edges that run forward less those that run back. What does not cancel is boundary.
-    let mut steps: Vec<(u32, u32, Stop, i32)> = Vec::with_capacity(spans.len() * 2);
-    for span in &spans {
-        let root = roots[span.owner as usize];
-        if sizes[root as usize] > 1 {
-            steps.extend([(root, span.line, span.low, span.sign), (root, span.line, span.high, -span.sign)]);
+impl<'a> Merger<'a> {
+    /// Adds the outlines of `group`, whose pieces may all merge with each other.
+    pub fn add(&mut self, group: impl ExactSizeIterator<Item = &'a Piece<'a>> + Clone, pieces: &Pieces) {
+        let alone = |first| Outline { first, edges: SmallVec::from_slice(pieces.edges_of(first)) };
+        if group.len() == 1 {
+            return self.outlines.extend(group.map(alone));
         }
-    }
-    steps.sort_unstable_by_key(|&(root, line, stop, _)| (u64::from(root) << 32 | u64::from(line), stop));
-    for steps in steps.chunk_by(|a, b| a.0 == b.0) {
-        let (mut edges, mut count, mut start) = (SmallVec::new(), 0i32, steps[0].2);
-        for at_stop in steps.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)) {
-            let ((_, line, stop, _), change) = (at_stop[0], at_stop.iter().map(|step| step.3).sum::<i32>());
-            if change != 0 {
-                let (from, to) = if count > 0 { (start, stop) } else { (stop, start) };
-                edges.extend(std::iter::repeat_n(Edge { line, from, to }, count.unsigned_abs() as usize));
-                (count, start) = (count + change, stop);
+        let Self { outlines, spans, steps, shared } = self;
+        spans.clear();
+        for (owner, piece) in (0..).zip(group.clone()) {
+            let edges = pieces.edges_of(piece).iter().filter(|edge| edge.from != edge.to);
+            spans.extend(edges.map(|edge| Span::new(edge, owner)));
+        }
+        spans.sort_unstable_by_key(|span| span.low.along(span.line));
+
+        // Pieces whose edges overlap on a line lie on its two sides, and so touch.
+        let mut sets = Sets::new(group.len());
+        shared.clear();
+        shared.resize(group.len(), None);
+        let mut furthest: Option<&Span> = None;
+        for span in spans.iter() {
+            let overlapped = furthest.filter(|earlier| earlier.line == span.line && earlier.high > span.low);
+            if let Some(earlier) = overlapped.filter(|earlier| earlier.owner != span.owner) {
+                sets.join(earlier.owner, span.owner);
+                (shared[earlier.owner as usize], shared[span.owner as usize]) = (Some(0), Some(0));
+            }
+            furthest = overlapped.filter(|earlier| earlier.high >= span.high).or(Some(span));
+        }
+        for (owner, first) in group.enumerate() {
+            match sets.find(owner as u32) as usize {
+                root if root < owner => shared[owner] = shared[root],
+                _ if shared[owner].is_none() => outlines.push(alone(first)),
+                _ => {
+                    shared[owner] = Some(outlines.len() as u32);
+                    outlines.push(Outline { first, edges: SmallVec::new() });
+                }
             }
         }
-        outlines.push(Outline { first: group[steps[0].0 as usize], edges });
+        let outline_of = |span: &Span| shared[span.owner as usize];
+        for run in spans.chunk_by(|a, b| a.line == b.line && outline_of(a) == outline_of(b)) {
+            if let Some(outline) = outline_of(&run[0]) {
+                add_what_is_left(run, steps, &mut outlines[outline as usize].edges);
+            }
+        }
+    }
+}
+
+/// Along one line, counts the spans that run forward less those that run back. What does not cancel is boundary.
+fn add_what_is_left(run: &[Span], steps: &mut Vec<(Stop, i32)>, edges: &mut SmallVec<[Edge; 4]>) {
+    let mut add = |low, high, count: i32| {
+        let (from, to) = if count > 0 { (low, high) } else { (high, low) };
+        (0..count.abs()).for_each(|_| edges.push(Edge { line: run[0].line, from, to }));
+    };
+    if let [only] = run {
+        return add(only.low, only.high, only.sign);
+    }
+    steps.clear();
+    run.iter().for_each(|span| steps.extend([(span.low, span.sign), (span.high, -span.sign)]));
+    steps.sort_unstable_by_key(|step| step.0);
+    let (mut count, mut start) = (0, run[0].low);
+    for at_stop in steps.chunk_by(|a, b| a.0 == b.0) {
+        let change: i32 = at_stop.iter().map(|step| step.1).sum();
+        if change != 0 {
+            add(start, at_stop[0].0, count);
+            (count, start) = (count + change, at_stop[0].0);
+        }
     }
 }
 

@@ -4,9 +4,11 @@
 //! faces ─planes─▶ hulls ─carve─▶ convex pieces ─merge─▶ outlines ─stitch─▶ shared vertices ─▶ triangles
 //! ```
 
+mod batch;
 mod carve;
+mod delaunay;
 mod hulls;
-mod index;
+
 mod leak;
 mod merge;
 mod pieces;
@@ -29,7 +31,7 @@ use super::geometry::{Bounds, Solid};
 use super::materials::Looks;
 use crate::exact::tolerance;
 use hulls::Hulls;
-use pieces::{Pieces, Uses};
+use pieces::{Piece, Pieces, Uses};
 use planes::Planes;
 use sheets::Sheets;
 
@@ -105,27 +107,40 @@ pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[DVec3]) -> Result<
         }
     }
 
-    let draw =
-        || skin::regions(&pieces, pieces.with(Uses::DRAWN), |piece| rules::drawn_key(piece, members, looks), smallest);
+    let is_carved: Vec<bool> =
+        (0..members.len()).map(|index| members[index].collides && hulls.is_brush(index)).collect();
+    let by_member = |regions: Vec<Vec<(usize, Region)>>| {
+        let mut lists: Vec<Vec<Region>> = members.iter().map(|_| Vec::new()).collect();
+        let mut counts = vec![0; members.len()];
+        regions.iter().flatten().for_each(|(member, _)| counts[*member] += 1);
+        lists.iter_mut().zip(counts).for_each(|(list, count)| list.reserve_exact(count));
+        let filled = regions.into_iter().flatten().filter(|(_, region)| !region.triangles.is_empty());
+        filled.for_each(|(member, region)| lists[member].push(region));
+        lists
+    };
+    let draw = || {
+        let key = |piece: &Piece| rules::drawn_key(piece, members, looks);
+        by_member(vec![skin::regions(&pieces, pieces.with(Uses::DRAWN), key, smallest)])
+    };
     let collide = || {
+        drop(hulls);
+        let shapes: Vec<_> = members.iter().map(|member| (member.body, member.solid.blocks())).collect();
         let mut colliding = pieces.with(Uses::COLLIDING);
-        let shape = |piece: &pieces::Piece| (members[piece.member].body, members[piece.member].solid.blocks());
-        colliding.sort_by_cached_key(|piece| shape(piece));
-        let shapes = colliding.par_chunk_by(|a, b| shape(a) == shape(b));
-        shapes
-            .flat_map_iter(|shape| skin::regions(&pieces, shape.to_vec(), |piece| piece.plane.bits(), smallest))
-            .collect::<Vec<_>>()
+        colliding.sort_by_key(|piece| shapes[piece.member]);
+        let by_shape = colliding.par_chunk_by(|a, b| shapes[a.member] == shapes[b.member]);
+        by_member(
+            by_shape
+                .map(|shape| skin::regions(&pieces, shape.to_vec(), |piece| piece.plane.bits(), smallest))
+                .collect(),
+        )
     };
     let (drawn, colliding) = rayon::join(draw, collide);
-
-    let mut carved: Vec<Carved> = (members.iter().zip(pieces.replaced).enumerate())
-        .map(|(index, (member, replaced))| Carved {
+    let carved = (pieces.replaced.into_iter().zip(drawn).zip(colliding).zip(is_carved))
+        .map(|(((replaced, drawn), colliding), is_carved)| Carved {
             replaced,
-            drawn: Vec::new(),
-            colliding: (member.collides && hulls.is_brush(index)).then(Vec::new),
+            drawn,
+            colliding: is_carved.then_some(colliding),
         })
         .collect();
-    drawn.into_iter().for_each(|(member, region)| carved[member].drawn.push(region));
-    colliding.into_iter().for_each(|(member, region)| carved[member].colliding.get_or_insert_default().push(region));
     Ok(Union { carved, leak })
 }

@@ -19,50 +19,66 @@ const MARGIN: DVec4 = DVec4::new(1e-3, 1e-3, 1e-3, 2.0);
 const PLANES_PER_CELL: usize = 256;
 
 /// The plane of each facet of each member. A mesh's facet has none if it is bent.
-pub struct Planes {
-    planes: Vec<Option<Plane>>,
-    /// Where each member's start.
-    starts: Vec<usize>,
-}
+pub struct Planes(Vec<Vec<Option<Plane>>>);
 
 /// A face that is not on a whole coordinate.
 struct Loose<'a> {
-    slot: usize,
+    member: u32,
+    index: u32,
     solid: &'a Solid<'a>,
     facet: &'a Facet<'a>,
+    normal: DVec3,
+    /// Its middle.
+    point: DVec3,
+    /// The normal that it gives to a plane of its own.
+    straightened: DVec3,
 }
 
 impl Planes {
     pub fn new(members: &[Member]) -> Self {
-        let facets = members.iter().flat_map(|member| member.solid.facets.iter().map(|facet| (member.solid, facet)));
-        let facets: Vec<(&Solid, &Facet)> = facets.collect();
-        let mut planes: Vec<Option<Plane>> =
-            facets.par_iter().with_min_len(1024).map(|(solid, facet)| on_whole_coordinate(solid, facet)).collect();
-        let mut loose: Vec<Loose> = (facets.iter().enumerate())
-            .filter(|&(slot, (solid, facet))| {
-                planes[slot].is_none() && (solid.form == Form::Brush || is_flat(solid, facet))
-            })
-            .map(|(slot, &(solid, facet))| Loose { slot, solid, facet })
-            .collect();
+        let whole = |Member { solid, .. }: &Member| {
+            solid.facets.iter().map(|facet| on_whole_coordinate(solid, facet)).collect()
+        };
+        let mut planes: Vec<Vec<Option<Plane>>> = members.par_iter().with_min_len(128).map(whole).collect();
+        let loose_of = |(member, planes): (usize, &Vec<Option<Plane>>)| {
+            let solid = members[member].solid;
+            let facets = (0..).zip(&solid.facets).zip(planes).filter(|(_, plane)| plane.is_none());
+            let flat = facets.filter(|((_, facet), _)| solid.form == Form::Brush || is_flat(solid, facet));
+            let loose = |((index, facet), _): ((u32, _), _)| Loose::new(member as u32, index, solid, facet);
+            flat.map(loose).collect::<SmallVec<[_; 6]>>()
+        };
+        let loose: Vec<Loose> = planes.par_iter().enumerate().with_min_len(128).flat_map_iter(loose_of).collect();
+        let mut loose: Vec<&Loose> = loose.iter().collect();
         // The plane of a large face is known best. Sorting by the area's exponent alone is enough, and quicker.
-        loose.sort_by_cached_key(|face| !(face.facet.area.to_bits() >> 52) as u16);
+        loose.par_sort_by_cached_key(|face| !(face.facet.area.to_bits() >> 52) as u16);
 
         let (leaders, followed) = cluster(&loose);
         let exact: Vec<Option<Plane>> =
             leaders.par_iter().with_min_len(256).map(|&(normal, point)| Plane::new(normal, point)).collect();
         for (face, (leader, flipped)) in loose.iter().zip(followed) {
-            planes[face.slot] = exact[leader].map(|plane| if flipped { plane.flipped() } else { plane });
+            planes[face.member as usize][face.index as usize] =
+                exact[leader].map(|plane| if flipped { plane.flipped() } else { plane });
         }
-        let ends = members.iter().scan(0, |end, member| {
-            *end += member.solid.facets.len();
-            Some(*end)
-        });
-        Self { planes, starts: [0].into_iter().chain(ends).collect() }
+        Self(planes)
     }
 
     /// By the index of the member's facets.
     pub fn of(&self, member: usize) -> &[Option<Plane>] {
-        &self.planes[self.starts[member]..self.starts[member + 1]]
+        &self.0[member]
+    }
+}
+
+impl<'a> Loose<'a> {
+    fn new(member: u32, index: u32, solid: &'a Solid<'a>, facet: &'a Facet<'a>) -> Self {
+        let point = solid.corners(facet).sum::<DVec3>() / facet.face.indices.len() as f64;
+        Self { member, index, solid, facet, normal: facet.normal, point, straightened: straightened(solid, facet) }
+    }
+
+    fn lies_on(&self, (normal, point): Leader, sign: f64) -> bool {
+        let is_near = |corner: DVec3| normal.dot(corner - point).abs() <= COPLANAR;
+        normal.dot(self.normal) * sign >= LEAST_COSINE
+            && is_near(self.point)
+            && self.solid.corners(self.facet).all(is_near)
     }
 }
 
@@ -86,21 +102,16 @@ fn is_flat(solid: &Solid, facet: &Facet) -> bool {
 type Leader = (DVec3, DVec3);
 
 /// The distinct planes, and for each face which it takes and whether it faces the other way.
-fn cluster(faces: &[Loose]) -> (Vec<Leader>, Vec<(usize, bool)>) {
+fn cluster(faces: &[&Loose]) -> (Vec<Leader>, Vec<(usize, bool)>) {
     // The shift puts round values in the middle of their cells, and makes truncation round down.
     let cell = |place: DVec4| (place / CELL + 1_000_000.5).as_ivec4();
     let mut leaders: Vec<Leader> = Vec::new();
     let mut filed: FxHashMap<IVec4, SmallVec<[u32; 4]>> = FxHashMap::default();
     filed.reserve(faces.len());
-    let followed = faces.iter().map(|&Loose { solid, facet, .. }| {
-        let point = solid.corners(facet).sum::<DVec3>() / facet.face.indices.len() as f64;
-        let place = facet.normal.extend(facet.normal.dot(point));
+    let followed = faces.iter().map(|face| {
+        let place = face.normal.extend(face.normal.dot(face.point));
         for (flipped, sign) in [(false, 1.0), (true, -1.0)] {
-            let holds = |&&leader: &&u32| {
-                let (normal, point) = leaders[leader as usize];
-                normal.dot(facet.normal) * sign >= LEAST_COSINE
-                    && solid.corners(facet).all(|corner| normal.dot(corner - point).abs() <= COPLANAR)
-            };
+            let holds = |&&leader: &&u32| face.lies_on(leaders[leader as usize], sign);
             if let Some(&leader) = filed.get(&cell(place * sign)).and_then(|listed| listed.iter().find(holds)) {
                 return (leader as usize, flipped);
             }
@@ -114,7 +125,7 @@ fn cluster(faces: &[Loose]) -> (Vec<Leader>, Vec<(usize, bool)>) {
                 listed.push(leaders.len() as u32);
             }
         }
-        leaders.push((straightened(solid, facet), point));
+        leaders.push((face.straightened, face.point));
         (leaders.len() - 1, false)
     });
     let followed = followed.collect();

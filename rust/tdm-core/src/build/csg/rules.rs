@@ -170,7 +170,7 @@ impl Case<'_, '_> {
 }
 
 /// Drawn pieces merge where this is equal.
-pub fn drawn_key(piece: &Piece, members: &[Member], looks: &Looks) -> impl Hash + Eq + Send + use<> {
+pub fn drawn_key(piece: &Piece, members: &[Member], looks: &Looks) -> impl Hash + Eq + Send + Sync + use<> {
     let member = &members[piece.member];
     let facet = &member.solid.facets[piece.facet];
     let traits = &facet.face.traits;

@@ -3,13 +3,13 @@
 use std::hash::Hash;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::Region;
-use super::merge::{self, Outline};
+use super::merge::{Merger, Outline};
 use super::pieces::{Piece, Pieces};
 use super::stitch::{Boundary, Repairs, Stations};
 use super::triangulate::{self, Triangles};
+use crate::build::numbering::firsts;
 
 /// A repair can expose another sliver. Any left after this many rounds stay: the surface is closed either way.
 const REPAIR_ROUNDS: usize = 8;
@@ -22,7 +22,7 @@ pub struct Patch<'a> {
 }
 
 /// The surface of `chosen` with the member that each region belongs to. Pieces with the same `key` may merge.
-pub fn regions<'a, K: Hash + Eq + Send>(
+pub fn regions<'a, K: Hash + Eq + Send + Sync>(
     pieces: &Pieces,
     chosen: Vec<&'a Piece<'a>>,
     key: impl Fn(&Piece) -> K + Sync,
@@ -36,28 +36,27 @@ pub fn regions<'a, K: Hash + Eq + Send>(
 }
 
 /// Like [`regions`], with vertices left as their numbers.
-pub fn patches<'a, K: Hash + Eq + Send>(
+pub fn patches<'a, K: Hash + Eq + Send + Sync>(
     pieces: &Pieces,
     chosen: Vec<&'a Piece<'a>>,
     key: impl Fn(&Piece) -> K + Sync,
     smallest: f64,
 ) -> Vec<Patch<'a>> {
     let outlines = outlines(pieces, chosen, key);
-    let mut repairs = Repairs::default();
-    let stations = Stations::new(&outlines, &pieces.positions, smallest, &mut repairs);
+    let stations = Stations::new(&outlines);
+    let repairs = stations.crowded(&pieces.positions, smallest);
     let fill = |piece: &Piece, boundary: &Boundary| {
         triangulate::fill(boundary, piece.plane.direction(), &pieces.positions, smallest)
     };
-    let mut patches: Vec<Patch> = (outlines.par_iter().enumerate().with_min_len(64))
+    let mut patches: Vec<Patch> = (outlines.into_par_iter().enumerate().with_min_len(16).with_max_len(128))
         .map(|(index, outline)| {
-            let mut boundary = stations.boundary(index, outline);
+            let mut boundary = stations.boundary(index, &outline);
             repairs.apply(&mut boundary);
             Patch { first: outline.first, triangles: fill(outline.first, &boundary), boundary }
         })
         .collect();
     for _ in 0..REPAIR_ROUNDS {
-        let mut repairs = Repairs::default();
-        patches.iter().flat_map(|patch| &patch.triangles.wanted).for_each(|&repair| repairs.add(repair));
+        let repairs = Repairs::new(patches.iter().flat_map(|patch| &patch.triangles.wanted).copied());
         if repairs.is_empty() {
             break;
         }
@@ -67,29 +66,27 @@ pub fn patches<'a, K: Hash + Eq + Send>(
             }
         });
     }
-    patches.retain(|patch| !patch.triangles.triangles.is_empty());
+
     patches
 }
 
-fn outlines<'a, K: Hash + Eq + Send>(
+fn outlines<'a, K: Hash + Eq + Send + Sync>(
     pieces: &Pieces,
     chosen: Vec<&'a Piece<'a>>,
     key: impl Fn(&Piece) -> K + Sync,
 ) -> Vec<Outline<'a>> {
-    let keys: Vec<K> = chosen.par_iter().with_min_len(512).map(|piece| key(piece)).collect();
-    let mut groups = FxHashMap::with_capacity_and_hasher(keys.len() / 2, Default::default());
-    let mut order: Vec<(u32, u32)> =
-        (keys.iter().zip(0..)).map(|(key, index)| (*groups.entry(key).or_insert(index), index)).collect();
-    order.sort_unstable();
-    let merge = |(mut outlines, mut group): (Vec<Outline<'a>>, Vec<&'a Piece<'a>>), members: &[(u32, u32)]| {
-        group.clear();
-        group.extend(members.iter().map(|&(_, index)| chosen[index as usize]));
-        merge::outlines(&group, pieces, &mut outlines);
-        (outlines, group)
+    let groups = firsts(&chosen.par_iter().with_min_len(512).map(|piece| key(piece)).collect::<Vec<K>>());
+    let mut order: Vec<u64> =
+        groups.into_iter().zip(0..).map(|(group, index)| u64::from(group) << 32 | index).collect();
+    order.par_sort_unstable();
+    let merge = |groups: &[&[u64]]| {
+        let mut merger = Merger::default();
+        groups.iter().for_each(|group| merger.add(group.iter().map(|&entry| chosen[entry as u32 as usize]), pieces));
+        merger
     };
-    order
-        .par_chunk_by(|a, b| a.0 == b.0)
-        .fold(Default::default, merge)
-        .flat_map_iter(|(outlines, _)| outlines)
-        .collect()
+    let groups: Vec<&[u64]> = order.chunk_by(|a, b| a >> 32 == b >> 32).collect();
+    let mergers: Vec<Merger> = groups.par_chunks(128).with_max_len(1).map(merge).collect();
+    let mut outlines = Vec::with_capacity(mergers.iter().map(|merger| merger.outlines.len()).sum());
+    mergers.into_iter().for_each(|merger| outlines.extend(merger.outlines));
+    outlines
 }

@@ -2,88 +2,94 @@
 //!
 //! Every change here is made to all the outlines that use an edge or a vertex, so none can open the surface.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
 use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::merge::Outline;
-use super::pieces::Stop;
+use super::pieces::{Edge, Stop};
+
+const ENDS_PER_TASK: usize = 8192;
 
 /// Directed edges between numbered vertices that form closed loops.
 pub type Boundary = SmallVec<[[u32; 2]; 8]>;
 
 /// The corners of all outlines, ordered along their lines. An edge passes through those between its ends.
 pub struct Stations {
-    vertices: Vec<u32>,
-    /// Where in `vertices` each edge starts and ends, outline by outline.
-    ends: Vec<[u32; 2]>,
-    first_edge: Vec<usize>,
+    ends: Vec<End>,
+    /// For each slot, where in `ends` it went.
+    places: Vec<AtomicU32>,
+    /// For each outline.
+    first_slots: Vec<u32>,
+}
+
+/// One end of an edge.
+#[derive(Clone, Copy)]
+struct End {
+    line: u32,
+    stop: Stop,
+    /// Counts the ends outline by outline and edge by edge.
+    slot: u32,
 }
 
 impl Stations {
-    /// Neighbours on a line that are under `smallest` apart are welded in `repairs`.
-    pub fn new(outlines: &[Outline], positions: &[DVec3], smallest: f64, repairs: &mut Repairs) -> Self {
-        let mut first_edge = Vec::with_capacity(outlines.len());
-        let mut ends: Vec<(u32, u32, Stop)> =
-            Vec::with_capacity(outlines.iter().map(|outline| outline.edges.len() * 2).sum());
-        for outline in outlines {
-            first_edge.push(ends.len() / 2);
-            for edge in &outline.edges {
-                let slot = ends.len() as u32;
-                ends.extend([(edge.line, slot, edge.from), (edge.line, slot + 1, edge.to)]);
-            }
+    /// Lines hold few stops each, so counting them into buckets beats a general sort.
+    pub fn new(outlines: &[Outline]) -> Self {
+        let (mut first_slots, mut count, mut last) = (Vec::with_capacity(outlines.len()), 0, 0);
+        for Outline { edges, .. } in outlines {
+            first_slots.push(count);
+            count += 2 * edges.len() as u32;
+            last = edges.iter().map(|edge| edge.line).fold(last, u32::max);
         }
-        let mut stations =
-            Self { vertices: Vec::with_capacity(ends.len() / 2), ends: vec![[0; 2]; ends.len() / 2], first_edge };
-        let mut last: Option<(u32, Stop)> = None;
-        for (line, slot, stop) in sorted_along_lines(ends) {
-            if last != Some((line, stop)) {
-                if let Some((_, before)) = last.filter(|(last_line, _)| *last_line == line)
-                    && positions[before.vertex() as usize].distance_squared(positions[stop.vertex() as usize])
-                        < smallest * smallest
-                {
-                    repairs.weld(before.vertex(), stop.vertex());
-                }
-                stations.vertices.push(stop.vertex());
-                last = Some((line, stop));
-            }
-            stations.ends[slot as usize / 2][slot as usize % 2] = stations.vertices.len() as u32 - 1;
-        }
-        stations
+        let shift = (last / count.max(1)).checked_ilog2().unwrap_or(0);
+        let (edges, bucket) =
+            (|| outlines.iter().flat_map(|outline| &outline.edges[..]), |line| (line >> shift) as usize);
+        let mut next = vec![0u32; bucket(last) + 1];
+        edges().for_each(|edge| next[bucket(edge.line)] += 2);
+        next.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
+        let mut ends = vec![End { line: 0, stop: Stop::new(0, 0), slot: 0 }; count as usize];
+        edges().fold(0, |slot, &Edge { line, from, to }| {
+            let at = next[bucket(line)] as usize;
+            (ends[at], ends[at + 1]) = (End { line, stop: from, slot }, End { line, stop: to, slot: slot + 1 });
+            next[bucket(line)] += 2;
+            slot + 2
+        });
+        let buckets = ends.par_chunk_by_mut(|a, b| bucket(a.line) == bucket(b.line));
+        buckets.for_each(|ends| ends.sort_unstable_by_key(|end| end.stop.along(end.line)));
+        let places: Vec<AtomicU32> = (0..count).map(|_| AtomicU32::new(0)).collect();
+        let place = |(at, end): (usize, &End)| places[end.slot as usize].store(at as u32, Relaxed);
+        ends.par_iter().enumerate().with_min_len(ENDS_PER_TASK).for_each(place);
+        Self { ends, places, first_slots }
+    }
+
+    /// The welds of the neighbours on a line that are under `smallest` apart.
+    pub fn crowded(&self, positions: &[DVec3], smallest: f64) -> Repairs {
+        let too_close = |pair: &[End]| {
+            let [a, b] = [pair[0].stop.vertex(), pair[1].stop.vertex()];
+            let is_close = || positions[a as usize].distance_squared(positions[b as usize]) < smallest * smallest;
+            ((a != b) & (pair[0].line == pair[1].line) && is_close()).then_some(Repair::Weld(a, b))
+        };
+        Repairs::new(self.ends.par_windows(2).with_min_len(ENDS_PER_TASK).filter_map(too_close).collect::<Vec<_>>())
     }
 
     /// The boundary of the outline at `index`, with no T-junction.
     pub fn boundary(&self, index: usize, outline: &Outline) -> Boundary {
-        let mut boundary = Boundary::new();
-        for &[from, to] in &self.ends[self.first_edge[index]..][..outline.edges.len()] {
-            let steps = self.vertices[from.min(to) as usize..=from.max(to) as usize].windows(2);
-            match from < to {
-                true => boundary.extend(steps.map(|step| [step[0], step[1]])),
-                false => boundary.extend(steps.rev().map(|step| [step[1], step[0]])),
+        let mut boundary = Boundary::with_capacity(outline.edges.len());
+        for [from, to] in &self.places[self.first_slots[index] as usize..].as_chunks().0[..outline.edges.len()] {
+            let (from, to, first) = (from.load(Relaxed) as usize, to.load(Relaxed) as usize, boundary.len());
+            for pair in self.ends[from.min(to)..=from.max(to)].windows(2).filter(|pair| pair[0].stop != pair[1].stop) {
+                boundary.push([pair[0].stop.vertex(), pair[1].stop.vertex()]);
+            }
+            if from > to {
+                boundary[first..].as_flattened_mut().reverse();
             }
         }
         boundary
     }
-}
-
-/// Lines are numbered densely and hold few stops each, so counting them into place beats a general sort.
-fn sorted_along_lines(mut ends: Vec<(u32, u32, Stop)>) -> Vec<(u32, u32, Stop)> {
-    let lines = ends.iter().map(|end| end.0 as usize + 1).max().unwrap_or(0);
-    if lines > ends.len() * 4 {
-        ends.sort_unstable_by_key(|&(line, _, stop)| (line, stop));
-        return ends;
-    }
-    let mut next = vec![0u32; lines];
-    ends.iter().for_each(|end| next[end.0 as usize] += 1);
-    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    let mut sorted = ends.clone();
-    for end in ends {
-        sorted[next[end.0 as usize] as usize] = end;
-        next[end.0 as usize] += 1;
-    }
-    sorted.par_chunk_by_mut(|a, b| a.0 == b.0).for_each(|line| line.sort_unstable_by_key(|end| end.2));
-    sorted
 }
 
 /// A change that removes a feature too small to keep.
@@ -106,11 +112,17 @@ pub struct Repairs {
 }
 
 impl Repairs {
-    pub fn add(&mut self, repair: Repair) {
-        match repair {
-            Repair::Weld(a, b) => self.weld(a, b),
-            Repair::Split { edge: [a, b], through } => _ = self.splits.entry([a.min(b), a.max(b)]).or_insert(through),
+    pub fn new(wanted: impl IntoIterator<Item = Repair>) -> Self {
+        let mut repairs = Self::default();
+        for repair in wanted {
+            match repair {
+                Repair::Weld(a, b) => repairs.weld(a, b),
+                Repair::Split { edge: [a, b], through } => {
+                    _ = repairs.splits.entry([a.min(b), a.max(b)]).or_insert(through)
+                }
+            }
         }
+        repairs
     }
 
     pub fn is_empty(&self) -> bool {

@@ -2,17 +2,16 @@
 
 use glam::{DVec2, DVec3};
 use smallvec::SmallVec;
-use spade::handles::FixedVertexHandle;
-use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+
+use super::delaunay;
 
 use super::stitch::{self, Boundary, Repair};
+use crate::build::geometry::{Bounds, Index};
 
 /// Up to this many corners, clipping ears is quicker than a Delaunay triangulation.
 const MOST_EAR_CORNERS: usize = 48;
-/// How many edges of one boundary are searched for slivers in a round.
-const MOST_SUSPECTS: usize = 256;
 
-type TriangleList = SmallVec<[[u32; 3]; 4]>;
+pub type TriangleList = SmallVec<[[u32; 3]; 4]>;
 
 /// A filled boundary.
 #[derive(Default)]
@@ -55,15 +54,10 @@ pub fn fill(boundary: &Boundary, normal: DVec3, positions: &[DVec3], smallest: f
     if let Some(triangles) = shape.single_loop().and_then(|ring| shape.clip_ears(ring)) {
         return Triangles { vertices, triangles, wanted: Vec::new() };
     }
-    let (triangles, suspects) = match shape.delaunay() {
-        Ok(triangles) => {
-            let slivers = triangles.iter().filter(|&&triangle| shape.is_thin(triangle));
-            let suspects = slivers.flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
-            (triangles, suspects)
-        }
-        Err(suspects) => (shape.fans(), suspects),
-    };
-    Triangles { wanted: shape.repairs(&suspects, &vertices, smallest), vertices, triangles }
+    let filled = delaunay::inside(&shape.points, &shape.edges);
+    let is_sound = filled.as_ref().is_some_and(|triangles| !triangles.iter().any(|&triangle| shape.is_thin(triangle)));
+    let wanted = if is_sound { Vec::new() } else { shape.repairs(&vertices, smallest) };
+    Triangles { vertices, triangles: filled.unwrap_or_else(|| shape.fans()), wanted }
 }
 
 /// Most boundaries are one triangle or convex quadrilateral, with their edges in order.
@@ -156,40 +150,6 @@ impl Shape {
         if self.is_thin(ear) || ring.iter().any(blocks) { f64::INFINITY } else { length }
     }
 
-    /// The triangles inside, or the edges that cross, touch or run the wrong way.
-    fn delaunay(&self) -> Result<TriangleList, Vec<[u32; 2]>> {
-        let points = self.points.iter().map(|point| Point2::new(point.x, point.y)).collect();
-        let constraints = self.edges.iter().map(|edge| edge.map(|vertex| vertex as usize)).collect();
-        let mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(points, constraints, |_| ());
-        let mesh =
-            mesh.ok().filter(|mesh| mesh.num_vertices() == self.points.len()).ok_or_else(|| self.edges.to_vec())?;
-        let find = |edge: [u32; 2]| {
-            let [from, to] = edge.map(|vertex| FixedVertexHandle::from_index(vertex as usize));
-            mesh.get_edge_from_neighbors(from, to).filter(|edge| edge.is_constraint_edge())
-        };
-        let borders: Vec<_> = self.edges.iter().filter_map(|&edge| find(edge)).collect();
-        if borders.len() < self.edges.len() {
-            return Err(self.edges.iter().copied().filter(|&edge| find(edge).is_none()).collect());
-        }
-        let (mut inside, mut triangles) = (vec![false; mesh.num_all_faces()], TriangleList::new());
-        let mut pending: Vec<_> = borders.iter().map(|edge| edge.face()).collect();
-        let mut border_count = 0;
-        while let Some(face) = pending.pop() {
-            let face = face.as_inner().ok_or_else(|| self.edges.to_vec())?;
-            if !std::mem::replace(&mut inside[face.index()], true) {
-                triangles.push(face.vertices().map(|vertex| vertex.index() as u32));
-                for edge in face.adjacent_edges() {
-                    match edge.is_constraint_edge() {
-                        true => border_count += 1,
-                        false => pending.push(edge.rev().face()),
-                    }
-                }
-            }
-        }
-        let is_sound = border_count == borders.len() && borders.iter().all(|edge| !inside[edge.rev().face().index()]);
-        if is_sound { Ok(triangles) } else { Err(self.edges.to_vec()) }
-    }
-
     /// A fan for each loop. It is only seen if the repairs run out, and keeps the surface closed then.
     fn fans(&self) -> TriangleList {
         let mut leaving = vec![Vec::new(); self.points.len()];
@@ -205,8 +165,8 @@ impl Shape {
         triangles
     }
 
-    /// The welds and splits for vertices that almost touch an edge, near the `suspects`.
-    fn repairs(&self, suspects: &[[u32; 2]], numbers: &[u32], smallest: f64) -> Vec<Repair> {
+    /// The welds and splits for vertices that almost touch an edge.
+    fn repairs(&self, numbers: &[u32], smallest: f64) -> Vec<Repair> {
         let number = |vertex: u32| numbers[vertex as usize];
         let repair = |[from, to]: [u32; 2], vertex: u32| {
             let (start, run, point) = (self.at(from), self.at(to) - self.at(from), self.at(vertex));
@@ -219,12 +179,11 @@ impl Shape {
                 }
             })
         };
-        let mut repairs = Vec::new();
-        for &suspect in suspects.iter().take(MOST_SUSPECTS) {
-            if self.edges.contains(&suspect) {
-                repairs.extend((0..self.points.len() as u32).filter_map(|vertex| repair(suspect, vertex)));
-            }
-            repairs.extend(self.edges.iter().flat_map(|&edge| suspect.map(|vertex| repair(edge, vertex))).flatten());
+        let around = |edge: &[u32; 2]| Bounds::around(edge.map(|vertex| self.at(vertex).extend(0.0)));
+        let (index, mut repairs) = (Index::new(self.edges.iter().map(around)), Vec::new());
+        for vertex in 0..self.points.len() as u32 {
+            let reach = around(&[vertex; 2]).grown(2.0 * self.thin);
+            index.near(reach, |edge| repairs.extend(repair(self.edges[edge], vertex)));
         }
         repairs
     }

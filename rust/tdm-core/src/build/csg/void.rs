@@ -5,11 +5,10 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::index::Index;
 use super::pieces::{Pieces, Uses};
 use super::sets::Sets;
 use super::{Member, leak, skin};
-use crate::build::geometry::Bounds;
+use crate::build::geometry::{Bounds, Index};
 
 /// A direction along which no mapper lines things up, so that rays do not graze edges.
 const UP: DVec3 = DVec3::new(0.011_371, 0.999_848, 0.013_229);

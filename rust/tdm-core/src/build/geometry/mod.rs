@@ -3,6 +3,7 @@
 mod blend;
 mod bounds;
 mod displacement;
+mod index;
 mod mapping;
 mod mesh;
 mod pen;
@@ -19,12 +20,14 @@ use super::chunks::Grid;
 use super::csg::Carved;
 use super::entities::{Entities, Entity};
 use super::{Context, Options, collision, occluder, visuals};
+use crate::map::Role;
 use crate::report::Report;
 use crate::scene::{Node, Value};
 use pen::Pen;
 
 pub use bounds::Bounds;
 pub use displacement::grid_triangles;
+pub use index::Index;
 pub use mapping::Mapping;
 pub use solid::{Facet, Form, Solid};
 pub use soup::{Part, Soup};
@@ -72,15 +75,15 @@ pub fn build(entities: &Entities, context: Context, report: &mut Report) -> Vec<
     report.count("meshes", solids.iter().map(Vec::len).sum::<usize>() - brushes);
 
     let grid = |solids: &Vec<Solid>| {
-        bounds_of(solids.iter().filter(|solid| solid.is_drawn()))
+        bounds_of(solids.iter().filter(|solid| solid.has(Role::Drawn)))
             .map(|bounds| Grid::new(bounds, context.options.chunk_size))
     };
     let grids: Vec<Grid> = solids.iter().map(|solids| grid(solids).unwrap_or_default()).collect();
     let (carved, problems) = report.stage("csg", |_| union::carve(entities, &solids, &grids, context));
     report.extend(problems);
     report.stage("meshes", |_| {
-        let parts = (entities, solids, carved, &grids).into_par_iter();
-        parts.map(|(entity, solids, carved, grid)| body(entity, &solids, carved, grid, context)).collect()
+        let parts = (entities, solids, carved, &grids).into_par_iter().with_max_len(1);
+        parts.map(|(entity, solids, carved, grid)| body(entity, solids, carved, grid, context)).collect()
     })
 }
 
@@ -88,7 +91,7 @@ fn bounds_of<'a>(solids: impl Iterator<Item = &'a Solid<'a>>) -> Option<Bounds> 
     solids.map(|solid| solid.bounds).reduce(Bounds::union)
 }
 
-fn body(entity: &Entity, solids: &[Solid], mut carved: Vec<Carved>, grid: &Grid, context: Context) -> Body {
+fn body(entity: &Entity, solids: Vec<Solid>, mut carved: Vec<Carved>, grid: &Grid, context: Context) -> Body {
     let Some(bounds) = bounds_of(solids.iter()) else {
         return Body { pivot: DVec3::ZERO, bounds: None, nodes: Vec::new(), sources: None };
     };
@@ -107,6 +110,7 @@ fn body(entity: &Entity, solids: &[Solid], mut carved: Vec<Carved>, grid: &Grid,
     };
     let (mut nodes, (colliders, sources)) = rayon::join(draw, || collision::nodes(entity, &shapes, frame(pivot)));
     nodes.extend(colliders);
+    (solids, carved).into_par_iter().with_min_len(512).for_each(drop);
     Body { pivot, bounds: Some(bounds), sources, nodes }
 }
 
@@ -126,7 +130,7 @@ fn drawn_nodes(
         shapes.iter().filter(|_| entity.class.drawn).for_each(|(solid, carved)| pen.draw(solid, carved));
         pen.soup
     };
-    let mut soup = Soup::concat(shapes.par_chunks(256).map(batch).collect());
+    let mut soup = Soup::concat(shapes.par_chunks(256).with_max_len(1).map(batch).collect());
     phong::smooth(&mut soup);
     let solids = shapes.iter().map(|(solid, _)| *solid);
     let (mut nodes, occluder) = rayon::join(

@@ -26,6 +26,15 @@ pub struct Solid<'a> {
     /// The usable faces; of a displaced brush, only the displaced ones.
     pub facets: Vec<Facet<'a>>,
     pub bounds: Bounds,
+    summary: Summary,
+}
+
+/// What many stages ask about all the faces of a solid.
+struct Summary {
+    /// A bit for each [`Role`].
+    roles: u8,
+    blocks: Blocks,
+    liquid: Option<Liquid>,
 }
 
 /// How a solid's faces become triangles.
@@ -129,9 +138,21 @@ impl<'a> Solid<'a> {
             )));
         }
         let bounds = Bounds::around(vertices.iter().copied());
-        let mut solid = Self { placed, form, vertices, facets, bounds };
+        let mut solid = Self {
+            placed,
+            form,
+            vertices,
+            facets,
+            bounds,
+            summary: Summary { roles: 0, blocks: Blocks::empty(), liquid: None },
+        };
         if form == Form::Brush {
             solid.keep_displaced_faces(problems);
+        }
+        for traits in solid.facets.iter().map(|facet| &facet.face.traits) {
+            solid.summary.roles |= 1 << traits.role as u8;
+            solid.summary.blocks |= traits.blocks;
+            solid.summary.liquid = solid.summary.liquid.or(traits.liquid);
         }
         Ok(solid)
     }
@@ -157,8 +178,9 @@ impl<'a> Solid<'a> {
         !matches!(self.form, Form::Mesh { .. })
     }
 
-    pub fn is_drawn(&self) -> bool {
-        self.facets.iter().any(|facet| facet.face.traits.role == Role::Drawn)
+    /// Whether any of its faces has this role.
+    pub fn has(&self, role: Role) -> bool {
+        self.summary.roles >> role as u8 & 1 == 1
     }
 
     pub fn is_baked(&self) -> bool {
@@ -201,16 +223,16 @@ impl<'a> Solid<'a> {
 
     /// Whether it only marks its entity's pivot.
     pub fn is_origin(&self) -> bool {
-        self.facets.iter().all(|facet| facet.face.traits.role == Role::Origin)
+        self.summary.roles == 1 << Role::Origin as u8
     }
 
     /// What any of its faces stops.
     pub fn blocks(&self) -> Blocks {
-        self.facets.iter().map(|facet| facet.face.traits.blocks).collect()
+        self.summary.blocks
     }
 
     pub fn liquid(&self) -> Option<Liquid> {
-        self.facets.iter().find_map(|facet| facet.face.traits.liquid)
+        self.summary.liquid
     }
 
     pub fn corners(&self, facet: &Facet<'a>) -> impl ExactSizeIterator<Item = DVec3> + Clone + use<'_, 'a> {

@@ -35,22 +35,26 @@ impl Soup {
         if soups.len() == 1 {
             return soups.remove(0);
         }
-        let mut all = Self {
-            vertices: Vec::with_capacity(soups.iter().map(|soup| soup.vertices.len()).sum()),
-            triangles: Vec::with_capacity(soups.iter().map(|soup| soup.triangles.len()).sum()),
-            parts: Vec::with_capacity(soups.iter().map(|soup| soup.parts.len()).sum()),
-        };
-        let shift = |range: Range<usize>, by: usize| range.start + by..range.end + by;
+        let (vertices, (triangles, parts)) = rayon::join(
+            || soups.iter().map(|soup| &soup.vertices[..]).collect::<Vec<_>>().concat(),
+            || (soups.iter().map(|soup| &soup.triangles[..]).collect::<Vec<_>>().concat(), Self::parts_of(&soups)),
+        );
+        Self { vertices, triangles, parts }
+    }
+
+    fn parts_of(soups: &[Self]) -> Vec<Part> {
+        let mut parts = Vec::with_capacity(soups.iter().map(|soup| soup.parts.len()).sum());
+        let shift = |range: &Range<usize>, by: usize| range.start + by..range.end + by;
+        let (mut vertices, mut triangles) = (0, 0);
         for soup in soups {
-            all.parts.extend(soup.parts.into_iter().map(|part| Part {
-                vertices: shift(part.vertices, all.vertices.len()),
-                triangles: shift(part.triangles, all.triangles.len()),
-                ..part
+            parts.extend(soup.parts.iter().map(|part| Part {
+                vertices: shift(&part.vertices, vertices),
+                triangles: shift(&part.triangles, triangles),
+                ..*part
             }));
-            all.vertices.extend(soup.vertices);
-            all.triangles.extend(soup.triangles);
+            (vertices, triangles) = (vertices + soup.vertices.len(), triangles + soup.triangles.len());
         }
-        all
+        parts
     }
 
     pub fn vertices_of(&self, part: &Part) -> &[Vertex] {

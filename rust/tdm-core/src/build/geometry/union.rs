@@ -36,7 +36,7 @@ pub fn carve(
         let members: Vec<Member> = members.collect();
         csg::unite(&members, context.looks, if index == 0 { &viewpoints } else { &[] })
     };
-    let outcomes: Vec<_> = unions.par_iter().enumerate().map(unite).collect();
+    let outcomes: Vec<_> = unions.par_iter().enumerate().with_max_len(1).map(unite).collect();
 
     let mut carved: Vec<Vec<Carved>> = entities.iter().map(|_| Vec::new()).collect();
     let mut problems = Vec::new();

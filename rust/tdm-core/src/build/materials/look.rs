@@ -1,14 +1,19 @@
 //! From what a face asks for to the material of its surface.
 
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
 use super::finish::{self, Finish};
 use super::layers::{self, Second};
 use super::{Look, Palette, Sight, VertexAlpha, canonical};
+use crate::build::entities::Entities;
 use crate::build::keys::Keys;
 use crate::build::placement::Placed;
 use crate::definitions::parse;
-use crate::map::{Face, Properties, Text};
+use crate::map::{Face, NodeKind, Properties, Role, Text};
 use crate::report::Report;
 use crate::scene::{Object, Value};
+use crate::threads;
 
 const BLEND_MATERIAL: &str = "blend_material";
 
@@ -33,10 +38,38 @@ impl LookKey {
         }
         key
     }
+
+    /// The name of its material, and of the one that it blends into.
+    pub fn materials(&self) -> impl Iterator<Item = &str> {
+        let second = self.blend.as_ref().and_then(|props| props.get(BLEND_MATERIAL));
+        second.map(|name| name.trim()).into_iter().chain([self.material.as_str()])
+    }
+}
+
+/// The keys of all drawn faces in the order of their first use, each with a shape that has it. Some come again.
+pub fn wanted<'a>(entities: &'a Entities<'a>) -> Vec<(LookKey, &'a Placed<'a>)> {
+    let drawn = entities.all().iter().filter(|entity| entity.class.drawn);
+    let shapes: Vec<&Placed> = drawn.flat_map(|entity| entity.shapes()).collect();
+    let keys_of = |shapes: &[&'a Placed<'a>]| {
+        let (mut seen, mut keys) = (FxHashSet::default(), Vec::new());
+        for &shape in shapes {
+            let is_decal = matches!(&shape.node.kind, NodeKind::Mesh(mesh) if mesh.decal);
+            let faces = shape.node.polyhedra().iter().flat_map(|polyhedron| &polyhedron.faces);
+            for key in faces.filter(|face| face.traits.role == Role::Drawn).map(|face| LookKey::of_face(face, is_decal))
+            {
+                if !seen.contains(&key) {
+                    seen.insert(key.clone());
+                    keys.push((key, shape));
+                }
+            }
+        }
+        keys
+    };
+    threads::run(|| shapes.par_chunks(256).flat_map_iter(keys_of).collect())
 }
 
 /// The name of the material that a face blends into.
-pub fn second_material(face: &Face) -> Option<&str> {
+fn second_material(face: &Face) -> Option<&str> {
     face.detail.as_ref()?.props.get(BLEND_MATERIAL).map(|name| name.trim()).filter(|name| !name.is_empty())
 }
 

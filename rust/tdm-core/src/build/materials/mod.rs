@@ -20,7 +20,7 @@ use super::entities::Entities;
 use super::placement::Placed;
 use super::prefabs::Prefabs;
 use crate::host::{Host, paths};
-use crate::map::{Face, Map, NodeKind, Role, Text, TextureSettings};
+use crate::map::{Face, Map, Role, Text, TextureSettings};
 use crate::report::{Kind, Problem, Report};
 use crate::scene::{Object, Value};
 use index::Index;
@@ -135,8 +135,9 @@ impl<'a> Palette<'a> {
 
     /// The look of every drawn face.
     pub fn gather(&mut self, entities: &Entities, report: &mut Report) -> Looks {
+        let wanted = look::wanted(entities);
         if self.wads.any_named() {
-            self.load_wads(entities, report);
+            self.load_wads(&wanted, report);
         }
         let unseen = Look {
             name: Text::default(),
@@ -150,10 +151,9 @@ impl<'a> Palette<'a> {
         let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
         let mut by_canonical_key = FxHashMap::default();
         // One painted face paints its whole material, which so stays one surface. Unpainted corners are white.
-        let detailed = drawn_faces(entities).map(|(face, _)| face).filter(|face| face.detail.is_some());
-        let painted = detailed.filter(|face| LookKey::of_face(face, false).finish.painted);
-        let painted: FxHashSet<String> = painted.map(|face| canonical(&face.material)).collect();
-        let mut need = |key: LookKey, user: &Placed| {
+        let painted = wanted.iter().filter(|(key, _)| key.finish.painted);
+        let painted: FxHashSet<String> = painted.map(|(key, _)| canonical(&key.material)).collect();
+        for (key, user) in wanted {
             if !looks.ids.contains_key(&key) {
                 let mut shared = key.clone();
                 shared.finish.painted = painted.contains(&canonical(&key.material));
@@ -164,9 +164,6 @@ impl<'a> Palette<'a> {
                 });
                 looks.ids.insert(key, id);
             }
-        };
-        for (face, shape) in drawn_faces(entities) {
-            need(LookKey::of_face(face, matches!(&shape.node.kind, NodeKind::Mesh(mesh) if mesh.decal)), shape);
         }
         report.count("materials", looks.all.len() - 1);
         looks
@@ -204,10 +201,8 @@ impl<'a> Palette<'a> {
     }
 
     /// Decodes the textures that have no image in the project. One that has a material there is needed for its size.
-    fn load_wads(&mut self, entities: &Entities, report: &mut Report) {
-        let names: FxHashSet<&str> = drawn_faces(entities)
-            .flat_map(|(face, _)| look::second_material(face).into_iter().chain([face.material.as_str()]))
-            .collect();
+    fn load_wads(&mut self, looks: &[(LookKey, &Placed)], report: &mut Report) {
+        let names: FxHashSet<&str> = looks.iter().flat_map(|(key, _)| key.materials()).collect();
         let mut wanted = wads::Wanted::new();
         for name in names {
             if self.index.images(&self.options.texture_folder, name).is_empty() {
@@ -281,14 +276,6 @@ impl<'a> Palette<'a> {
             size,
         }
     }
-}
-
-fn drawn_faces<'a>(entities: &'a Entities<'a>) -> impl Iterator<Item = (&'a Face, &'a Placed<'a>)> {
-    let shapes = entities.all().iter().filter(|entity| entity.class.drawn).flat_map(|entity| entity.shapes());
-    shapes.flat_map(|shape| {
-        let faces = shape.node.polyhedra().iter().flat_map(|polyhedron| &polyhedron.faces);
-        faces.filter(|face| face.traits.role == Role::Drawn).map(move |face| (face, shape))
-    })
 }
 
 /// One spelling for all the ways a map may write a name.

@@ -77,7 +77,7 @@ struct Found {
 fn build_brushes(outline: &Outline, dialect: Dialect) -> Result<(Vec<Option<Node>>, Found), Fault> {
     let rules = Rules::new(dialect, outline.world());
     let mut nodes = vec![None; outline.shapes.len()];
-    let tasks = nodes.par_chunks_mut(SHAPES_PER_TASK).enumerate().map_init(
+    let tasks = nodes.par_chunks_mut(SHAPES_PER_TASK).enumerate().with_max_len(8).map_init(
         || Worker::new(outline, &rules),
         |worker, (task, nodes)| {
             for (index, node) in (task * SHAPES_PER_TASK..).zip(nodes) {

@@ -1,5 +1,5 @@
 extends SceneTree
-## Loads a scene into a running game, and prints a line of JSON for each time.
+## Loads a scene into a running game, and prints the milliseconds of each time.
 ## Its arguments are the number of runs and the scene.
 
 
@@ -14,7 +14,7 @@ func _initialize() -> void:
 		await physics_frame
 		await physics_frame
 		var ms: float = (Time.get_ticks_usec() - start) / 1000.0
-		print("timed ", JSON.stringify(_count(level).merged({"ms": ms})))
+		print("timed ", ms)
 		level.free()
 	quit()
 
@@ -23,15 +23,3 @@ func _initialize() -> void:
 func _instantiate(path: String) -> Node:
 	var scene: PackedScene = load(path)
 	return scene.instantiate()
-
-
-func _count(level: Node) -> Dictionary:
-	var surfaces: int = 0
-	var corners: int = 0
-	for node: MeshInstance3D in level.find_children("*", "MeshInstance3D", true, false):
-		var mesh: ArrayMesh = node.mesh as ArrayMesh
-		for surface: int in mesh.get_surface_count() if mesh else 0:
-			surfaces += 1
-			var indices: int = mesh.surface_get_array_index_len(surface)
-			corners += indices if indices > 0 else mesh.surface_get_array_len(surface)
-	return {"triangles": roundi(corners / 3.0), "surfaces": surfaces}

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
+use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
 use xtask::maps::{cuboid, entity, grid_bytes, height_field, instance, map, scatter, with};
 use xtask::project::Project;
 
-use super::Case;
+use super::measure::OWN_SCRIPT;
+use super::{Case, cli};
 
 const MATERIALS: [&str; 5] = ["floor", "ceiling", "wall", "trim", "crate"];
 const ROOM_SIZE: i32 = 256;
@@ -38,7 +40,10 @@ pub fn cases() -> Vec<Case> {
     let case = |name: &str, maps: fn() -> Maps| {
         [("json", false), ("binary", true)].map(|(encoding, binary)| Case {
             map: format!("{encoding}/{name}/map.tdm"),
-            prepare: Box::new(move |project, path| prepare(project, path, maps(), binary)),
+            prepare: Box::new(move |project, path| {
+                project.copy("rust/xtask/scripts/time_queries.gd", &path.replace("map.tdm", OWN_SCRIPT))?;
+                prepare(project, path, maps(), binary)
+            }),
             import_options: &[],
             rivals: None,
         })
@@ -49,6 +54,9 @@ pub fn cases() -> Vec<Case> {
         case("outdoors_325", || (outdoors(325, 20_000), None)),
         case("outdoors_1025", || (outdoors(1025, 200_000), None)),
         case("100000_brushes", || (rooms(10_000, 100), None)),
+        case("2000_posts", || (fence(2000), None)),
+        case("20000_posts", || (fence(20_000), None)),
+        case("1000_piled", || (pile(1000), None)),
         case("2000_entities", || (entities(2000), None)),
         case("20000_entities", || (entities(20_000), None)),
         case("500_prefabs_of_1", || (copies(500, 25, [64, 64]), Some(block()))),
@@ -73,10 +81,10 @@ pub fn prepare(project: &Project, path: &str, (level, prefab): Maps, binary: boo
 fn write(path: &Path, map: &Value, binary: bool) -> Result<()> {
     xtask::files::write(path, map.to_string())?;
     // Converting to JSON too gives the text the layout that the map editor saves.
-    super::convert(path, path, if binary { &[] } else { &["--json"] })
+    cli::convert(path, path, if binary { &[] } else { &["--json"] })
 }
 
-fn block() -> Value {
+pub fn block() -> Value {
     map([cuboid(2, [0; 3], [64; 3], MATERIALS[4])])
 }
 
@@ -107,6 +115,23 @@ pub fn rooms(count: i32, columns: i32) -> Value {
         ROOM.map(|(min, max, material)| (place(min), place(max), MATERIALS[material]))
     });
     map(boxes.zip(2..).map(|((min, max, material), id)| cuboid(id, min, max, material)))
+}
+
+/// Posts in a row on one long floor, which so becomes one face with a hole for each.
+fn fence(posts: i32) -> Value {
+    let post = |index: i32| cuboid(index as u64 + 3, [index * 16 + 4, 0, -4], [index * 16 + 12, 64, 4], MATERIALS[3]);
+    map((0..posts).map(post).chain([cuboid(2, [0, -16, -64], [posts * 16, 0, 64], MATERIALS[0])]))
+}
+
+/// Equal cubes around one point, each turned another way. Every corner sticks out, so none can be skipped.
+fn pile(count: u64) -> Value {
+    let mut random = fastrand::Rng::with_seed(1);
+    map((0..count).map(|index| {
+        let turn = DQuat::from_array([(); 4].map(|()| random.f64() - 0.5)).normalize();
+        let cube = cuboid(index + 2, [-32; 3], [32; 3], MATERIALS[4]);
+        let corners: Vec<DVec3> = serde_json::from_value(cube["vertices"].clone()).expect("they are vectors");
+        with(cube, json!({"vertices": Vec::from_iter(corners.into_iter().map(|corner| turn * corner))}))
+    }))
 }
 
 /// Named relays and plain lights, by turns.

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 use xtask::project::Project;
 
-use super::{Case, Rivals};
+use super::{Case, Rivals, cli};
 
 const PEER_LEVELS: [&str; 5] =
     ["quake/e1m1", "quake/e3m5", "librequake/lq_e1m5", "ufoai/c2_main", "openarena/islandctf5"];
@@ -49,9 +49,7 @@ pub fn cases(corpus: &Path) -> Vec<Case> {
             rivals: Some(Rivals { source: source.clone(), peers, uv2: variant.uv2, qbsp }),
             prepare: Box::new(move |project, map| {
                 prepare(project, &original, &source)?;
-                variant
-                    .convert
-                    .map_or(Ok(()), |flags| super::convert(&project.path(&source), &project.path(map), flags))
+                variant.convert.map_or(Ok(()), |flags| cli::convert(&project.path(&source), &project.path(map), flags))
             }),
         }
     };

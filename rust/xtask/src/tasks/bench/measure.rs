@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -15,6 +15,8 @@ use xtask::system;
 use super::peers::Peer;
 use super::{Case, Rivals};
 
+/// A game's first load also compiles the scene's scripts.
+pub const LOADS: [&str; 2] = ["first load", "later load"];
 pub const PHYSICS_ENGINES: [&str; 2] = ["GodotPhysics3D", "Jolt Physics"];
 /// A script beside a case's map that takes further times, and prints them as an object with their labels.
 pub const OWN_SCRIPT: &str = "times.gd";
@@ -44,11 +46,10 @@ pub struct Times {
 pub struct Scene {
     /// From the map file to the saved scene.
     pub import: f64,
-    /// Into a running game, under each of [`PHYSICS_ENGINES`].
-    pub loads: [f64; 2],
-    pub triangles: u64,
-    /// Each is a draw call while its mesh is in view.
-    pub surfaces: u64,
+    /// Into a running game under each of [`PHYSICS_ENGINES`], as each of [`LOADS`].
+    pub loads: [[f64; 2]; 2],
+    /// The draw calls and triangles that a player has in view, on a real level.
+    pub in_view: Option<[f64; 2]>,
 }
 
 /// One import, as `time_imports.gd` prints it.
@@ -61,17 +62,9 @@ struct Import {
 }
 
 #[derive(Deserialize)]
-struct Stage {
-    name: String,
-    ms: f64,
-}
-
-/// One load, as `time_loads.gd` prints it.
-#[derive(Deserialize)]
-struct Load {
-    ms: f64,
-    triangles: u64,
-    surfaces: u64,
+pub struct Stage {
+    pub name: String,
+    pub ms: f64,
 }
 
 pub struct Bench<'a> {
@@ -84,7 +77,7 @@ pub struct Bench<'a> {
 impl<'a> Bench<'a> {
     /// `project` has been imported.
     pub fn new(project: &'a Project, runs: u32, peers: &'a [Peer], qbsp: Option<&'a Path>) -> Result<Self> {
-        for script in ["time_imports.gd", "time_peer.gd", "time_loads.gd"] {
+        for script in ["time_imports.gd", "time_peer.gd", "time_loads.gd", "count_views.gd"] {
             project.copy(format!("rust/xtask/scripts/{script}"), script)?;
         }
         Ok(Self { project, runs, peers, qbsp })
@@ -100,14 +93,14 @@ impl<'a> Bench<'a> {
             stages: imports[0].stages.iter().enumerate().map(stage).collect(),
             reimport: median(&imports, |run| run.reimport_ms),
             peak_mb: imports[0].peak_mb,
-            ours: self.scene(&map, median(&imports, |run| run.ms))?,
+            ours: self.scene(&map, median(&imports, |run| run.ms), case.rivals.as_ref().map(|_| &*map))?,
             own: self.own_times(&case.map)?,
             peers: Vec::new(),
             qbsp: None,
         };
         if let Some(rivals) = &case.rivals {
             let peers = self.peers.iter().filter(|_| rivals.peers);
-            times.peers = peers.map(|peer| (peer.name, self.peer(peer, rivals))).collect();
+            times.peers = peers.map(|peer| (peer.name, self.peer(peer, rivals, &map))).collect();
             times.qbsp = self.qbsp.filter(|_| rivals.qbsp).map(|qbsp| self.compile(qbsp, rivals)).transpose()?;
         }
         Ok(times)
@@ -138,36 +131,34 @@ impl<'a> Bench<'a> {
         Ok(times)
     }
 
-    fn peer(&self, peer: &Peer, rivals: &Rivals) -> Result<Scene> {
+    fn peer(&self, peer: &Peer, rivals: &Rivals, map: &str) -> Result<Scene> {
         self.use_physics(PHYSICS_ENGINES[0])?;
         let arguments = [peer.name, &format!("res://{}", rivals.source), PEER_SCENE, &rivals.uv2.to_string()];
         let builds: Vec<f64> = self.timed(&["--script", "time_peer.gd"], &arguments)?;
-        self.scene(PEER_SCENE, median(&builds, |ms| *ms))
+        self.scene(PEER_SCENE, median(&builds, |ms| *ms), Some(map))
     }
 
-    fn scene(&self, path: &str, import: f64) -> Result<Scene> {
-        let mut scene = Scene { import, loads: [0.0; 2], triangles: 0, surfaces: 0 };
-        for (engine, ms) in PHYSICS_ENGINES.into_iter().zip(&mut scene.loads) {
+    /// `level` is our import of the same map, if that is a real level.
+    fn scene(&self, path: &str, import: f64, level: Option<&str>) -> Result<Scene> {
+        let mut loads = [[0.0; 2]; 2];
+        for (engine, times) in PHYSICS_ENGINES.into_iter().zip(&mut loads) {
             self.use_physics(engine)?;
             // At a fixed rate, frames follow each other without waiting for the clock.
-            let loads: Vec<Load> = self.timed(&["--fixed-fps", "60", "--script", "time_loads.gd"], &[path])?;
-            *ms = median(&loads, |load| load.ms);
-            (scene.triangles, scene.surfaces) = (loads[0].triangles, loads[0].surfaces);
+            let options = ["--fixed-fps", "60", "--script", "time_loads.gd"];
+            let game = |_| Bench { runs: LOADS.len() as u32, ..*self }.timed::<f64>(&options, &[path]);
+            let games = (0..self.runs).map(game).collect::<Result<Vec<_>>>()?;
+            *times = [0, 1].map(|load| median(&games, |game| game[load]));
         }
-        ensure!(scene.triangles > 0, "{path} draws nothing");
-        Ok(scene)
+        let count = |level| Bench { runs: 1, ..*self }.timed(&["--script", "count_views.gd"], &[level, path]);
+        let in_view: Option<[f64; 2]> = level.map(count).transpose()?.map(|counts| counts[0]);
+        ensure!(in_view != Some([0.0; 2]), "{path} draws nothing");
+        Ok(Scene { import, loads, in_view })
     }
 
     fn compile(&self, qbsp: &Path, rivals: &Rivals) -> Result<f64> {
         let output = tempfile::tempdir()?;
-        let mut command = Command::new(qbsp);
-        command.args(["-noclip", "-nosubdivide"]);
-        command.args([self.project.path(&rivals.source), output.path().join("level.bsp")]);
-        let run = |_| {
-            let start = Instant::now();
-            system::read(&mut command).map(|_| start.elapsed().as_secs_f64() * 1000.0)
-        };
-        Ok(median(&(0..self.runs).map(run).collect::<Result<Vec<_>>>()?, |ms| *ms))
+        let files = [self.project.path(&rivals.source), output.path().join("level.bsp")];
+        time_command(Command::new(qbsp).args(["-noclip", "-nosubdivide"]).args(files), self.runs)
     }
 
     fn use_physics(&self, engine: &str) -> Result<()> {
@@ -202,7 +193,19 @@ impl<'a> Bench<'a> {
     }
 }
 
-fn median<T>(runs: &[T], time: impl Fn(&T) -> f64) -> f64 {
+pub fn time_command(command: &mut Command, runs: u32) -> Result<f64> {
+    time_runs(runs, || system::run(command.stdout(Stdio::null())))
+}
+
+pub fn time_runs(runs: u32, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
+    let run = |_| {
+        let start = Instant::now();
+        work().map(|()| start.elapsed().as_secs_f64() * 1000.0)
+    };
+    Ok(median(&(0..runs).map(run).collect::<Result<Vec<_>>>()?, |ms| *ms))
+}
+
+pub fn median<T>(runs: &[T], time: impl Fn(&T) -> f64) -> f64 {
     let mut times: Vec<f64> = runs.iter().map(time).collect();
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]

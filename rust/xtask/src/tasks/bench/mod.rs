@@ -1,22 +1,24 @@
 //! `cargo xtask bench`: imports each case several times in a headless editor, and prints the medians beside the peers'.
 
+mod chart;
+mod cli;
 mod generated;
 mod levels;
 mod live;
 mod measure;
 mod peers;
+mod projects;
 mod table;
 mod wired;
 
 use std::fs::OpenOptions;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use xtask::addon::Profile;
 use xtask::godot::{self, Display};
 use xtask::project::Project;
-use xtask::system;
 
 use measure::Bench;
 use peers::Peer;
@@ -43,6 +45,12 @@ pub struct Options {
     /// An import option for every case, in Godot's own syntax
     #[arg(long = "option", value_name = "NAME=VALUE")]
     import_options: Vec<String>,
+    /// Also time the `tdm` command, and the geometry stages on one core
+    #[arg(long)]
+    cli: bool,
+    /// Where to save an SVG chart of the `map/` cases beside the peers
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 /// One map to time.
@@ -75,8 +83,13 @@ pub fn run(options: &Options) -> Result<()> {
         .chain(live::cases())
         .chain(levels::cases(&corpus))
         .collect();
-    cases.retain(|case| options.filters.is_empty() || options.filters.iter().any(|part| case.map.contains(part)));
-    ensure!(!cases.is_empty(), "no case has `{}` in its name", options.filters.join("` or `"));
+    let is_wanted = |name: &str| options.filters.is_empty() || options.filters.iter().any(|part| name.contains(part));
+    cases.retain(|case| is_wanted(&case.map));
+    ensure!(
+        !cases.is_empty() || is_wanted(projects::NAME),
+        "no case has `{}` in its name",
+        options.filters.join("` or `")
+    );
     let peers: Vec<Peer> = options.peers.iter().map(|folder| Peer::recognize(folder)).collect::<Result<_>>()?;
 
     let profile = if options.dev { Profile::Dev } else { Profile::Release };
@@ -93,11 +106,21 @@ pub fn run(options: &Options) -> Result<()> {
     let bench = Bench::new(&project, options.runs, &peers, options.qbsp.as_deref())?;
     let mut results = Vec::new();
     for case in &cases {
-        let times = bench.measure(case)?;
+        let mut times = bench.measure(case)?;
+        if options.cli {
+            times.own.extend(cli::times(&project.path(&case.map), options.runs)?);
+        }
         table::print_case(&times);
         results.push(times);
     }
     table::print_means(&results);
+    if let Some(file) = &options.chart {
+        let plain: Vec<_> = results.iter().filter(|times| times.case.starts_with("map/")).collect();
+        xtask::files::write(file, chart::svg(&plain))?;
+    }
+    if is_wanted(projects::NAME) {
+        projects::run(profile, options.runs)?;
+    }
     Ok(())
 }
 
@@ -116,11 +139,4 @@ fn first_import(project: &Project, peers: &[Peer]) -> Result<()> {
     let errors: Vec<&str> = log.lines_after("ERROR:").collect();
     ensure!(errors.is_empty(), "the import reported errors:\n{}", errors.join("\n"));
     Ok(())
-}
-
-/// Runs `tdm convert`.
-fn convert(from: &Path, to: &Path, flags: &[&str]) -> Result<()> {
-    let mut command = system::cargo();
-    command.args(["run", "--quiet", "--package=tdm-cli", "--", "convert", "--force"]).args([from, to]);
-    system::read(command.args(flags)).map(drop)
 }

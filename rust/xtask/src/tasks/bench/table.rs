@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::measure::{PHYSICS_ENGINES, Times};
+use super::measure::{LOADS, PHYSICS_ENGINES, Scene, Times};
 
 const IMPORT: &str = "map file to saved scene";
 
@@ -13,8 +13,11 @@ struct Comparison {
     ours: f64,
 }
 
+pub fn row(label: &str, ms: f64) {
+    println!("  {label:<58}{ms:>9.1}");
+}
+
 pub fn print_case(times: &Times) {
-    let row = |label: &str, ms: f64| println!("  {label:<58}{ms:>9.1}");
     println!("\n{}", times.case);
     for (name, ms) in &times.stages {
         row(&format!("  {name}"), *ms);
@@ -22,19 +25,17 @@ pub fn print_case(times: &Times) {
     row(IMPORT, times.ours.import);
     row("whole reimport_files call", times.reimport);
     row("peak memory above the idle editor, MiB", times.peak_mb);
-    for (engine, ms) in PHYSICS_ENGINES.into_iter().zip(times.ours.loads) {
-        row(&format!("load, {engine}"), ms);
-    }
+    loads(&times.ours).for_each(|(label, ms)| row(&label, ms));
     for (label, ms) in &times.own {
         row(label, *ms);
     }
     for Comparison { label, theirs, ours } in comparisons(times) {
         println!("  {label:<58}{theirs:>9.1}{:>8.2}x", theirs / ours);
     }
-    println!("  {} triangles in {} surfaces", times.ours.triangles, times.ours.surfaces);
+    print_view("ours", &times.ours);
     for (name, scene) in &times.peers {
         match scene {
-            Ok(scene) => println!("  {name}: {} triangles in {} surfaces", scene.triangles, scene.surfaces),
+            Ok(scene) => print_view(name, scene),
             Err(error) => println!("  {name} failed, and is left out of the means:\n{error:#}"),
         }
     }
@@ -70,14 +71,25 @@ fn comparisons(times: &Times) -> Vec<Comparison> {
         let Ok(scene) = scene else { continue };
         add(format!("{name}: {IMPORT}"), scene.import, times.ours.import);
         add(format!("{name}: the same, over our whole reimport_files"), scene.import, times.reimport);
-        for (index, engine) in PHYSICS_ENGINES.into_iter().enumerate() {
-            add(format!("{name}: load, {engine}"), scene.loads[index], times.ours.loads[index]);
+        for ((label, theirs), (_, ours)) in loads(scene).zip(loads(&times.ours)) {
+            add(format!("{name}: {label}"), theirs, ours);
         }
     }
     if let Some(ms) = times.qbsp {
         add("qbsp: map file to saved BSP".to_owned(), ms, times.ours.import);
     }
     rows
+}
+
+fn loads(scene: &Scene) -> impl Iterator<Item = (String, f64)> {
+    let labels = PHYSICS_ENGINES.into_iter().flat_map(|engine| LOADS.map(|load| format!("{load}, {engine}")));
+    labels.zip(scene.loads.into_iter().flatten())
+}
+
+fn print_view(name: &str, scene: &Scene) {
+    if let Some([calls, triangles]) = scene.in_view {
+        println!("  {name}: {calls:.0} draw calls and {triangles:.0} triangles in view");
+    }
 }
 
 fn geometric_mean(values: &[f64]) -> f64 {

@@ -1,0 +1,52 @@
+//! Whole projects: starting the editor, importing many maps, and finding a texture among many.
+
+use std::fs;
+
+use anyhow::Result;
+use xtask::addon::{self, Profile};
+use xtask::godot::Display;
+use xtask::project::Project;
+
+use super::measure::{Bench, time_runs};
+use super::{Case, generated, table};
+
+/// What a filter must be part of.
+pub const NAME: &str = "projects/";
+
+const MAPS: i32 = 200;
+const TEXTURE_FILES: u32 = 20_000;
+
+pub fn run(profile: Profile, runs: u32) -> Result<()> {
+    let start = |project: &Project, runs| time_runs(runs, || project.import().map(drop));
+    let project = Project::new(profile)?;
+    start(&project, 1)?;
+    println!("\n{NAME} (a headless editor, from start to exit)");
+    table::row("with the addon and no map", start(&project, runs)?);
+    for index in 0..MAPS {
+        let map = generated::rooms(10 + index % 90, 10);
+        generated::prepare(&project, &format!("maps/{index}.tdm"), (map, None), true)?;
+    }
+    table::row("importing 200 new maps of 100 to 990 brushes", start(&project, 1)?);
+    table::row("with those maps up to date", start(&project, runs)?);
+
+    let project = Project::new(profile)?;
+    fs::remove_dir_all(project.path(addon::FOLDER))?;
+    let open = || project.godot(Display::Headless, &["--import"], &[]).map(drop);
+    open()?;
+    table::row("without the addon", time_runs(runs, open)?);
+    many_textures(profile, runs)
+}
+
+fn many_textures(profile: Profile, runs: u32) -> Result<()> {
+    let (project, map) = (Project::new(profile)?, format!("{NAME}1_brush_{TEXTURE_FILES}_textures.tdm"));
+    generated::prepare(&project, &map, (generated::block(), None), true)?;
+    for index in 0..TEXTURE_FILES {
+        project.png(&format!("textures/spare_{index}.png"), [1, 1], [255; 4])?;
+        // Godot would take minutes to import them, and a map only sees their names.
+        project.write(&format!("textures/spare_{index}.png.import"), "[remap]\nimporter=\"keep\"\n")?;
+    }
+    project.import().map(drop)?;
+    let case = Case { map, prepare: Box::new(|_, _| Ok(())), import_options: &[], rivals: None };
+    table::print_case(&Bench::new(&project, runs, &[], None)?.measure(&case)?);
+    Ok(())
+}

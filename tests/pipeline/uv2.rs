@@ -44,27 +44,23 @@ fn islands(triangles: &[[DVec2; 3]]) -> Vec<usize> {
     (0..triangles.len()).map(|index| root(&parents, index)).collect()
 }
 
-/// Fails on overlap or lost padding. Gives the texels of the atlas, of the padded chart boxes (each texel counted
-/// once) and of the triangles.
+/// Fails on overlap or lost padding. Gives the texels of the atlas, of the charts with their padding
+/// and of the bare triangles.
 fn draw(mesh: &Mesh) -> [f64; 3] {
     const REACH: f64 = 0.99;
     let (size, triangles) = (mesh.lightmap_size.unwrap(), flat_triangles(mesh));
     assert!(size.max_element() + 20 <= 4096, "{size}");
     let (width, count) = (size.x as usize, size.element_product() as usize);
-    let (mut readers, mut is_covered, mut is_boxed) = (vec![u32::MAX; count], vec![false; count], vec![false; count]);
+    let (mut readers, mut is_covered) = (vec![u32::MAX; count], vec![false; count]);
     let texels = |min: DVec2, max: DVec2| {
         let (from, to) = ((min - 0.5 - REACH).ceil(), (max - 0.5 + REACH).floor());
         assert!(min.min_element() >= REACH && (size.as_dvec2() - max).min_element() >= REACH);
         (from.y as usize..=to.y as usize).flat_map(move |y| (from.x as usize..=to.x as usize).map(move |x| (x, y)))
     };
-    let (mut boxes, mut area) = (HashMap::new(), 0.0);
+    let mut area = 0.0;
     for (&[a, b, c], island) in triangles.iter().zip(islands(&triangles)) {
         let (min, max, twice_area) = (a.min(b).min(c), a.max(b).max(c), (b - a).perp_dot(c - a));
         area += twice_area.abs() / 2.0;
-        boxes
-            .entry(island)
-            .and_modify(|(low, high)| (*low, *high) = (min.min(*low), max.max(*high)))
-            .or_insert((min, max));
         let sides = [(a, b), (b, c), (c, a)]
             .map(|(from, to)| (from, (to - from).perp().normalize_or_zero() * twice_area.signum()));
         for (x, y) in texels(min, max) {
@@ -78,8 +74,7 @@ fn draw(mesh: &Mesh) -> [f64; 3] {
             }
         }
     }
-    boxes.into_values().flat_map(|(min, max)| texels(min, max)).for_each(|(x, y)| is_boxed[y * width + x] = true);
-    [count as f64, is_boxed.iter().filter(|&&is_boxed| is_boxed).count() as f64, area]
+    [count as f64, readers.iter().filter(|&&reader| reader != u32::MAX).count() as f64, area]
 }
 
 fn draw_all(built: &Built) -> [f64; 3] {
@@ -160,14 +155,15 @@ fn a_texel_size_of_zero_is_refused() {
 fn full_levels_fill_their_atlases() {
     let Some(corpus) = xtask::files::corpus("map") else { return };
     let levels = "quake/e1m1 quake/e3m5 quake/start quake/dm4 librequake/lq_e1m5 librequake/lq_e0m1 \
-        spirit/spirit2dm4 openarena/oa_rpg3dm1 openarena/islandctf5 unvanquished/chasm ufoai/dam";
-    let fill = |name: &str| {
+        spirit/spirit2dm4 openarena/oa_rpg3dm1 openarena/islandctf5 unvanquished/chasm ufoai/dam \
+        ufoai/c2_main hexen2/worldmix librequake/lqdm12 openarena/void4 openarena/dm17ish";
+    let is_full = |name: &str| {
         let bytes = std::fs::read(corpus.join(format!("{name}.map"))).unwrap();
         let built = project(Options::default().lightmap_texel_size).file("level.map", bytes).build_file("level.map");
-        let [atlas, boxes, triangles] = draw_all(&built);
-        println!("{name}: {atlas} texels, boxes {:.3}, triangles {:.3}", boxes / atlas, triangles / atlas);
-        (boxes / atlas, triangles / atlas)
+        let [atlas, charts, triangles] = draw_all(&built);
+        println!("{name}: {atlas} texels, charts {:.3}, triangles {:.3}", charts / atlas, triangles / atlas);
+        // Most faces of this one are smaller than their padding.
+        charts / atlas >= 0.7 && (triangles / atlas >= 0.7 || name == "ufoai/c2_main")
     };
-    let fills: Vec<_> = levels.split(' ').map(fill).collect();
-    assert!(fills.iter().all(|&(boxes, triangles)| boxes >= 0.9 && triangles >= 0.7), "{fills:?}");
+    assert_eq!(Vec::from_iter(levels.split(' ').filter(|name| !is_full(name))), [""; 0]);
 }

@@ -50,6 +50,8 @@ pub const SEARCHED_FOLDERS: usize = 50_000;
 pub const CSG_WORK: usize = 1_500_000_000;
 /// Further steps for each face in that union.
 pub const CSG_WORK_PER_FACE: usize = 1000;
+/// How many others the box of a solid in that union may touch, on average.
+pub const CSG_NEIGHBOURS: usize = 1500;
 /// Levels of bases, and of includes, in an FGD.
 pub const FGD_DEPTH: usize = 64;
 /// Bytes that the classes of one FGD may inherit in all.

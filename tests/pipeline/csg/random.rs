@@ -211,3 +211,9 @@ fn a_floor_with_hundreds_of_holes_is_closed_and_its_shapes_meet_only_at_creases(
         assert_eq!(lists.iter().filter(|(_, corners)| has_floor(corners)).count(), 1);
     }
 }
+
+#[test]
+fn a_pile_past_the_limit_keeps_every_face_and_says_so() {
+    let built = build(map((2..1602).map(cube)));
+    assert_eq!((built.problems(Kind::CsgSkipped).len(), triangles(built.world()).len()), (1, 1600 * 12));
+}

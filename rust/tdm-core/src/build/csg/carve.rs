@@ -1,11 +1,13 @@
 //! Cutting the hidden parts out of one face.
 
+use std::ops::Range;
+
 use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::hulls::{self, Hull};
 use super::rules::Case;
-use super::sieve::{Fit, Probe};
+use super::sieve::Probe;
 use crate::build::geometry::Bounds;
 use crate::exact::{Plane, Polygon, Split};
 
@@ -16,6 +18,8 @@ const WORK_PER_SIEVE: usize = 4;
 
 /// So few hulls are not worth sorting.
 const FEW: usize = 12;
+/// How many of a long list are looked at to choose one.
+const SAMPLE: usize = 32;
 
 /// Buffers that are reused from face to face.
 #[derive(Default)]
@@ -24,7 +28,6 @@ pub struct Carver<'h, 'a> {
     pending: Vec<(Polygon<'a>, usize)>,
     hulls: Vec<&'h Hull<'a>>,
     parent_hulls: Vec<&'h Hull<'a>>,
-    scored: Vec<u64>,
     outside: Vec<Polygon<'a>>,
     /// The convex pieces that are left of the last face that was cut.
     pub visible: Vec<Polygon<'a>>,
@@ -66,57 +69,73 @@ impl<'h, 'a> Carver<'h, 'a> {
         false
     }
 
-    /// The best hull takes the most away, and leaves the rest in even parts. Hulls that are clearly apart from the piece
-    /// are dropped on the way. True if one hides it all.
+    /// The best hull of a sample takes the most away, and leaves the rest in even parts. True if one hides it all.
     fn put_best_last(&mut self, piece: &Polygon<'a>, case: &Case, start: usize) -> bool {
-        let (probe, hulls) = (Probe::new(piece), &self.hulls[start..]);
-        // Each is a score above an index, so that the best is the least.
-        self.scored.resize(hulls.len(), 0);
-        let scored = &mut self.scored[..];
-        for (index, (hull, score)) in hulls.iter().zip(scored.iter_mut()).enumerate().rev() {
-            let Fit { mut is_apart, left_over } = hull.sieve().fit(&probe);
+        let probe = Probe::new(piece);
+        self.drop_those_apart(&probe, start);
+        let mut best = (f32::INFINITY, None);
+        for index in sample(start..self.hulls.len()) {
+            let hull = self.hulls[index];
+            let left_over = hull.sieve().left_over(&probe);
+            self.work += WORK_PER_SIEVE;
             if left_over == 0.0 {
                 self.work += WORK_PER_SIDE * hull.sides.len();
-                is_apart = !subtract(piece, hull, case, &mut self.outside);
-                if !is_apart && self.outside.is_empty() {
-                    self.work += WORK_PER_SIEVE * (hulls.len() - index);
+                if subtract(piece, hull, case, &mut self.outside) && self.outside.is_empty() {
                     return true;
                 }
+            } else if left_over < best.0 && !hull.sieve().is_apart(&probe) {
+                best = (left_over, Some(index));
             }
-            *score = u64::from(is_apart) << 63 | u64::from(left_over.to_bits()) << 32 | index as u64;
         }
-        self.work += WORK_PER_SIEVE * hulls.len();
-        // A pass of its own, so that no test above waits for the outcome of the one before.
-        let mut count = 0;
-        for index in 0..scored.len() {
-            let score = scored[index];
-            scored[count] = score;
-            count += usize::from(score >> 63 == 0);
+        if let (Some(index), Some(last)) = (best.1, self.hulls.len().checked_sub(1)) {
+            self.hulls.swap(index, last);
         }
-        let (scored, best) = (&mut scored[..count], count.min(FEW));
-        if count > FEW {
-            scored.select_nth_unstable(FEW);
-        }
-        scored[..best].sort_unstable();
-        self.parent_hulls.clear();
-        self.parent_hulls.extend(self.hulls.drain(start..));
-        self.hulls.extend(scored.iter().rev().map(|&entry| self.parent_hulls[entry as u32 as usize]));
         false
+    }
+
+    /// Testing a long list pays only once the piece is small enough to miss most of it.
+    fn drop_those_apart(&mut self, probe: &Probe, start: usize) {
+        let (is_apart, all) = (|hull: &Hull| hull.sieve().is_apart(probe), start..self.hulls.len());
+        let apart_in_sample = || sample(all.clone()).filter(|&index| is_apart(self.hulls[index])).count();
+        if all.len() > SAMPLE && apart_in_sample() * 2 <= sample(all.clone()).len() {
+            return;
+        }
+        self.work += WORK_PER_SIEVE * all.len();
+        self.parent_hulls.clear();
+        self.parent_hulls.extend(&self.hulls[start..]);
+        // A branch here would be guessed wrong half the time.
+        let (kept, mut count) = (&mut self.hulls[start..], 0);
+        for hull in &self.parent_hulls {
+            kept[count] = hull;
+            count += usize::from(!is_apart(hull));
+        }
+        self.hulls.truncate(start + count);
     }
 
     fn queue_outside(&mut self, start: usize) {
         self.parent_hulls.clear();
-        self.parent_hulls.extend(self.hulls.drain(start..));
+        self.parent_hulls.extend(&self.hulls[start..]);
+        self.hulls.truncate(start);
         for piece in self.outside.drain(..) {
-            let bounds = inner_bounds(&piece);
-            match self.parent_hulls.len() > FEW {
-                true => self.hulls.extend_from_slice(&self.parent_hulls),
-                false => self.hulls.extend(self.parent_hulls.iter().filter(|hull| hull.bounds.touches(bounds))),
+            match self.parent_hulls.len() {
+                0 => {}
+                1..=FEW => {
+                    let bounds = inner_bounds(&piece);
+                    self.hulls.extend(self.parent_hulls.iter().filter(|hull| hull.bounds.touches(bounds)));
+                }
+                _ => self.hulls.extend_from_slice(&self.parent_hulls),
             }
 
             self.pending.push((piece, self.hulls.len()));
         }
+        self.work += self.parent_hulls.len();
     }
+}
+
+/// At most [`SAMPLE`] indices at even steps, the last first.
+fn sample(all: Range<usize>) -> impl ExactSizeIterator<Item = usize> {
+    let step = all.len().div_ceil(SAMPLE).max(1);
+    all.rev().step_by(step)
 }
 
 /// A box that the hull of anything which hides some of `piece` touches.

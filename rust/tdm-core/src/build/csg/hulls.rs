@@ -6,7 +6,7 @@ use glam::{BVec3, DVec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::Member;
+use super::{Member, TooMuchWork};
 
 use super::planes::Planes;
 use super::rules::Nature;
@@ -16,6 +16,7 @@ use crate::build::geometry::{Bounds, Facet, Form, Index, Solid};
 use crate::build::materials::Looks;
 use crate::exact::tolerance::CONVEX;
 use crate::exact::{self, Plane, Polygon};
+use crate::limits;
 
 /// A mesh with more faces than this is not tested for being a convex solid.
 const MOST_MESH_FACES: usize = 512;
@@ -130,9 +131,16 @@ impl<'a> Hulls<'a> {
     }
 }
 
-/// Finds members by where their hulls can be, before those are made.
-pub fn index_of(members: &[Member]) -> Index {
-    Index::new(members.iter().map(|member| member.solid.bounds.grown(DRIFT)))
+/// Finds members by where their hulls can be, before those are made. A sample shows if they are too crowded.
+pub fn index_of(members: &[Member]) -> Result<Index, TooMuchWork> {
+    let index = Index::new(members.iter().map(|member| member.solid.bounds.grown(DRIFT)));
+    let mut sample = members.iter().step_by(16);
+    let (limit, mut neighbours) = (sample.len() * limits::CSG_NEIGHBOURS, 0);
+    let is_sparse = sample.all(|member| {
+        index.near(member.solid.bounds, |_| neighbours += 1);
+        neighbours <= limit
+    });
+    is_sparse.then_some(index).ok_or(TooMuchWork)
 }
 
 /// The box around polygons. Each side is either exact or moved out by more than its rounding.

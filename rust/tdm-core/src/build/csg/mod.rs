@@ -93,6 +93,7 @@ pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[DVec3]) -> Result<
     let bounds = Bounds::around(members.iter().flat_map(|member| [member.solid.bounds.min, member.solid.bounds.max]));
     let smallest = tolerance::smallest_feature(bounds.min.abs().max(bounds.max.abs()).max_element());
     let (planes, index) = rayon::join(|| Planes::new(members), || hulls::index_of(members));
+    let index = index?;
     let sheets = Sheets::new(members, &planes);
     let hulls = Hulls::new(members, &planes, &sheets, index, looks);
     let mut pieces = Pieces::carve(&hulls, !viewpoints.is_empty())?;

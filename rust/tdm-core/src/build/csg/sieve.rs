@@ -16,14 +16,6 @@ pub struct Probe {
     margin: Vec4,
 }
 
-/// How a piece lies to a hull.
-pub struct Fit {
-    /// Whether it is certainly outside.
-    pub is_apart: bool,
-    /// The squares of the shares of it that lie outside each plane, summed. At 0 it is probably all inside.
-    pub left_over: f32,
-}
-
 impl Probe {
     pub fn new(piece: &Polygon) -> Self {
         let corners = piece.positions().map(DVec3::as_vec3);
@@ -49,21 +41,29 @@ impl Sieve {
         Self([by_part(0), by_part(4)])
     }
 
-    /// It has no branch that depends on the hull, which would be guessed wrong half the time.
+    /// Whether the piece is certainly outside the hull.
     #[inline]
-    pub fn fit(&self, probe: &Probe) -> Fit {
-        let (mut low, mut high) = ([Vec4::INFINITY; 2], [Vec4::NEG_INFINITY; 2]);
+    pub fn is_apart(&self, probe: &Probe) -> bool {
+        let [first, second] = self.extremes(probe, Vec4::INFINITY, Vec4::min);
+        first.max(second).cmpgt(probe.margin).any()
+    }
+
+    /// The squares of the shares of the piece that lie outside each plane, summed. At 0 it is probably all inside.
+    pub fn left_over(&self, probe: &Probe) -> f32 {
+        let low = self.extremes(probe, Vec4::INFINITY, Vec4::min);
+        let high = self.extremes(probe, Vec4::NEG_INFINITY, Vec4::max);
+        let share = |half: usize| (high[half] - probe.margin).max(Vec4::ZERO) / (high[half] - low[half] + probe.margin);
+        (share(0) * share(0) + share(1) * share(1)).element_sum()
+    }
+
+    /// For each plane, the one of the corners' distances that `pick` prefers.
+    #[inline(always)]
+    fn extremes(&self, probe: &Probe, worst: Vec4, pick: impl Fn(Vec4, Vec4) -> Vec4) -> [Vec4; 2] {
+        let ([first, second], mut best) = (&self.0, [worst; 2]);
         for corner in &probe.corners {
-            for (half, [x, y, z, _]) in self.0.iter().enumerate() {
-                let height = x * corner[0] + y * corner[1] + z * corner[2];
-                (low[half], high[half]) = (low[half].min(height), high[half].max(height));
-            }
+            let height = |[x, y, z, _]: &[Vec4; 4]| x * corner[0] + y * corner[1] + z * corner[2];
+            best = [pick(best[0], height(first)), pick(best[1], height(second))];
         }
-        let past = |heights: [Vec4; 2], half: usize| heights[half] + self.0[half][3] - probe.margin;
-        let share = |half: usize| past(high, half).max(Vec4::ZERO) / (high[half] - low[half] + probe.margin);
-        Fit {
-            is_apart: past(low, 0).max(past(low, 1)).cmpgt(Vec4::ZERO).any(),
-            left_over: (share(0) * share(0) + share(1) * share(1)).element_sum(),
-        }
+        [best[0] + first[3], best[1] + second[3]]
     }
 }

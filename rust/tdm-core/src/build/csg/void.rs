@@ -69,11 +69,13 @@ pub fn cull(pieces: &Pieces, members: &[Member], viewpoints: &[DVec3], smallest:
             let corners = pieces.edges_of(piece).iter().map(|edge| pieces.positions[edge.from.vertex() as usize]);
             let (middle, normal) =
                 (corners.clone().sum::<DVec3>() / corners.len() as f64, piece.plane.direction().normalize());
-            // A sliver's middle may be inside a wall, so look from further out before giving up.
-            let mut spaces = [0.5, 8.0]
-                .into_iter()
-                .filter_map(|steps| space_at(middle + normal * smallest * steps, normal + UP / 3.0));
-            spaces.next().is_none_or(|space| !occupied[space])
+            let is_seen_from = |point: DVec3| {
+                // A sliver's middle may be inside a wall, so look from further out before giving up.
+                let from = |steps: f64| space_at(point + normal * smallest * steps, normal + UP / 3.0);
+                from(0.5).or_else(|| from(8.0)).is_some_and(|space| occupied[space])
+            };
+            // A wedge whose edge rests on the piece parts its corners, and may stand right at its middle.
+            !is_seen_from(middle) && !corners.map(|corner| middle.lerp(corner, 0.75)).any(is_seen_from)
         }
     });
     Ok(unseen.map(|(index, _)| index).collect())

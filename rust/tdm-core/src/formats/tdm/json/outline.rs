@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 use crate::limits;
 
 /// The places of a map's parts in its text.
@@ -164,47 +166,54 @@ fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
 
 /// The offset behind the bracket that closes the array or object whose content starts at `at`.
 ///
-/// Nearly all of a map passes through here on one thread, so it takes eight bytes at a step, one in each lane of a
-/// word. It goes byte by byte only through a word that holds a backslash or the end.
-fn container_end(bytes: &[u8], mut at: usize) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    const LOW_BITS: u64 = ONES * 0x7f;
-    let lanes_equal = |word: u64, byte: u8| {
-        let difference = word ^ (ONES * u64::from(byte));
-        !(((difference & LOW_BITS) + LOW_BITS) | difference) >> 7 & ONES
-    };
-    let running_sum = |lanes: u64| lanes.wrapping_mul(ONES);
-    let opener = bytes[at - 1];
-    let closer = opener + 2;
-    let (mut depth, mut in_string) = (1_u64, 0_u64);
-    loop {
-        while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-            let word = u64::from_le_bytes(*word);
-            let quoted = (running_sum(lanes_equal(word, b'"')) ^ in_string) & ONES;
-            let opened = running_sum(lanes_equal(word, opener) & !quoted);
-            let closed = running_sum(lanes_equal(word, closer) & !quoted);
-            // A lane keeps its top bit while the depth there is above 0.
-            let depths = ONES * (0x7f + depth.min(9)) + opened - closed;
-            if !depths & (ONES << 7) != 0 || lanes_equal(word, b'\\') != 0 {
-                break;
+/// Nearly all of a map passes through here on one thread, so it takes 64 bytes at a step, with a bit for each.
+fn container_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let opener = bytes[start - 1];
+    let (blocks, rest) = bytes[start..].as_chunks::<64>();
+    let mut last = [b' '; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    let (mut depth, mut in_string, mut first_is_escaped) = (1, 0_u64, false);
+    for (index, block) in blocks.iter().chain([&last]).enumerate() {
+        let find = |byte: u8| {
+            let bits = |lanes: &[u8; 16]| u64::from(u8x16::from(*lanes).simd_eq(u8x16::splat(byte)).to_bitmask());
+            block.as_chunks().0.iter().rev().fold(0, |all, lanes| all << 16 | bits(lanes))
+        };
+        let mut escaped = u64::from(std::mem::take(&mut first_is_escaped));
+        for at in set_bits(find(b'\\')) {
+            if escaped >> at & 1 == 0 {
+                (escaped, first_is_escaped) = (escaped | 2 << at, at == 63);
             }
-            depth = depth + (opened >> 56) - (closed >> 56);
-            in_string = (quoted >> 56) * ONES;
-            at += 8;
         }
-        let word_end = at + 8;
-        while at < word_end {
-            match *bytes.get(at)? {
-                b'"' => in_string ^= ONES,
-                b'\\' if in_string != 0 => at += 1,
-                byte if in_string == 0 && byte == opener => depth += 1,
-                byte if in_string == 0 && byte == closer => depth -= 1,
-                _ => {}
-            }
-            at += 1;
+        let quotes = find(b'"') & !escaped;
+        let quoted = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |parity, shift| parity ^ parity << shift) ^ in_string;
+        in_string = (quoted >> 63).wrapping_neg();
+        let (opened, closed) = (find(opener) & !quoted, find(opener + 2) & !quoted);
+        for at in set_bits(opened | closed) {
+            depth = depth + 2 * (opened >> at & 1) - 1;
             if depth == 0 {
-                return Some(at);
+                return Some(start + index * 64 + at + 1);
             }
+        }
+    }
+    None
+}
+
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+#[test]
+fn brackets_in_strings_do_not_count_wherever_a_block_ends() {
+    for padding in 0..130 {
+        for text in [r#"\"]["#, r"\\", r#"]\\\"]"#, "]"] {
+            let array = format!(r#"[{}"{text}",[["{text}"]]]"#, " ".repeat(padding));
+            assert!(serde_json::from_str::<serde_json::Value>(&array).is_ok());
+            assert_eq!(container_end(format!("{array},[]]").as_bytes(), 1), Some(array.len()));
+            assert_eq!(container_end(&array.as_bytes()[..array.len() - 1], 1), None);
         }
     }
 }

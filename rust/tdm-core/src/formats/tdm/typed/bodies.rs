@@ -83,7 +83,7 @@ impl<'de> Deserialize<'de> for StoredFace {
                 in_repeats: false,
             }),
             traits: Traits::default(),
-            detail: detail.filter(|detail| *detail != FaceDetail::default()).map(Box::new),
+            detail: detail.map(Box::new),
         }))
     }
 }
@@ -93,7 +93,12 @@ fn polyhedron(vertices: Vec<[f64; 3]>, faces: Vec<StoredFace>) -> Polyhedron {
     // Neighbours mostly share a material, whose traits are then worked out once.
     for run in faces.chunk_by_mut(|a, b| a.material == b.material && a.detail.is_none() && b.detail.is_none()) {
         let traits = Traits::of_face(&run[0].material, run[0].detail.as_ref().map(|detail| &detail.props));
-        run.iter_mut().for_each(|face| face.traits = traits);
+        for face in run {
+            face.traits = traits;
+            // A converted level has such props on most faces, and they would take five times the room of the rest.
+            face.detail.iter_mut().for_each(|detail| detail.props.retain(|key, _| !key.starts_with("tdm_")));
+            face.detail.take_if(|detail| **detail == FaceDetail::default());
+        }
     }
     Polyhedron { vertices: vertices.into_iter().map(DVec3::from).collect(), faces }
 }

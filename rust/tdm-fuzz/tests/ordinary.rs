@@ -5,7 +5,7 @@ use std::fs;
 use tdm_core::build::{Built, Options, build_file};
 use tdm_core::formats::tdm::Document;
 use tdm_core::host::Folder;
-use tdm_core::report::Report;
+use tdm_core::report::{Kind, Place, Report};
 use tdm_core::scene::{Node, Scene};
 use tdm_fuzz::project::{Replaced, fixture, paths_of};
 
@@ -45,12 +45,11 @@ fn line_ends_and_encodings_change_nothing() {
         let text = text(&path).replace("\"message\" \"", "\"message\" \"Two\nlines: ");
         let windows = text.replace('\n', "\r\n");
         let marked = format!("\u{feff}{windows}");
-        let saved: [(&str, Vec<u8>); 6] = [
-            ("CRLF", windows.clone().into()),
+        let saved: [(&str, Vec<u8>); 5] = [
+            ("CRLF", windows.into()),
             ("a BOM", marked.clone().into()),
             ("UTF-16LE", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             ("UTF-16BE", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-            ("Windows-1252", windows.chars().map(|letter| u8::try_from(letter).unwrap()).collect()),
             ("blank lines", format!("\n \n{text}\n\n").into()),
         ];
         let expected = scn(&map, &path, &text);
@@ -58,6 +57,24 @@ fn line_ends_and_encodings_change_nothing() {
             assert!(scn(&map, &path, bytes) == expected, "{path} with {name}");
         }
     }
+}
+
+#[test]
+fn a_letter_in_a_code_page_is_named_unless_it_is_in_a_comment() {
+    let in_code_page = |text: &str| Vec::from_iter(text.chars().map(|letter| u8::try_from(letter).unwrap()));
+    for (map, path) in text_files().into_iter().filter(|(_, path)| !text(path).is_ascii()) {
+        let (text, count) = (text(&path), |built: &Built| built.scene.as_ref().unwrap().root.walk().count());
+        let built = build(&map, &path, in_code_page(&text));
+        let problem = built.report.problems().iter().find(|problem| problem.kind == Kind::NotUnicode).unwrap();
+        let first = text.lines().position(|line| !line.is_ascii() && !line.starts_with("//")).unwrap() as u32 + 1;
+        assert!(
+            problem.file == path && matches!(problem.place, Place::Text { line, .. } if line == first),
+            "{problem}"
+        );
+        assert_eq!(count(&built), count(&build(&map, &path, &text)), "{path}");
+    }
+    let plain = text(QUAKE).replace(|letter: char| !letter.is_ascii(), "e");
+    assert!(scn(QUAKE, QUAKE, in_code_page(&format!("{plain}// © Zoë\n"))) == scn(QUAKE, QUAKE, plain));
 }
 
 /// Adds `.0` to each whole number outside quotes.

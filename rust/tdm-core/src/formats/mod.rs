@@ -1,5 +1,6 @@
 //! The file formats, and the one way in from bytes to a [`Map`].
 
+pub(crate) mod mishap;
 pub mod quake;
 pub mod tdm;
 pub mod text;

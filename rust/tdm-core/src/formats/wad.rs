@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use memchr::{memchr_iter, memmem};
 use rustc_hash::FxHashMap;
 
-use super::text;
+use super::{mishap, text};
 use crate::limits;
 use crate::scene::{Image, PixelFormat};
 
@@ -63,7 +63,7 @@ impl<'a> Wad<'a> {
         let half_life = match bytes.first_chunk() {
             Some(b"WAD2") => false,
             Some(b"WAD3") => true,
-            _ if text::is_lfs_pointer(bytes) => return Err(text::LFS_POINTER),
+            _ if mishap::is_lfs_pointer(bytes) => return Err(mishap::LFS_POINTER),
             _ => return Err("it does not start with WAD2 or WAD3"),
         };
         let mut wad = Self { bytes, textures: FxHashMap::default(), colors: None };

@@ -50,6 +50,7 @@ kinds! {
     TooNew: Error, "Update TDM Importer.";
     OverLimit: Error, "Split the map, or make that part smaller.";
     Damaged: Warning, "Restore the file from a backup, or save it again from the map editor.";
+    NotUnicode: Warning, "Open it in a text editor and save it as UTF-8.";
     BadNode: Warning, "Mend or delete it in the map editor.";
     UnknownNode: Warning, "Update TDM Importer if a newer editor wrote this map.";
     BadBrush: Warning, "Mend or delete the brush in the map editor.";

@@ -49,9 +49,8 @@ fn names_and_values_keep_their_odd_characters() {
         assert_eq!(shapes(&read(&world(&cube(&format!("{written} 0 0 0 1 1")))))[0].faces[0].material, meant);
     }
     let text =
-        entity("worldspawn", r#"say=a \"b\" c|say=second|message=one\ntwo"#, &(stone(0.0) + "\"late\" \"caf?\"\n"));
-    let bytes: Vec<u8> = text.bytes().map(|byte| if byte == b'?' { 0xe9 } else { byte }).collect();
-    let keys = formats::read(&bytes, "a.map", &mut Report::default()).unwrap().properties;
+        entity("worldspawn", r#"say=a \"b\" c|say=second|message=one\ntwo"#, &(stone(0.0) + "\"late\" \"café\"\n"));
+    let keys = formats::read(text.as_bytes(), "a.map", &mut Report::default()).unwrap().properties;
     assert_eq!(["say", "message", "late"].map(|key| &*keys[key]), ["a \"b\" c", "one\ntwo", "café"]);
 }
 

@@ -7,7 +7,7 @@ mod syntax;
 use rustc_hash::FxHashSet;
 
 use super::Definition;
-use crate::formats::text;
+use crate::formats::{mishap, text};
 use crate::host::{Host, paths};
 use crate::limits;
 use crate::report::{Kind, Place, Problem, Report};
@@ -17,7 +17,9 @@ use syntax::{Class, Item};
 pub fn read(path: &str, host: &dyn Host, report: &mut Report) -> Vec<Definition> {
     let mut files = Files::default();
     let whole_file = |kind, cause| Problem::new(kind, path, Place::File, cause);
-    files.load(host, paths::ROOT, path, &whole_file).and_then(|()| files.resolve()).unwrap_or_else(|problem| {
+    let classes = files.load(host, paths::ROOT, path, &whole_file).and_then(|()| files.resolve());
+    report.extend(files.warnings);
+    classes.unwrap_or_else(|problem| {
         report.add(problem);
         Vec::new()
     })
@@ -47,6 +49,7 @@ struct Files {
     /// The paths of those whose includes are being read.
     open: Vec<String>,
     classes: Vec<Class>,
+    warnings: Vec<Problem>,
 }
 
 impl Files {
@@ -72,14 +75,15 @@ impl Files {
         }
         let bytes =
             host.read(&path).map_err(|error| blame(Kind::Unreadable, format!("{path} cannot be read: {error}")))?;
-        self.add(Some(host), &path, &text::decode(&bytes))
+        let (text, warning) = text::decode_checked(&bytes, &path);
+        self.add(Some(host), &path, &text).map(|()| self.warnings.extend(warning))
     }
 
     fn add(&mut self, host: Option<&dyn Host>, path: &str, text: &str) -> Result<(), Problem> {
         let file = self.sources.len();
         self.sources.push((path.into(), text.into()));
         self.open.push(path.into());
-        let explain = |fault| match text::mishap(text, path) {
+        let explain = |fault| match mishap::find(text, path) {
             Some(mishap) => Problem::new(Kind::BadFgd, path, mishap.place, mishap.cause),
             None => fault,
         };

@@ -16,7 +16,7 @@ pub use native::make_native;
 
 use glam::DVec3;
 
-use super::{text, too_many_nodes};
+use super::{mishap, text, too_many_nodes};
 use crate::build::Options;
 use crate::map::Map;
 use crate::report::{Kind, Place, Problem, Report};
@@ -31,7 +31,7 @@ pub enum TimeOfDay {
 }
 
 pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Report) -> Result<Map, Problem> {
-    let text = text::decode(bytes);
+    let (text, warning) = text::decode_checked(bytes, file);
     let lexer = Lexer::new(&text);
     let parse = |pace| {
         let outline = Outline::read(lexer.clone(), pace)?;
@@ -47,7 +47,7 @@ pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Rep
         report.count("source_entities", outline.entities.len());
         report.count("source_brushes", outline.shapes.len() - patches);
         report.count("source_patches", patches);
-        report.extend(shapes.problems);
+        report.extend(warning.into_iter().chain(shapes.problems));
         let options = Options { dialect: shapes.dialect, ..options.clone() };
         Ok(tree::assemble(outline.entities, shapes.nodes, &options, file, report))
     })
@@ -55,7 +55,7 @@ pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Rep
 
 /// Says why text could not be read.
 fn diagnose(text: &str, start: &Lexer, file: &str, fault: Fault) -> Problem {
-    if let Some(problem) = text::mishap(text, file) {
+    if let Some(problem) = mishap::find(text, file) {
         return problem;
     }
     if is_foreign(text, start.clone()) {

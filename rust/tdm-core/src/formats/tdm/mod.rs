@@ -48,7 +48,10 @@ fn load<N: Form>(bytes: &[u8], file: &str, report: &mut Report) -> Result<Stored
     super::check_size(bytes, file)?;
     threads::run(|| match bytes.starts_with(&binary::SIGNATURE[..4]) {
         true => binary::load(bytes, file, report),
-        false => json::load(&super::text::decode(bytes), file, report),
+        false => {
+            let (text, warning) = super::text::decode_checked(bytes, file);
+            json::load(&text, file, report).inspect(|_| report.extend(warning))
+        }
     })
 }
 

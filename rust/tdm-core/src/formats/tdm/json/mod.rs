@@ -12,7 +12,7 @@ use serde::de::{DeserializeSeed, IgnoredAny};
 
 use super::stored::{Form, Source, Stored, assemble};
 use super::{Value, check_head};
-use crate::formats::text::mishap;
+use crate::formats::mishap;
 use crate::formats::too_many_nodes;
 use crate::limits;
 use crate::map::Text;
@@ -108,7 +108,7 @@ fn nodes<N: Form>(text: &str, spans: &[Span], file: &str) -> Result<Parsed<N>, (
 fn diagnose(text: &str, file: &str, offset: usize, cause: String) -> Problem {
     let whole_file = |kind, cause| Problem::new(kind, file, Place::File, cause);
     let at = |offset, cause: String| Problem::new(Kind::Syntax, file, Place::in_text(text, offset), cause);
-    if let Some(problem) = mishap(text, file) {
+    if let Some(problem) = mishap::find(text, file) {
         return problem;
     }
     if !text.trim_start().starts_with('{') {

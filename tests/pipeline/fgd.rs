@@ -70,6 +70,13 @@ fn line_ends_and_encodings_change_nothing() {
 }
 
 #[test]
+fn a_backslash_escapes_a_quote_but_may_end_a_path() {
+    let text = r#"@PointClass = a [ say(string) : "Say \"a\" or \"b\"" : "\"a\"" at(string) : "At" : "sound\" ]"#;
+    let class = &fgd::parse(text, "a.fgd").unwrap()[0];
+    assert_eq!(["say", "at"].map(|key| &*class.property(key).unwrap().default), ["\"a\"", "sound\\"]);
+}
+
+#[test]
 fn a_fault_has_its_line_and_column() {
     for (text, place, cause) in [
         ("@PointClass = a [\n  key string ]", (2, 7), "`(` is missing"),

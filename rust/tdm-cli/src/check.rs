@@ -73,7 +73,8 @@ fn maps(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
         {
             let file = entry?.into_path();
             let name = file.to_string_lossy().replace('\\', "/");
-            if paths::has_extension(&name, &import::EXTENSIONS) && !import::is_autosave(&name) && !file.is_dir() {
+            let is_map = paths::has_extension(&name, &import::EXTENSIONS) && !file.is_dir();
+            if is_map && !import::is_autosave(&name) && !Folder::new("").is_left_alone(&name) {
                 maps.push(file);
             }
         }

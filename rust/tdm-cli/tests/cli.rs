@@ -166,3 +166,46 @@ fn the_manuals_commands_succeed() {
         folder.tdm(&Vec::from_iter(words.iter().map(String::as_str)), 0);
     }
 }
+
+const LAMP: &str = "{\n\"classname\" \"worldspawn\"\n}\n{\n\"classname\" \"light\"\n\"angle\" \"90\"\n}\n";
+
+#[test]
+fn a_project_is_read_as_godot_reads_it() {
+    let folder = Folder::new();
+    let passes = |arguments: &[&str]| folder.command(arguments).output().unwrap().status.success();
+    folder.write("project.godot", "[My Plugin]\nsize=1\n[tdm]\ndefault_material=\"uid://base\"\n");
+    folder.write("base.tres", "[gd_resource type=\"StandardMaterial3D\" format=3 uid=\"uid://base\"]\n[resource]\n");
+    folder.write("skipped.map", "{");
+    folder.write("skipped.map.import", "[remap]\nimporter=\"skip\"\n");
+    folder.write("lamp.map", LAMP);
+    assert!(passes(&["check", "--strict", "."]) && passes(&["dump", "lamp.map"]));
+    folder.write("lamp.map.import", "[params]\nunits_per_meter=0.0\n");
+    assert!(!passes(&["dump", "lamp.map"]));
+}
+
+#[test]
+fn a_level_with_a_damaged_start_fails() {
+    let folder = Folder::new();
+    folder.write("lamp.map", [&[0; 26], &LAMP.as_bytes()[26..]].concat());
+    assert_eq!(folder.command(&["check", "lamp.map"]).output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn a_converted_entity_keeps_its_heading_where_the_map_editor_changes_it() {
+    let folder = Folder::new();
+    folder.write("lamp.map", LAMP);
+    let map: serde_json::Value =
+        serde_json::from_slice(&folder.command(&["dump", "lamp.map"]).output().unwrap().stdout).unwrap();
+    let lamp = &map["layers"][0]["children"][0];
+    assert_eq!((lamp["angles"][1].as_f64(), lamp["properties"].get("angle")), (Some(270.0), None));
+}
+
+#[test]
+fn a_map_with_an_unknown_letter_is_not_converted_in_place() {
+    let folder = Folder::new();
+    let bytes =
+        Vec::from_iter(MAP.replace("Default", "Caf?").bytes().map(|byte| if byte == b'?' { 0xe9 } else { byte }));
+    folder.write("my map.tdm", &bytes);
+    let output = folder.command(&["convert", "--force", "my map.tdm", "my map.tdm"]).output().unwrap();
+    assert_eq!((output.status.code(), folder.read("my map.tdm")), (Some(1), bytes));
+}

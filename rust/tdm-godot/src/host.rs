@@ -83,22 +83,14 @@ impl Host for ProjectHost {
     }
 
     fn check_loadable(&self, path: &str) -> Result<(), String> {
-        let import = self.folder.read(&format!("{path}.import")).unwrap_or_default();
+        self.folder.check_loadable(path)?;
         let has_no_importer = || {
             let known = ResourceLoader::singleton().get_recognized_extensions_for_type("PackedScene");
             !known.as_slice().iter().any(|extension| paths::has_extension(path, &[&extension.to_string()]))
         };
-        if self.folder.is_ignored(path) {
-            Err("it is in a folder that Godot ignores".into())
-        } else if String::from_utf8_lossy(&import)
-            .lines()
-            .any(|line| ["valid=false", "importer=\"keep\"", "importer=\"skip\""].contains(&line))
-        {
-            Err("Godot has not imported it".into())
-        } else if paths::has_extension(path, &["bbmodel", "blend"]) && has_no_importer() {
-            Err("the project has no importer for it".into())
-        } else {
-            Ok(())
+        match paths::has_extension(path, &["bbmodel", "blend"]) && has_no_importer() {
+            true => Err("the project has no importer for it".into()),
+            false => Ok(()),
         }
     }
 

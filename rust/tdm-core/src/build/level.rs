@@ -83,6 +83,10 @@ impl<'a> Walk<'a, '_> {
                 node.children.iter().for_each(|child| self.visit(child, placement, Some(index)));
             }
             NodeKind::Entity(_) | NodeKind::Terrain(_) | NodeKind::Scatter(_) => {
+                for child in node.children.iter().filter(|child| !child.is_shape()) {
+                    let cause = "it is left out, since only brushes and meshes can be inside an entity";
+                    self.report.add(placed.beside(child).problem(Kind::BadNode, cause));
+                }
                 self.level.items.push(Item { placed, parent });
             }
             NodeKind::Terrain3d { data_directory } => {

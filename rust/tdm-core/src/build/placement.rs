@@ -6,6 +6,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use smallvec::SmallVec;
 use smol_str::format_smolstr;
 
+use crate::map::orientation::sin_cos;
 use crate::map::{Instance, Node, Text};
 use crate::report::{Kind, Place, Problem};
 
@@ -43,9 +44,10 @@ impl Placement {
     }
 
     /// A name as it is known outside this occurrence.
-    pub fn fix_up(&self, name: &Text) -> Text {
+    pub fn fix_up(&self, name: &str) -> Text {
+        let name = name.trim();
         match self.prefix.is_empty() || name.is_empty() || name.starts_with(['!', '@', '/']) {
-            true => name.clone(),
+            true => name.into(),
             false => format_smolstr!("{}{name}", self.prefix),
         }
     }
@@ -87,10 +89,4 @@ pub fn rotation(degrees: DVec3) -> DMat3 {
     let yaw = DMat3::from_cols(DVec3::new(cy, 0.0, -sy), DVec3::Y, DVec3::new(sy, 0.0, cy));
     let roll = DMat3::from_cols(DVec3::new(cz, sz, 0.0), DVec3::new(-sz, cz, 0.0), DVec3::Z);
     yaw * pitch * roll
-}
-
-/// Exact at right angles, so that a turned prefab stays on the grid.
-fn sin_cos(degrees: f64) -> (f64, f64) {
-    let (sin, cos) = (degrees % 360.0).to_radians().sin_cos();
-    if degrees % 90.0 == 0.0 { (sin.round(), cos.round()) } else { (sin, cos) }
 }

@@ -166,7 +166,7 @@ impl Options {
         for (setting, value) in SETTINGS.iter().filter_map(|setting| Some((setting, stored(setting)?))) {
             (setting.set)(&mut options, &value).ok_or_else(|| format!("{} cannot be {value:?}", setting.name))?;
         }
-        Ok(options)
+        options.check().map(|()| options)
     }
 
     /// The options that Godot would import the map at `path` with, from `project.godot` and the map's `.import` file.

@@ -8,7 +8,7 @@ use super::{Choice, Connector, Definition, Delivery, Property, PropertyKind};
 use crate::map::Text;
 use crate::scene::{Reals, Value};
 
-/// Files that hold code, or that would make a map depend on a map, are never the value of a key.
+/// Files that hold code, or that would make a map depend on a map, are never loaded for a key.
 const REFUSED_EXTENSIONS: [&str; 7] = ["gd", "gdc", "cs", "gdextension", "tdm", "gtm", "map"];
 
 /// A script with all that it inherits, as the engine reports it.

@@ -42,18 +42,32 @@ impl Folder {
         path.contains("/.") || folders.any(|folder| self.locate(folder).join(".gdignore").exists())
     }
 
-    /// Godot keeps an imported file's uid in the `.import` file beside it.
+    /// Whether the user chose Keep File or Skip File for it in the Import dock.
+    pub fn is_left_alone(&self, path: &str) -> bool {
+        self.import_file_has(path, &["importer=\"keep\"", "importer=\"skip\""])
+    }
+
+    fn import_file_has(&self, path: &str, lines: &[&str]) -> bool {
+        text::decode(&self.read(&format!("{path}.import")).unwrap_or_default())
+            .lines()
+            .any(|line| lines.contains(&line))
+    }
+
+    /// Godot keeps a uid in the first line of a text resource, and in the `.import` file beside an imported one.
     fn find_uids(&self) -> HashMap<String, String> {
-        let uid_and_path = |import: String| {
-            let sections = text_resource::sections(&text::decode(&self.read(&import).ok()?)).ok()?;
-            let uid = sections.iter().find_map(|section| section.body.get("uid"))?.as_text()?.to_owned();
-            Some((uid, import.strip_suffix(".import")?.to_owned()))
+        let uid_and_path = |file: String| {
+            let bytes = self.read(&file).ok()?;
+            let content = text::decode(&bytes);
+            let imported = file.strip_suffix(".import");
+            let sections = text_resource::sections(imported.map_or(content.lines().next()?, |_| &content)).ok()?;
+            let uid = sections.iter().find_map(|section| section.heading.get("uid").or(section.body.get("uid")))?;
+            Some((uid.as_text()?.to_owned(), imported.unwrap_or(&file).to_owned()))
         };
         let visible =
             |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let files = walkdir::WalkDir::new(&self.root).into_iter().filter_entry(visible).flatten();
-        let imports = files.filter(|entry| entry.path().extension().is_some_and(|extension| extension == "import"));
-        imports.filter_map(|entry| uid_and_path(self.project_path(entry.path())?)).collect()
+        let entries = walkdir::WalkDir::new(&self.root).into_iter().filter_entry(visible).flatten();
+        let files = entries.filter_map(|entry| self.project_path(entry.path()));
+        files.filter(|file| paths::has_extension(file, &["import", "tres", "tscn"])).filter_map(uid_and_path).collect()
     }
 }
 
@@ -85,6 +99,16 @@ impl Host for Folder {
     fn image_size(&self, path: &str) -> Result<UVec2, String> {
         let size = imagesize::size(self.locate(path)).map_err(|error| error.to_string())?;
         Ok(UVec2::new(size.width as u32, size.height as u32))
+    }
+
+    fn check_loadable(&self, path: &str) -> Result<(), String> {
+        if self.is_ignored(path) {
+            Err("it is in a folder that Godot ignores".into())
+        } else if self.is_left_alone(path) || self.import_file_has(path, &["valid=false"]) {
+            Err("Godot has not imported it".into())
+        } else {
+            Ok(())
+        }
     }
 
     fn localize(&self, reference: &str) -> Option<String> {

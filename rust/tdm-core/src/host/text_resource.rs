@@ -77,7 +77,9 @@ impl<'a> Parser<'a> {
         }
         let mut heading = Object::new("");
         if self.eat('[') {
-            heading.class = self.word().into();
+            // The name of a section of settings may hold spaces.
+            let has_attributes = self.rest.find(['=', ']']).is_some_and(|at| self.rest[at..].starts_with('='));
+            heading.class = if has_attributes { self.word() } else { self.take(|next| next != ']').trim() }.into();
             while !self.eat(']') {
                 self.assignment(&mut heading)?;
             }

@@ -3,6 +3,7 @@
 mod entity;
 mod ids;
 mod lightmap;
+pub(crate) mod orientation;
 mod scatter;
 mod shape;
 mod terrain;
@@ -110,6 +111,11 @@ pub struct Instance {
 }
 
 impl Node {
+    /// Whether it is a brush or a mesh.
+    pub fn is_shape(&self) -> bool {
+        matches!(self.kind, NodeKind::Brush(_) | NodeKind::Mesh(_))
+    }
+
     /// A node with no children and no editor state.
     pub fn new(id: u64, kind: NodeKind) -> Self {
         Self { id, kind, label: None, graph: None, hidden: false, locked: false, line: None, children: Vec::new() }

@@ -3,7 +3,6 @@
 mod class;
 mod model;
 mod node;
-mod orientation;
 mod stock;
 mod values;
 mod wiring;
@@ -152,8 +151,8 @@ impl<'a> Entity<'a> {
             .chain([&properties])
             .find_map(|keys| keys.get("tdm_levels"));
         let views = levels.and_then(|mask| parse::integer(mask)).map_or(Views::ALL, |mask| Views(mask as u8));
-        let is_shape = |child: &&map::Node| matches!(child.kind, NodeKind::Brush(_) | NodeKind::Mesh(_));
-        let shapes = placed.node.children.iter().filter(is_shape).map(|child| placed.beside(child)).collect();
+        let shapes = placed.node.children.iter().filter(|child| child.is_shape());
+        let shapes = shapes.map(|child| placed.beside(child)).collect();
         Self {
             classname: stored.classname.clone(),
             collision: class.collision,

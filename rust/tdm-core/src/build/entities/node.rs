@@ -3,7 +3,7 @@
 use glam::{Affine3A, DMat3, DVec3};
 
 use super::class::Physics;
-use super::{Entity, model, orientation, stock, values};
+use super::{Entity, model, stock, values};
 use crate::build::geometry::Body;
 use crate::build::keys::Keys;
 use crate::build::materials::Palette;
@@ -11,6 +11,7 @@ use crate::build::placement::rotation;
 use crate::build::{Options, baked, root, sources, tree, visuals};
 use crate::definitions::parse;
 use crate::limits;
+use crate::map::orientation;
 use crate::map::{NodeKind, Output};
 use crate::report::{Kind, Report};
 use crate::scene::{Node, Object, Reals, Value};

@@ -86,7 +86,7 @@ impl<'a> Scanner<'a> {
         while self.eat('+') && self.peek() == Some('"') {
             joined += self.string()?;
         }
-        Ok(Some(joined.replace("\r\n", "\n")))
+        Ok(Some(joined.replace("\r\n", "\n").replace("\\\"", "\"")))
     }
 
     /// The values that each follow a colon. Any may be empty.
@@ -103,11 +103,16 @@ impl<'a> Scanner<'a> {
     }
 
     fn string(&mut self) -> Result<&'a str, Problem> {
-        let start = self.offset();
-        let string;
-        (string, self.rest) =
-            self.rest[1..].split_once('"').ok_or_else(|| self.error_at(start, "this string is not closed"))?;
-        Ok(string)
+        let (start, rest) = (self.offset(), &self.rest[1..]);
+        // A backslash makes a quote part of the text, unless it is the end of a path such as `"sound\" :`.
+        let closes = |&at: &usize| {
+            let next = || rest[at + 1..].trim_start_matches([' ', '\t']).chars().next();
+            !rest[..at].ends_with('\\') || next().is_none_or(|next| ":=+[])\r\n".contains(next))
+        };
+        let end = rest.match_indices('"').map(|(at, _)| at).find(closes);
+        let end = end.ok_or_else(|| self.error_at(start, "this string is not closed"))?;
+        self.rest = &rest[end + 1..];
+        Ok(&rest[..end])
     }
 
     /// What is between the bracket that comes next and its match.

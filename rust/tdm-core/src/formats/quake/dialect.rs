@@ -40,8 +40,9 @@ impl Signs {
         signs
     }
 
+    /// Only the first five level bits count, since the Quake 2 rerelease gave the next two a meaning.
     pub fn of_contents(contents: u32) -> Self {
-        if contents & 0x3f00 == 0 { Self::FLAGS } else { Self::FLAGS | Self::UFO_LEVEL }
+        if contents & 0x1f00 == 0 { Self::FLAGS } else { Self::FLAGS | Self::UFO_LEVEL }
     }
 }
 

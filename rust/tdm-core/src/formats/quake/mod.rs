@@ -73,7 +73,7 @@ fn is_foreign(text: &str, mut lexer: Lexer) -> bool {
     match lexer.peek() {
         None => false,
         Some(b'{') => lexer.take(b'{') && lexer.quoted().is_ok() && lexer.take(b':'),
-        Some(_) => !(text.contains("\"classname\"") && text.contains("\"worldspawn\"")),
+        Some(_) => !text.contains("\"classname\""),
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::meaning::MARKER;
-use crate::map::{Brush, Entity, Face, Map, Mesh, NodeKind, Projection, Role, Text};
+use crate::map::{Brush, Entity, Face, Map, Mesh, NodeKind, Projection, Role, Text, orientation};
 
 /// The size given to a texture whose faces count in repeats. Any would do, as long as the map states it.
 const STATED_SIZE: f64 = 128.0;
@@ -16,7 +16,10 @@ pub fn make_native(map: &mut Map) -> Vec<String> {
     let (mut in_repeats, mut in_texels) = (BTreeSet::new(), BTreeSet::new());
     for layer in &mut map.layers {
         layer.walk_mut(&mut |node| match &mut node.kind {
-            NodeKind::Entity(entity) => apply_translation(entity),
+            NodeKind::Entity(entity) => {
+                apply_translation(entity);
+                state_placement(entity, node.children.is_empty());
+            }
             NodeKind::Mesh(Mesh { shape, .. }) => shape.faces.iter_mut().for_each(state_traits),
             NodeKind::Brush(Brush { shape, .. }) => {
                 for face in &mut shape.faces {
@@ -59,9 +62,16 @@ fn count_in_texels(uv: &mut Projection) {
     }
 }
 
-fn apply_translation(entity: &mut Entity) {
-    // It has a field of its own, and the key would go stale when the entity is moved.
+/// Position and rotation have fields of their own, and their keys would go stale when the entity is moved.
+fn state_placement(entity: &mut Entity, is_point: bool) {
     entity.properties.remove("origin");
+    if let Some(angles) = orientation::from_keys(&entity.classname, &entity.properties).filter(|_| is_point) {
+        entity.angles = angles;
+        entity.properties.retain(|key, _| !orientation::KEYS.contains(&key.as_str()));
+    }
+}
+
+fn apply_translation(entity: &mut Entity) {
     let Some(mut translation) = entity.translation.take() else { return };
     entity.properties.append(&mut translation.properties);
     entity.outputs.append(&mut translation.outputs);

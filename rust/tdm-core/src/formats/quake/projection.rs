@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 use super::syntax::{Alignment, Side};
 use super::to_godot;
 use crate::map::Projection;
+use crate::map::orientation::sin_cos;
 
 /// How much nearer a later axis must be to win, so that rounding cannot decide a tie.
 const TIE: f64 = 1e-4;
@@ -66,13 +67,4 @@ fn matrix_plane(normal: DVec3) -> (DVec3, DVec3) {
     let normal = normal.normalize().map(|part| if part.abs() < 1e-6 { 0.0 } else { part });
     let heading = normal.truncate().normalize_or(DVec2::X);
     (heading.perp().extend(0.0), (heading * normal.z).extend(-normal.truncate().length()))
-}
-
-/// Exact at right angles.
-fn sin_cos(degrees: f64) -> (f64, f64) {
-    let quarters = (degrees / 90.0) as i64;
-    match quarters as f64 * 90.0 == degrees {
-        true => [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)][quarters.rem_euclid(4) as usize],
-        false => degrees.to_radians().sin_cos(),
-    }
 }

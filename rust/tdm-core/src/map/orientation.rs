@@ -1,13 +1,17 @@
-//! Which way a point entity faces.
+//! Angles in degrees, and which way a point entity faces.
 
 use glam::DVec3;
 
+use super::Properties;
 use crate::definitions::parse;
-use crate::map::Properties;
 
-/// Godot's pitch, yaw and roll from the Quake keys `angles`, `mangle` or `angle`, if one is there.
+/// The Quake keys for it. The first that is set counts.
+pub const KEYS: [&str; 3] = ["angles", "mangle", "angle"];
+
+/// Godot's pitch, yaw and roll from those keys.
 pub fn from_keys(classname: &str, properties: &Properties) -> Option<DVec3> {
-    let (key, text) = ["angles", "mangle", "angle"].into_iter().find_map(|key| Some((key, properties.get(key)?)))?;
+    let mut given = KEYS.into_iter().filter_map(|key| Some((key, properties.get(key)?)));
+    let (key, text) = given.find(|(_, text)| !text.trim().is_empty())?;
     let parts: Vec<f64> = text.split_whitespace().map(|part| parse::number(part).unwrap_or(0.0)).collect();
     let is_light = classname.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("light"));
     let [pitch, yaw, roll] = match (key, &parts[..]) {
@@ -19,4 +23,13 @@ pub fn from_keys(classname: &str, properties: &Properties) -> Option<DVec3> {
         _ => [0.0; 3],
     };
     Some(DVec3::new(pitch, yaw + 180.0, roll))
+}
+
+/// Exact at right angles, so that what is turned stays on the grid.
+pub fn sin_cos(degrees: f64) -> (f64, f64) {
+    let quarters = (degrees / 90.0) as i64;
+    match quarters as f64 * 90.0 == degrees {
+        true => [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)][quarters.rem_euclid(4) as usize],
+        false => (degrees % 360.0).to_radians().sin_cos(),
+    }
 }

@@ -116,7 +116,7 @@ fn a_broken_map_fails_the_check_and_the_export() -> Result<()> {
     let log = documented(&project, ".pck", 1)?;
     let mut reported = Vec::from_iter(log.lines_after("ERROR: TDM Importer: "));
     reported.retain(|line| errors.contains(line));
-    assert_eq!(reported.len(), 4, "{log}");
+    assert_eq!(reported.len(), causes.len(), "{log}");
 
     project.preset("Linux", "export_filter=\"scenes\"\nexport_files=PackedStringArray(\"res://warned.tdm\")", "")?;
     let log = documented(&project, ".pck", 0)?;

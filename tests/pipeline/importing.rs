@@ -8,15 +8,17 @@ use tdm_core::host::Folder;
 use tdm_core::import::{Import, Record, Survey};
 
 use crate::project::*;
+use crate::wads::wad;
 
 struct Disk {
     folder: tempfile::TempDir,
     options: Options,
+    addon: u64,
 }
 
 impl Disk {
     fn new() -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), options: Options::default() }
+        Self { folder: tempfile::tempdir().unwrap(), options: Options::default(), addon: 0 }
     }
 
     fn write(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -43,6 +45,7 @@ impl Disk {
             save_path: &save_path,
             host: &project,
             project: &project,
+            addon: self.addon,
             options: Ok(self.options.clone()),
         };
         (import.run().0.has(Kind::SceneKept), fs::read(save_path.with_added_extension("scn")).unwrap())
@@ -50,7 +53,7 @@ impl Disk {
 
     fn is_stale(&self) -> bool {
         let project = Folder::new(self.folder.path());
-        Survey::new(&project, &project)
+        Survey::new(&project, &project, self.addon)
             .is_stale(&mut Record::load(&self.save_path()).unwrap(), &Ok(self.options.clone()))
     }
 }
@@ -121,6 +124,7 @@ fn a_map_is_stale_after_exactly_the_changes_that_affect_it() {
         cuboid(3, [0; 3], [32; 3], "wall"),
         cuboid(4, [16; 3], [64; 3], "glass"),
         cuboid(5, [99; 3], [128; 3], "later"),
+        cuboid(6, [199; 3], [228; 3], "packed"),
     ];
     let inner = |x| map([entity(2, "thing", [x, 0, 0], json!({}))]).to_string().into_bytes();
     let fgd = |health, other| {
@@ -128,7 +132,8 @@ fn a_map_is_stale_after_exactly_the_changes_that_affect_it() {
     };
     let mut disk = Disk::new();
     disk.options.fgd_files = vec!["res://game.fgd".into()];
-    disk.write("a.tdm", map([instance(2, "outer.tdm", [0; 3])].into_iter().chain(brushes)).to_string());
+    let level = map([instance(2, "outer.tdm", [0; 3])].into_iter().chain(brushes));
+    disk.write("a.tdm", with(level, json!({"properties": {"wad": "game.wad"}})).to_string());
     disk.write("outer.tdm", map([instance(2, "inner.tdm", [0; 3])]).to_string());
     disk.write("textures/wall.bmp", bitmap(8, 0));
     disk.write("textures/glass.tres", material(""));
@@ -150,7 +155,9 @@ fn a_map_is_stale_after_exactly_the_changes_that_affect_it() {
         ("game.fgd", fgd(1, "b"), false),
         ("game.fgd", fgd(2, "b"), true),
         ("entities/other.gd", Vec::new(), false),
-        ("addons/tdm_importer/bin/libtdm_godot.so", Vec::new(), false),
+        ("art/other.wad", vec![1], false),
+        ("art/game.wad", wad("WAD3", &[("packed", [16, 16])]), true),
+        ("art/game.wad", wad("WAD3", &[("packed", [32, 16])]), true),
     ];
     for (index, (path, content, affects)) in changes.into_iter().enumerate() {
         disk.write(path, content);
@@ -164,6 +171,42 @@ fn a_map_is_stale_after_exactly_the_changes_that_affect_it() {
     assert!(!disk.is_stale(), "the map has no clip");
     disk.options.texture_folder = "res://art".into();
     assert!(disk.is_stale());
+}
+
+#[test]
+fn another_addon_makes_a_map_stale_only_if_it_builds_another_scene() {
+    let mut disk = Disk::new();
+    let digest = |disk: &Disk| tdm_core::import::addon_digest(&Folder::new(disk.folder.path()));
+    disk.write("a.tdm", map([cube(2)]).to_string());
+    disk.addon = digest(&disk);
+    disk.import();
+    disk.write("addons/tdm_importer/bin/libtdm_godot.so", "");
+    let file = disk.save_path().with_added_extension("inputs.json");
+    let same: serde_json::Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    for (record, differs) in [(with(same.clone(), json!({"scene": 1})), true), (same, false)] {
+        fs::write(&file, record.to_string()).unwrap();
+        let loaded = disk.addon;
+        assert!(!disk.is_stale(), "the old library is still the one that runs");
+        disk.addon = digest(&disk);
+        assert_eq!(disk.is_stale(), differs);
+        disk.addon = loaded;
+    }
+}
+
+#[test]
+fn a_model_inside_a_scattered_scene_is_a_dependency() {
+    let disk = Disk::new();
+    let holding =
+        |class, path| format!("[gd_scene format=3]\n[ext_resource type=\"{class}\" path=\"{path}\" id=\"1\"]\n");
+    let copies = [[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]];
+    disk.write("a.tdm", map([scatter(2, "wood", &["res://grove.tscn"], copies)]).to_string());
+    disk.write("grove.tscn", holding("PackedScene", "res://tree.tscn") + &holding("Texture2D", "res://bark.png"));
+    disk.write("tree.tscn", holding("PackedScene", "res://tree.glb") + &holding("PackedScene", "res://grove.tscn"));
+    disk.import();
+    for (path, affects) in [("bark.png", false), ("tree.glb", true)] {
+        disk.write(path, "new");
+        assert_eq!(disk.is_stale(), affects, "{path}");
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn palette() -> Vec<u8> {
 
 /// An archive of 16 x 8 textures, each with one index in its left half and another in its right.
 /// In a WAD3, index `i` is `[1, 2, i]`.
-fn wad(magic: &str, textures: &[(&str, [u8; 2])]) -> Vec<u8> {
+pub fn wad(magic: &str, textures: &[(&str, [u8; 2])]) -> Vec<u8> {
     let numbers = |numbers: &[usize]| Vec::from_iter(numbers.iter().flat_map(|&number| (number as u32).to_le_bytes()));
     let (mut lumps, mut directory) = (Vec::new(), Vec::new());
     for (name, halves) in textures {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use godot::classes::{Engine, ProjectSettings, ResourceLoader, ResourceUid};
 use godot::prelude::*;
@@ -10,6 +11,7 @@ use parking_lot::Mutex;
 use tdm_core::definitions::Definition;
 use tdm_core::glam::UVec2;
 use tdm_core::host::{Folder, Host, Model, Pattern, paths, text_resource};
+use tdm_core::import;
 use tdm_core::live::Drafts;
 use tdm_core::map::Collision;
 use tdm_core::scene::{Object, Scene};
@@ -28,6 +30,15 @@ impl ProjectHost {
     pub fn new() -> Self {
         Self { folder: Folder::new(on_disk(&paths::ROOT.into())), drafts: Drafts::default() }
     }
+}
+
+/// The addon as it was when the editor loaded it.
+pub static ADDON: LazyLock<u64> = LazyLock::new(|| import::addon_digest(&ProjectHost::new().folder));
+
+/// A file in the folder where Godot keeps what it derives from the project.
+pub fn data_file(name: &str) -> String {
+    let hidden = ProjectSettings::singleton().get_setting("application/config/use_hidden_project_data_directory");
+    format!("res://{}/{name}", if hidden.booleanize() { ".godot" } else { "godot" })
 }
 
 /// Where a `res://` or `user://` path is on disk.

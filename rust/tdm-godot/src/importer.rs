@@ -103,7 +103,8 @@ impl IEditorImportPlugin for TdmImporter {
         let _reentrant = self.base_mut();
         let (path, options) = (source_file.to_string(), settings::options(&options));
         let (host, save_path) = (ProjectHost::new(), host::on_disk(&save_path));
-        let import = Import { path: &path, save_path: &save_path, host: &host, project: &host.folder, options };
+        let (project, addon) = (&host.folder, *host::ADDON);
+        let import = Import { path: &path, save_path: &save_path, host: &host, project, addon, options };
         let (report, record) = progress::shown(&path, || import.run());
         log::problems(&report);
         staleness::remember(record);

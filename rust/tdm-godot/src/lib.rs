@@ -38,6 +38,7 @@ struct Extension;
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Editor {
+            std::sync::LazyLock::force(&host::ADDON);
             help::add_class_pages();
             workarounds::prepare_first_scan();
         }

@@ -26,7 +26,7 @@ pub fn script_files(script: &str, project: &Folder) -> Vec<String> {
 /// The scene goes through a file because nodes made any other way lack the ids that inheriting scenes find them by.
 pub fn run(script: &str, map: &str, scn: &[u8]) -> Result<Vec<u8>, String> {
     let runner = host::editor_script("post_import").ok_or("the addon's editor folder is missing")?;
-    let path = format!("res://.godot/tdm-post-import-{}.scn", std::process::id());
+    let path = host::data_file(&format!("tdm-post-import-{}.scn", std::process::id()));
     let file = host::on_disk(&GString::from(&path));
     let in_words = |error: std::io::Error| format!("{}: {error}", file.display());
     fs::write(&file, scn).map_err(in_words)?;

@@ -70,8 +70,7 @@ pub fn prefabs_of(path: &str) -> Vec<String> {
 /// Those of `maps` that an import would change.
 pub fn stale_among(maps: &[String]) -> Vec<String> {
     let host = ProjectHost::new();
-    let survey = Survey::new(&host, &host.folder);
-
+    let survey = Survey::new(&host, &host.folder, *host::ADDON);
     let is_stale = |path: &&String| {
         // It is taken out meanwhile, since loading a script can make the engine import something.
         let known = RECORDS.with_borrow_mut(|records| records.remove(*path));

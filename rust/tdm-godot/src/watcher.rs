@@ -2,21 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use godot::classes::{Control, EditorFileSystem, EditorInterface, ProjectSettings};
 use godot::prelude::*;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use tdm_core::host::{Folder, paths};
+use tdm_core::import::Burst;
 
 use crate::staleness::{self, Imported};
 use crate::workarounds::{self, QuickFrames};
 use crate::{host, importer};
 
-/// A save is over, and a burst of them too, when no file has changed for this long.
-const QUIET: Duration = Duration::from_millis(60);
-/// A program that never stops writing into the project delays a reimport by no more than this.
-const PATIENCE: Duration = Duration::from_secs(3);
 /// What Godot must import before a scene can refer to it.
 const ASSET_EXTENSIONS: [&str; 17] = [
     "png", "jpg", "jpeg", "webp", "tga", "bmp", "svg", "hdr", "exr", "glb", "gltf", "fbx", "blend", "obj", "wav",
@@ -32,13 +29,11 @@ pub struct TdmWatcher {
     written: BTreeSet<String>,
     /// The assets that changed, which are imported along with the next map.
     assets: BTreeSet<String>,
-    /// When the first and the latest of the waiting changes came.
-    waiting: Option<(Instant, Instant, QuickFrames)>,
+    waiting: Option<(Burst, QuickFrames)>,
     has_checked_all: bool,
     is_editor_importing: bool,
     /// While it shows, frames run from within some other work of the editor's.
     progress_dialog: Option<Gd<Control>>,
-
     base: Base<Node>,
 }
 
@@ -59,9 +54,7 @@ impl INode for TdmWatcher {
 
     fn process(&mut self, _delta: f64) {
         self.take_events();
-        let is_due =
-            |(first, latest, _): &(Instant, Instant, _)| latest.elapsed() >= QUIET || first.elapsed() >= PATIENCE;
-        if self.waiting.as_ref().is_some_and(is_due) && !self.is_editor_busy() {
+        if self.waiting.as_ref().is_some_and(|(burst, _)| burst.is_over(Instant::now())) && !self.is_editor_busy() {
             self.reimport_stale();
         }
     }
@@ -164,7 +157,7 @@ impl TdmWatcher {
     }
 
     fn wait_from(&mut self, time: Instant) {
-        self.waiting.get_or_insert_with(|| (time, time, QuickFrames::start())).1 = time;
+        self.waiting.get_or_insert_with(|| (Burst { first: time, latest: time }, QuickFrames::start())).0.latest = time;
     }
 }
 

@@ -47,9 +47,7 @@ pub(super) fn load(host: &(impl Host + ?Sized), path: &str) -> Result<Object, St
                 continue;
             }
             "ext_resource" => {
-                let locate = |reference| paths::resolve(host, paths::folder_of(path), reference);
-                let by_uid = heading.get("uid").and_then(Value::as_text).and_then(locate);
-                let file = by_uid.or_else(|| locate(attribute("path"))).unwrap_or_default();
+                let file = external_file(host, path, &heading).unwrap_or_default();
                 ("ExtResource", Value::file(attribute("type"), &file))
             }
             "sub_resource" => {
@@ -62,6 +60,24 @@ pub(super) fn load(host: &(impl Host + ?Sized), path: &str) -> Result<Object, St
         parser.resources.insert((key.into(), attribute("id").into()), value);
     }
     main_class.map(Object::new).ok_or("it is not a Godot resource".into())
+}
+
+/// The scenes, meshes and shapes that the file at `path` refers to, if it is a text scene.
+pub(crate) fn geometry_files(host: &dyn Host, path: &str, bytes: &[u8]) -> Vec<String> {
+    let text = text::decode(if paths::has_extension(path, &["tscn"]) { bytes } else { &[] });
+    let lines = text.lines().filter(|line| line.starts_with("[ext_resource "));
+    let is_geometry = |heading: &Object| {
+        let class = heading.get("type").and_then(Value::as_text).unwrap_or_default();
+        ["Scene", "Mesh", "Shape3D"].iter().any(|ending| class.ends_with(ending))
+    };
+    let headings = lines.filter_map(|line| Some(sections(line).ok()?.pop()?.heading));
+    headings.filter(is_geometry).filter_map(|heading| external_file(host, path, &heading)).collect()
+}
+
+/// The file that an `ext_resource` heading in the file at `path` stands for.
+fn external_file(host: &(impl Host + ?Sized), path: &str, heading: &Object) -> Option<String> {
+    let locate = |name| paths::resolve(host, paths::folder_of(path), heading.get(name)?.as_text()?);
+    locate("uid").or_else(|| locate("path"))
 }
 
 struct Parser<'a> {

@@ -1,5 +1,6 @@
 //! One import: building a map and deciding whether the result replaces the scene on disk.
 
+mod burst;
 mod post_import;
 mod questions;
 mod record;
@@ -18,13 +19,34 @@ use crate::report::{Kind, Place, Problem, Report};
 use post_import::Script;
 use questions::Recorder;
 
-pub use record::{Record, Survey};
+pub use burst::Burst;
+pub use record::{Record, Survey, addon_digest};
 pub use saved_report::audit;
+pub(crate) use saved_report::saved_problems;
 
 /// The extensions of the files that are imported.
 pub const EXTENSIONS: [&str; 3] = ["tdm", "gtm", "map"];
 
 /// One map to import.
+///
+/// ```
+/// use tdm_core::build::Options;
+/// use tdm_core::host::Folder;
+/// use tdm_core::import::{Import, Survey};
+///
+/// let root = tempfile::tempdir()?;
+/// let (path, options) = ("res://level.map", Ok(Options::default()));
+/// let (project, save_path) = (&Folder::new(root.path()), &root.path().join("level"));
+/// std::fs::write(project.locate(path), r#"{ "classname" "worldspawn" }"#)?;
+/// let import = Import { path, save_path, host: project, project, addon: 0, options: options.clone() };
+/// let (report, mut record) = import.run();
+/// assert!(!report.has_errors() && root.path().join("level.scn").is_file());
+///
+/// std::fs::write(project.locate(path), r#"{ "classname" "worldspawn" } { "classname" "light" }"#)?;
+/// let project = &Folder::new(root.path());
+/// assert!(Survey::new(project, project, 0).is_stale(&mut record, &options));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct Import<'a> {
     /// The map's project path.
     pub path: &'a str,
@@ -33,6 +55,9 @@ pub struct Import<'a> {
     pub host: &'a dyn Host,
     /// The project's files on disk.
     pub project: &'a Folder,
+    /// The [`addon_digest`] from when the running code was loaded. Its file may have been replaced since.
+    pub addon: u64,
+    /// The options, or why they cannot be read, which is then reported.
     pub options: Result<Options, String>,
 }
 
@@ -42,7 +67,7 @@ impl Import<'_> {
     /// A file that is empty, cut off or damaged, or an entity script with an error, never replaces a good scene.
     /// With none there, what is intact is built. An editor's backup gets an empty scene and no message.
     pub fn run(self) -> (Report, Record) {
-        let Self { path, save_path, host, project, options } = self;
+        let Self { path, save_path, host, project, addon, options } = self;
         let (start, recorder) = (Instant::now(), Recorder::new(host, project));
         let Built { scene, mut report } = match &options {
             _ if is_autosave(path) => Built { scene: None, report: Report::default() },
@@ -63,7 +88,7 @@ impl Import<'_> {
             whole &= scripted.is_some();
         }
         let keep = !whole && last_good.is_some();
-        let mut record = Record::new(path, save_path, recorder, project, &options);
+        let mut record = Record::new(path, save_path, recorder, addon, &options);
         record.script = script;
         let unwritable = |error: io::Error| {
             Problem::new(

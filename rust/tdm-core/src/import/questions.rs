@@ -7,11 +7,11 @@ use std::io;
 use std::time::UNIX_EPOCH;
 
 use glam::UVec2;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::Definition;
-use crate::host::{Folder, Host, Model, Pattern, paths};
+use crate::host::{Folder, Host, Model, Pattern, paths, text_resource};
 use crate::map::{Collision, Text};
 use crate::scene::{Object, Scene};
 
@@ -97,6 +97,17 @@ impl<'a> Recorder<'a> {
         answer
     }
 
+    /// Reads scenes or meshes, how they are imported, and the same of those that they hold.
+    fn read_scenes<'p>(&self, paths: impl IntoIterator<Item = &'p str>) {
+        let (mut pending, mut seen) = (Vec::from_iter(paths.into_iter().map(String::from)), FxHashSet::default());
+        while let Some(path) = pending.pop() {
+            if seen.insert(path.clone()) {
+                let (bytes, _) = (self.read(&path).unwrap_or_default(), self.read(&format!("{path}.import")));
+                pending.extend(text_resource::geometry_files(self, &path, &bytes));
+            }
+        }
+    }
+
     fn add_sources<'p>(&self, question: &Question, sources: impl IntoIterator<Item = &'p str>) {
         if let Some(Asked(_, _, files)) = self.asked.borrow_mut().get_mut(question) {
             files.truncate(1);
@@ -125,14 +136,14 @@ impl Host for Recorder<'_> {
 
     fn localize(&self, reference: &str) -> Option<String> {
         let question = Question::Localize(reference.into());
-        let path = self.note(
-            question.clone(),
-            "res://.godot/uid_cache.bin",
-            || self.host.localize(reference),
-            |path| digest(path),
-        );
-        self.add_sources(&question, path.as_deref().map(paths::folder_of));
+        let [hidden, shown] = ["res://.godot/uid_cache.bin", "res://godot/uid_cache.bin"];
+        let path = self.note(question.clone(), hidden, || self.host.localize(reference), |path| digest(path));
+        self.add_sources(&question, [shown].into_iter().chain(path.as_deref().map(paths::folder_of)));
         path
+    }
+
+    fn permit(&self, path: &str) -> Result<(), String> {
+        self.host.permit(path)
     }
 
     fn check_loadable(&self, path: &str) -> Result<(), String> {
@@ -164,13 +175,13 @@ impl Host for Recorder<'_> {
 
     fn model(&self, path: &str, collision: Collision) -> Option<Result<Model, String>> {
         // Its meshes are copied into the scene, so any change to the file or to how it is imported counts.
-        drop((self.read(path), self.read(&format!("{path}.import"))));
+        self.read_scenes([path]);
         self.host.model(path, collision)
     }
 
     fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {
         // What an instanced scene holds is in the mesh, so any change to its file counts.
-        obstacles.root.walk().filter_map(|node| node.instance.as_ref()).for_each(|path| drop(self.read(path)));
+        self.read_scenes(obstacles.root.walk().filter_map(|node| node.instance.as_deref()));
         self.host.bake_navigation(obstacles)
     }
 }

@@ -39,11 +39,10 @@ impl Record {
         path: &str,
         save_path: &Path,
         recorder: Recorder,
-        project: &Folder,
+        addon: u64,
         options: &Result<Options, String>,
     ) -> Self {
-        let (addon, options, file) =
-            (addon_digest(project), questions::digest_of_debug(options), save_path.with_added_extension(EXTENSION));
+        let (options, file) = (questions::digest_of_debug(options), save_path.with_added_extension(EXTENSION));
         Self {
             path: path.into(),
             good: false,
@@ -91,9 +90,9 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// `host` and `project` must not have looked at the files before.
-    pub fn new(host: &'a dyn Host, project: &'a Folder) -> Self {
-        Self { host, project, answers: Recorder::new(host, project), addon: addon_digest(project) }
+    /// `host` and `project` must not have looked at the files before. `addon` is as in [`super::Import`].
+    pub fn new(host: &'a dyn Host, project: &'a Folder, addon: u64) -> Self {
+        Self { host, project, answers: Recorder::new(host, project), addon }
     }
 
     /// Whether importing the map again would give another scene or report. If not, `record` is brought up to date.
@@ -142,8 +141,8 @@ fn is_fgd(question: &Question) -> bool {
     matches!(question, Question::Read(path) if paths::has_extension(path, &["fgd"]))
 }
 
-/// The version alone would not tell one development build from the next.
-fn addon_digest(project: &Folder) -> u64 {
+/// Tells the addon that is now in `project` from any other, even from another build of the same version.
+pub fn addon_digest(project: &Folder) -> u64 {
     let folder = format!("{}/bin", paths::ADDON);
     let libraries = project.find(&folder, &Pattern::types(&["so", "dll", "dylib"]));
     let stamps: Vec<u64> =

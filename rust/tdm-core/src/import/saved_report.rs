@@ -24,7 +24,7 @@ pub(super) fn save(report: &Report, took: Duration, save_path: &Path) -> io::Res
 }
 
 /// The problems of the import that saved to `save_path`.
-fn saved_problems(save_path: &Path) -> Option<Vec<Problem>> {
+pub(crate) fn saved_problems(save_path: &Path) -> Option<Vec<Problem>> {
     #[derive(Deserialize)]
     struct Saved {
         problems: Vec<Entry>,

@@ -10,7 +10,7 @@ use godot::classes::{EditorExportPlugin, EditorPlugin, FileAccess, IEditorExport
 use godot::prelude::*;
 use tdm_core::host::{Folder, Host, Pattern, paths};
 use tdm_core::import::write_atomically;
-use tdm_core::report::{Report, Severity};
+use tdm_core::report::{Kind, Report, Severity};
 
 use crate::check;
 use crate::host::{self, ProjectHost};
@@ -93,9 +93,7 @@ impl IEditorExportPlugin for TdmExport {
     fn export_file(&mut self, path: GString, _type: GString, _features: PackedStringArray) {
         let path = path.to_string();
         if let Some(report) = self.reports.remove(&path) {
-            self.has_broken_map |= report.has_errors();
-            let faults = report.problems().iter().filter(|problem| problem.severity > Severity::Note);
-            faults.for_each(|problem| self.say(problem.severity, &problem.to_string()));
+            self.tell(&report);
         }
         let inside = path.strip_prefix(paths::ADDON).unwrap_or_default();
         let is_for_editor = inside.starts_with("/editor/") || inside.starts_with("/bin/");
@@ -105,6 +103,13 @@ impl IEditorExportPlugin for TdmExport {
     }
 
     fn export_end(&mut self) {
+        // Godot passes over a map whose `.import` file it cannot read.
+        let filter = self.base().get_export_preset().map(|preset| preset.get_export_filter());
+        for report in std::mem::take(&mut self.reports).into_values() {
+            if filter == Some(ExportFilter::EXPORT_ALL_RESOURCES) && report.has(Kind::Stale) {
+                self.tell(&report);
+            }
+        }
         self.extension_list.take().inspect(|list| write_extension_list(list));
         let arguments = Os::singleton().get_cmdline_args();
         let from_command_line = arguments.as_slice().iter().any(|argument| argument.begins_with("--export-"));
@@ -128,6 +133,12 @@ impl IEditorExportPlugin for TdmExport {
 }
 
 impl TdmExport {
+    fn tell(&mut self, report: &Report) {
+        self.has_broken_map |= report.has_errors();
+        let faults = report.problems().iter().filter(|problem| problem.severity > Severity::Note);
+        faults.for_each(|problem| self.say(problem.severity, &problem.to_string()));
+    }
+
     /// Adds to the messages that Godot shows at the end of an export, and prints meanwhile.
     fn say(&self, severity: Severity, text: &str) {
         let kind = if severity == Severity::Error { ExportMessageType::ERROR } else { ExportMessageType::WARNING };
@@ -150,8 +161,7 @@ fn gather(project: &Folder, folder: &str, files: &mut BTreeMap<String, Vec<u8>>)
 }
 
 fn extension_list() -> GString {
-    let hidden = ProjectSettings::singleton().get_setting("application/config/use_hidden_project_data_directory");
-    if hidden.booleanize() { "res://.godot/extension_list.cfg" } else { "res://godot/extension_list.cfg" }.into()
+    GString::from(&host::data_file("extension_list.cfg"))
 }
 
 fn write_extension_list(list: &str) {

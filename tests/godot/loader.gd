@@ -123,6 +123,15 @@ func test_options_apply():
 	map.free()
 
 
+func test_navigation_is_baked_while_a_scene_gets_ready():
+	loader.options = {"units_per_meter": 16, "navigation/bake": true}
+	var game = Node.new()
+	game.ready.connect(func(): game.add_child(loader.load_map(mod + "level.tdm")))
+	get_tree().root.add_child(game)
+	check(game.get_child(0).get_node("navigation").navigation_mesh.get_polygon_count() > 0)
+	game.free()
+
+
 func test_a_threaded_load_takes_small_steps():
 	loader.milliseconds_per_frame = 0
 	var seen = []

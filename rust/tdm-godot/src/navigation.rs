@@ -2,8 +2,8 @@
 
 use godot::classes::{ClassDb, Engine, ProjectSettings, SubViewport};
 use godot::prelude::*;
-use tdm_core::glam::{Affine3A, Vec3};
-use tdm_core::scene::{self, Scene, Value};
+use tdm_core::build::navigation;
+use tdm_core::scene::{self, Scene};
 
 use crate::instantiate::Maker;
 use crate::loader::MainThread;
@@ -17,8 +17,7 @@ unsafe impl Send for Source {}
 
 /// The mesh for the static bodies of `obstacles`. Only those that are not plain triangles take the main thread.
 pub fn bake(obstacles: &Scene, main: &MainThread) -> Option<scene::Object> {
-    let (mut rest, mut shapes) = (obstacles.root.clone(), Vec::new());
-    take_triangles(&mut rest, Affine3A::IDENTITY, &mut shapes);
+    let (rest, shapes) = navigation::split_off_triangles(obstacles);
     let Source(mut source) = main.run(move || parse(&rest))??;
     for corners in shapes {
         source.call("add_faces", vslice![Maker::default().variant(&corners.into()), Transform3D::IDENTITY]);
@@ -28,28 +27,8 @@ pub fn bake(obstacles: &Scene, main: &MainThread) -> Option<scene::Object> {
     Some(variant::describe(&mesh))
 }
 
-/// Moves the corners of concave shapes to `shapes`, which spares the physics engine building those.
-fn take_triangles(node: &mut scene::Node, parent: Affine3A, shapes: &mut Vec<Vec<Vec3>>) {
-    if node.instance.is_some() {
-        return;
-    }
-    let placement = parent * node.transform;
-    if node.object.class == "StaticBody3D" && node.object.get("collision_layer").and_then(Value::as_number) != Some(0.0)
-    {
-        node.children.retain(|child| {
-            let shape = child.object.get("shape").and_then(Value::as_object);
-            let data = shape.filter(|shape| shape.class == "ConcavePolygonShape3D").and_then(|shape| shape.get("data"));
-            let Some(Value::Vector3s(corners)) = data.filter(|_| child.children.is_empty()) else { return true };
-            let placement = placement * child.transform;
-            shapes.push(corners.iter().map(|&corner| placement.transform_point3(corner)).collect());
-            false
-        });
-    }
-    node.children.iter_mut().for_each(|child| take_triangles(child, placement, shapes));
-}
-
 fn parse(obstacles: &scene::Node) -> Option<Source> {
-    let mut tree_root = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?;
+    let tree_root = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?;
     let mut server = server()?;
     let root = Maker::default().scene(obstacles);
     drop_what_moves(&root);
@@ -57,7 +36,9 @@ fn parse(obstacles: &scene::Node) -> Option<Source> {
     let mut holder = SubViewport::new_alloc();
     holder.set_use_own_world_3d(true);
     holder.add_child(&root);
-    tree_root.add_child(&holder);
+    // A node refuses a child while its other children get ready, and a game may load a map from there.
+    let firsts = std::iter::successors(Some(tree_root.upcast::<Node>()), |node| node.get_children().front());
+    firsts.take_while(|node| node.is_inside_tree()).last()?.add_child(&holder);
     let source = ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D");
     server.call("parse_source_geometry_data", vslice![settings(), source, root]);
     holder.free();
@@ -77,23 +58,16 @@ fn drop_what_moves(node: &Gd<Node>) {
     }
 }
 
-/// The cells must be those of the game's navigation map, and the agent's measures whole cells, or Godot complains.
+/// The cells must be those of the game's navigation map, or Godot complains.
 fn settings() -> Gd<Resource> {
     let setting = |name: &str| {
         ProjectSettings::singleton().get_setting(&format!("navigation/3d/default_cell_{name}")).to::<f32>()
     };
-    let (size, height) = (setting("size"), setting("height"));
     const STATIC_COLLIDERS: i32 = 1;
     let mut mesh: Gd<Resource> = ClassDb::singleton().instantiate("NavigationMesh").to();
     mesh.set("geometry_parsed_geometry_type", &STATIC_COLLIDERS.to_variant());
-    let measures = [
-        ("cell_size", size),
-        ("cell_height", height),
-        ("agent_radius", (0.3 / size).round().max(1.0) * size),
-        ("agent_height", (1.8 / height).round().max(1.0) * height),
-        ("agent_max_climb", (0.299 / height).ceil() * height),
-        ("region_min_size", (0.8 / size).round()),
-    ];
-    measures.iter().for_each(|(name, value)| mesh.set(*name, &value.to_variant()));
+    navigation::measures(setting("size"), setting("height"))
+        .iter()
+        .for_each(|(name, value)| mesh.set(*name, &value.to_variant()));
     mesh
 }

@@ -10,7 +10,7 @@ mod geometry;
 mod keys;
 mod level;
 pub(crate) mod materials;
-mod navigation;
+pub mod navigation;
 mod numbering;
 mod occluder;
 mod options;

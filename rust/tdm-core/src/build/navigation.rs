@@ -1,12 +1,14 @@
 //! The navigation region, which the engine bakes from the static collision.
 
+use glam::{Affine3A, Vec3};
+
 use super::collision;
 use crate::host::{Host, paths};
 use crate::report::{Kind, Place, Problem};
 use crate::scene::{Node, Object, Scene, Surface, Value};
 
 /// The `navigation` node for a map with these children, or none where there is no engine to bake it.
-pub fn node(children: &[&Node], path: &str, host: &dyn Host) -> Result<Option<Node>, Problem> {
+pub(super) fn node(children: &[&Node], path: &str, host: &dyn Host) -> Result<Option<Node>, Problem> {
     let root = Node {
         children: children.iter().copied().filter_map(obstacles).collect(),
         ..Node::new("obstacles", Object::new("Node3D"), 0)
@@ -53,4 +55,43 @@ fn obstacles(node: &Node) -> Option<Node> {
 fn as_drawn(chunk: &Node) -> Option<Node> {
     let corners = chunk.mesh()?.surfaces.iter().flat_map(Surface::corners).flatten().collect();
     Some(collision::shape_node(chunk.name.clone(), collision::triangle_shape(corners), chunk.id))
+}
+
+/// The obstacles without their concave shapes, and the corners of each of those. A bake can take these as they are,
+/// which spares the physics engine building them.
+pub fn split_off_triangles(obstacles: &Scene) -> (Node, Vec<Vec<Vec3>>) {
+    let (mut rest, mut shapes) = (obstacles.root.clone(), Vec::new());
+    take_triangles(&mut rest, Affine3A::IDENTITY, &mut shapes);
+    (rest, shapes)
+}
+
+fn take_triangles(node: &mut Node, parent: Affine3A, shapes: &mut Vec<Vec<Vec3>>) {
+    if node.instance.is_some() {
+        return;
+    }
+    let placement = parent * node.transform;
+    if node.object.class == "StaticBody3D" && node.object.get("collision_layer").and_then(Value::as_number) != Some(0.0)
+    {
+        node.children.retain(|child| {
+            let shape = child.object.get("shape").and_then(Value::as_object);
+            let data = shape.filter(|shape| shape.class == "ConcavePolygonShape3D").and_then(|shape| shape.get("data"));
+            let Some(Value::Vector3s(corners)) = data.filter(|_| child.children.is_empty()) else { return true };
+            let placement = placement * child.transform;
+            shapes.push(corners.iter().map(|&corner| placement.transform_point3(corner)).collect());
+            false
+        });
+    }
+    node.children.iter_mut().for_each(|child| take_triangles(child, placement, shapes));
+}
+
+/// The properties of a `NavigationMesh` with cells of this size and height. Godot wants the agent in whole cells.
+pub fn measures(size: f32, height: f32) -> [(&'static str, f32); 6] {
+    [
+        ("cell_size", size),
+        ("cell_height", height),
+        ("agent_radius", (0.3 / size).round().max(1.0) * size),
+        ("agent_height", (1.8 / height).round().max(1.0) * height),
+        ("agent_max_climb", (0.299 / height).ceil() * height),
+        ("region_min_size", (0.8 / size).round()),
+    ]
 }

@@ -22,7 +22,7 @@
 //! | To | Call |
 //! | --- | --- |
 //! | Build a file of a project | [`build::build_file`] with a [`host::Folder`], then [`scene::Scene::to_scn`] |
-//! | Look at a map, or change it before it is built | [`formats::read`], then [`build::build`] |
+//! | Look at a map, or change it before it is built | [`formats::read_with`], then [`build::build`] with the same options |
 //! | Convert a map | [`formats::tdm::Document`] |
 //! | Learn what was wrong | [`report::Report`] |
 //!
@@ -86,6 +86,7 @@ pub mod live;
 pub mod map;
 pub mod report;
 pub mod scene;
+mod sets;
 pub mod threads;
 pub mod untrusted;
 

@@ -55,7 +55,6 @@ impl Maker {
             }
         }
         node.placement().for_each(|(name, value)| self.set(made.upcast_mut(), name, &value));
-        node.groups.iter().for_each(|group| made.add_to_group_ex(group.as_str()).persistent(true).done());
         made
     }
 

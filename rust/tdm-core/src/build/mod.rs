@@ -45,6 +45,7 @@ pub(crate) use geometry::Bounds;
 pub use options::{Options, WorldCollision};
 pub use root::report_value;
 pub use settings::{Editor, SETTINGS, Setting};
+pub(crate) use sources::PROPERTY as SOURCES;
 
 /// What building a file gave.
 #[derive(Debug)]

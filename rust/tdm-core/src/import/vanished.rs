@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::map::Text;
-use crate::report::{Kind, Place, Problem};
+use crate::report::{self, Kind, Place, Problem};
 use crate::scene::Scene;
 
 const LISTED: usize = 20;
@@ -16,8 +16,6 @@ pub fn named_nodes(scene: &Scene) -> BTreeSet<Text> {
 
 pub fn note(path: &str, before: &BTreeSet<Text>, now: &BTreeSet<Text>) -> Option<Problem> {
     let gone: Vec<&str> = before.difference(now).map(Text::as_str).collect();
-    let (listed, rest) = gone.split_at(gone.len().min(LISTED));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    let cause = format!("named nodes are gone since the last import: {}{more}", listed.join(", "));
+    let cause = format!("named nodes are gone since the last import: {}", report::first_few(&gone, LISTED));
     (!gone.is_empty()).then(|| Problem::new(Kind::Vanished, path, Place::File, cause))
 }

@@ -35,7 +35,7 @@ impl Preview {
 }
 
 fn drop_collision(node: &mut Node) {
-    node.object.properties.retain(|(name, _)| name != "metadata/_td_sources");
+    node.object.properties.retain(|(name, _)| name != build::SOURCES);
     node.children.retain(|child| child.object.class != "CollisionShape3D" || !child.children.is_empty());
     node.children.iter_mut().for_each(drop_collision);
 }
@@ -80,5 +80,5 @@ fn compare(old: &[Node], new: &[Node], parent: &str, changes: &mut Vec<Change>) 
 
 /// Whether they differ in their transforms and their children at most.
 fn is_same_kind(a: &Node, b: &Node) -> bool {
-    (a.id, &a.instance, &a.groups, &a.object) == (b.id, &b.instance, &b.groups, &b.object)
+    (a.id, &a.instance, &a.object) == (b.id, &b.instance, &b.object)
 }

@@ -12,7 +12,7 @@ use super::sessions::Sessions;
 use crate::host::{Folder, Host, paths};
 use crate::map::Map;
 use crate::report::{Report, Severity};
-use crate::{formats, limits, threads};
+use crate::{formats, import, limits, threads};
 
 /// The map editor lists no more.
 const WARNINGS: usize = 20;
@@ -54,13 +54,16 @@ struct Body<'a> {
 
 /// One connection. Its sessions end with it.
 pub struct Conversation<'a> {
+    /// Tells its sessions from those of other connections.
     pub id: u64,
     pub project: &'a Folder,
     pub sessions: &'a Mutex<Sessions>,
+    /// Answers what only the editor can.
     pub ask: &'a dyn Fn(Question) -> Reply,
 }
 
 impl Conversation<'_> {
+    /// Carries out one request, and gives the reply to it.
     pub fn answer(&self, line: &[u8]) -> Value {
         let Ok(head) = serde_json::from_slice::<Head>(line) else {
             return json!({"ok": false, "error": "invalid json"});
@@ -131,7 +134,7 @@ impl Conversation<'_> {
         let path = Some(Path::new(file)).filter(|file| file.is_absolute());
         let path = path.and_then(|file| self.project.project_path(file));
         let path = path.ok_or_else(|| format!("{file:.200} is not inside the project that is open in Godot"))?;
-        match paths::has_extension(&path, &["tdm", "gtm", "map"]) && self.project.locate(&path).is_file() {
+        match paths::has_extension(&path, &import::EXTENSIONS) && self.project.locate(&path).is_file() {
             true => Ok(path),
             false => Err(format!("{path:.200} is not a saved map")),
         }
@@ -162,12 +165,7 @@ pub fn warnings(report: &Report) -> Vec<String> {
 
 /// The same for the import that was saved at `save_path`.
 pub fn saved_warnings(save_path: &Path) -> Vec<String> {
-    let bytes = std::fs::read(save_path.with_added_extension("report.json")).unwrap_or_default();
-    let report: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-    let problems = report["problems"].as_array().into_iter().flatten().filter(|problem| problem["severity"] != "note");
-    let line = |problem: &Value| {
-        let [file, cause, remedy] = ["file", "cause", "remedy"].map(|key| problem[key].as_str().unwrap_or_default());
-        format!("{file}: {cause}. {remedy}")
-    };
-    problems.take(WARNINGS).map(line).collect()
+    let mut report = Report::default();
+    report.extend(import::saved_problems(save_path).unwrap_or_default());
+    warnings(&report)
 }

@@ -86,3 +86,11 @@ impl Extend<Problem> for Report {
         problems.into_iter().for_each(|problem| self.add(problem));
     }
 }
+
+/// At most `count` of the names, and how many more there are.
+pub(crate) fn first_few(names: &[&str], count: usize) -> String {
+    match names.split_at_checked(count) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}

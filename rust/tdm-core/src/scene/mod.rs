@@ -35,7 +35,6 @@ pub struct Node {
     pub anchor: Option<i32>,
     /// Relative to its parent, in metres.
     pub transform: Affine3A,
-    pub groups: Vec<Text>,
     pub children: Vec<Node>,
 }
 
@@ -43,7 +42,7 @@ impl Node {
     /// A node at its parent's origin.
     pub fn new(name: impl Into<Text>, object: Object, id: u64) -> Self {
         let (name, transform) = (name.into(), Affine3A::IDENTITY);
-        Self { name, object, instance: None, id, anchor: None, transform, groups: Vec::new(), children: Vec::new() }
+        Self { name, object, instance: None, id, anchor: None, transform, children: Vec::new() }
     }
 
     /// The node at a path of names such as `Default/door1`.

@@ -23,6 +23,7 @@ pub struct Request {
     pub root: Option<PathBuf>,
     /// The files of the game, other than images, that the map may name, or folders of them.
     pub allowed: Vec<String>,
+    /// The options, or why they cannot be read, which is then reported.
     pub options: Result<Options, String>,
 }
 

@@ -15,7 +15,6 @@ use probes::Probes;
 
 pub use charts::{ChartId, Charts};
 
-const NEWEST_VERSION: u32 = 1;
 const DEFAULT_FALLBACK: Vec3 = Vec3::splat(0.2);
 
 const BAKE_DISABLED: i32 = 0;
@@ -36,10 +35,7 @@ impl<'a> Bake<'a> {
     pub fn of(map: &'a Map, path: &str, options: &Options, report: &mut Report) -> Option<Self> {
         let stored = map.lightmap.as_ref()?;
         let mut complain = |cause| report.add(Problem::new(Kind::BadLightmap, path, Place::File, cause));
-        let checked = match stored.version {
-            ..=NEWEST_VERSION => atlas::check(stored).and_then(|()| Ok((Charts::new(stored)?, fallback(stored)?))),
-            version => Err(format!("it has version {version}, and the newest known is {NEWEST_VERSION}")),
-        };
+        let checked = atlas::check(stored).and_then(|()| Ok((Charts::new(stored)?, fallback(stored)?)));
         let (charts, fallback) =
             checked.map_err(|cause| complain(format!("the baked light is dropped: {cause}"))).ok()?;
         let probes = Probes::new(stored, options)

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::pieces::{Edge, Piece, Pieces, Stop};
-use super::sets::Sets;
+use crate::sets::Sets;
 
 /// The boundary of a connected set of pieces, holes included, in no order.
 pub struct Outline<'a> {

@@ -14,7 +14,6 @@ mod merge;
 mod pieces;
 mod planes;
 mod rules;
-mod sets;
 mod sheets;
 mod sieve;
 mod skin;

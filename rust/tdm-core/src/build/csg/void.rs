@@ -6,9 +6,9 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::pieces::{Pieces, Uses};
-use super::sets::Sets;
 use super::{Member, leak, skin};
 use crate::build::geometry::{Bounds, Index};
+use crate::sets::Sets;
 
 /// A direction along which no mapper lines things up, so that rays do not graze edges.
 const UP: DVec3 = DVec3::new(0.011_371, 0.999_848, 0.013_229);

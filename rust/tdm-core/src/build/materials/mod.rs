@@ -213,9 +213,7 @@ impl<'a> Palette<'a> {
     }
 
     fn material_file(&mut self, name: &str) -> Option<String> {
-        let Options { texture_folder, material_folder, .. } = self.options;
-        let folder = if material_folder.is_empty() { texture_folder } else { material_folder };
-        self.index.file(folder, name, &["tres", "material"])
+        self.index.file(self.options.folder_of_materials(), name, &["tres", "material"])
     }
 
     fn find(&mut self, name: &str, problems: &mut Vec<Problem>) -> Option<Material> {

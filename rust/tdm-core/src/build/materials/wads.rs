@@ -12,7 +12,7 @@ use crate::build::prefabs::Prefabs;
 use crate::formats::wad::{self, Colors, Texture, Wad};
 use crate::host::{Host, paths};
 use crate::map::Map;
-use crate::report::{Kind, Place, Problem, Report};
+use crate::report::{self, Kind, Place, Problem, Report};
 use crate::scene::Value;
 use crate::{limits, threads};
 
@@ -102,9 +102,11 @@ impl<'a> Wads<'a> {
             }
             wanted.retain(|_, needed| *needed);
             if !wanted.is_empty() {
-                let textures = listing(&Vec::from_iter(wanted.keys().map(String::as_str)));
-                let cause =
-                    format!("the project has no {}, so these textures are missing: {textures}", listing(&absent));
+                let textures = report::first_few(&Vec::from_iter(wanted.keys().map(String::as_str)), LISTED);
+                let cause = format!(
+                    "the project has no {}, so these textures are missing: {textures}",
+                    report::first_few(&absent, LISTED)
+                );
                 report.add(Problem::new(Kind::MissingWad, self.map_path, Place::File, cause));
             }
         }
@@ -166,11 +168,4 @@ fn decode(texture: &Texture, shared: Option<&Colors>) -> Decoded {
     let emission = colors.and_then(|colors| Some(("emission", texture.emission(colors)?)));
     let images = [albedo].into_iter().chain(emission).map(|(map, image)| (map, image.into_texture())).collect();
     Decoded { images, size: DVec2::new(texture.width as f64, texture.height as f64) }
-}
-
-fn listing(names: &[&str]) -> String {
-    match names.split_at_checked(LISTED) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
 }

@@ -14,8 +14,11 @@ use crate::host::{Folder, Host, paths};
 use crate::import::write_atomically;
 use crate::report::{Kind, Place, Problem, Report};
 
+/// TrenchDot's game configuration.
 pub const TRENCHDOT: &str = "res://trenchdot_game.json";
+/// TrenchBroom's.
 pub const TRENCHBROOM_CONFIG: &str = "res://trenchbroom_game/GameConfig.cfg";
+/// The entity classes that TrenchBroom's refers to.
 pub const TRENCHBROOM_FGD: &str = "res://trenchbroom_game/entities.fgd";
 
 /// Only a file that holds these words is ever replaced.
@@ -49,13 +52,11 @@ impl Game {
     /// The game called `name`, whose classes get the keys and inputs that every entity has.
     pub fn new(name: &str, classes: Vec<Definition>, options: &Options, host: &dyn Host) -> Self {
         let folder = |setting: &str| paths::resolve(host, paths::ROOT, setting).unwrap_or_else(|| setting.into());
-        let materials =
-            if options.material_folder.is_empty() { &options.texture_folder } else { &options.material_folder };
         Self {
             name: if name.trim().is_empty() { "Godot".into() } else { name.replace(char::is_control, " ") },
             units_per_meter: options.units_per_meter,
             texture_folder: folder(&options.texture_folder),
-            material_folder: folder(materials),
+            material_folder: folder(options.folder_of_materials()),
             classes: classes.into_iter().map(offered::complete).collect(),
         }
     }

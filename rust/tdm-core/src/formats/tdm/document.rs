@@ -40,7 +40,8 @@ impl Document {
         Ok(Self { root })
     }
 
-    /// The document that the editor would save for this map.
+    /// The document that the editor would save for this map. One from a `.map` needs
+    /// [`make_native`](crate::formats::quake::make_native) first.
     pub fn from_map(map: &Map) -> Self {
         Self { root: from_map::root(map) }
     }

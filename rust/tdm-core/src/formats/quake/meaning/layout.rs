@@ -7,6 +7,7 @@ use crate::build::Bounds;
 use crate::formats::quake::Dialect;
 use crate::formats::quake::syntax::SourceEntity;
 use crate::map::{Brush, Mesh, Node, NodeKind, Polyhedron, Role};
+use crate::sets::Sets;
 
 /// The spawnflag of a door that does not move with those it touches.
 const UNLINKED: u32 = 4;
@@ -33,11 +34,11 @@ impl<'a> Layout<'a> {
         let is_door = |entity: &&SourceEntity| entity.is("func_door") || entity.is("func_door_rotating");
         let doors: Vec<_> =
             entities.iter().filter(is_door).filter_map(|door| Some((door, layout.bounds(door)?))).collect();
-        let mut leaders = Leaders((0..doors.len()).collect());
+        let mut leaders = Sets::new(doors.len());
         let mut named = FxHashMap::default();
         for (index, (door, _)) in doors.iter().enumerate() {
             if let Some(name) = door.text("team") {
-                leaders.join(index, *named.entry(name).or_insert(index));
+                leaders.join(index as u32, *named.entry(name).or_insert(index as u32));
             }
         }
         if matches!(dialect, Dialect::Quake | Dialect::HalfLife) {
@@ -45,14 +46,15 @@ impl<'a> Layout<'a> {
         }
         let mut teams = vec![Team::default(); doors.len()];
         for (index, (door, _)) in doors.iter().enumerate() {
-            let leader = leaders.of(index);
+            let leader = leaders.find(index as u32) as usize;
             teams[leader].is_remote |= is_remote(door);
             if leader != index {
                 teams[leader].number = Some(leader + 1);
             }
         }
         let members = doors.iter().enumerate();
-        layout.teams = members.map(|(index, (door, _))| (door.shapes.start, teams[leaders.of(index)])).collect();
+        layout.teams =
+            members.map(|(index, (door, _))| (door.shapes.start, teams[leaders.find(index as u32) as usize])).collect();
         layout
     }
 
@@ -87,7 +89,7 @@ pub fn is_remote(entity: &SourceEntity) -> bool {
 }
 
 /// Sweeps along the axis on which the doors are furthest apart.
-fn join_touching(doors: &[(&SourceEntity, Bounds)], leaders: &mut Leaders) {
+fn join_touching(doors: &[(&SourceEntity, Bounds)], leaders: &mut Sets) {
     let links = |door: &SourceEntity| door.is("func_door") && door.spawnflags() & UNLINKED == 0;
     let mut order: Vec<usize> =
         (0..doors.len()).filter(|&index| links(doors[index].0) && !super::movers::is_ours(doors[index].0)).collect();
@@ -96,24 +98,7 @@ fn join_touching(doors: &[(&SourceEntity, Bounds)], leaders: &mut Leaders) {
     for (place, &index) in order.iter().enumerate() {
         let bounds = doors[index].1;
         let near = order[place + 1..].iter().take_while(|&&other| doors[other].1.min[axis] <= bounds.max[axis]);
-        near.filter(|&&other| doors[other].1.touches(bounds)).for_each(|&other| leaders.join(index, other));
-    }
-}
-
-/// Disjoint sets, each led by its lowest member.
-struct Leaders(Vec<usize>);
-
-impl Leaders {
-    fn of(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.of(a), self.of(b));
-        self.0[a.max(b)] = a.min(b);
+        near.filter(|&&other| doors[other].1.touches(bounds))
+            .for_each(|&other| leaders.join(index as u32, other as u32));
     }
 }

@@ -16,9 +16,11 @@ defaults:
 jobs:
   test:
     runs-on: ubuntu-24.04
+    # On Debian the tests install an export template with Godot, and so run exported games too.
+    container: rust:1.95-bookworm
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable --no-self-update
+      - run: rustup component add clippy rustfmt && git config --global --add safe.directory "$PWD"
       - run: .ci/run
 
   library:

@@ -1,10 +1,11 @@
 //! A throwaway project that can run the test scripts in `tests/godot/`.
 
+use std::net::{Ipv4Addr, TcpListener};
 use std::ops::Deref;
 use std::process::Command;
 
 pub use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 pub use serde_json::{Value, json};
 use tdm_core::formats::tdm::Document;
 use tdm_core::report::Report;
@@ -70,8 +71,7 @@ impl TestProject {
     pub fn run_fast(&self, script: &str) -> Result<Log> {
         let mut game = godot::command(&self.path(""))?;
         game.args(["--fixed-fps", "60"]);
-        // Jolt recycles its jobs on other threads, which a busy machine lets fall behind such a game.
-        Ok(self.run_with(game, script, Display::Headless)?.without("WARNING: Jolt Physics job system"))
+        self.run_with(game, script, Display::Headless)
     }
 
     /// Opens the editor and, once it has imported the project, runs a test script in it. That must be a `@tool`.
@@ -121,6 +121,13 @@ impl TestProject {
         log.lines_after("passed ").for_each(|name| println!("{script}.gd: {name} ... ok"));
         Ok(log)
     }
+}
+
+/// A free port from `first` on. Those that the system hands out are higher, so it stays free until the test uses it.
+pub fn free_port(first: u16) -> Result<u16> {
+    (first..first + 1000)
+        .find(|&port| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok())
+        .context("no port is free")
 }
 
 /// A JSON map in the binary encoding.

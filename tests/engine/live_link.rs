@@ -1,7 +1,6 @@
 //! The live link, with a script in the editor as the map editor.
 
 use std::collections::BTreeMap;
-use std::net::{Ipv4Addr, TcpListener};
 
 use fastrand::Rng;
 
@@ -88,7 +87,7 @@ light_energy = 7.0
     project.write("game.tscn", format!("{head}{game}"))?;
     project.write("../outside.tdm", Model::start().map().to_string())?;
 
-    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
+    let port = free_port(21000)?;
     let metadata =
         |more| project.write(".godot/editor/project_metadata.cfg", format!("[tdm]\nlive_link_port={port}\n{more}"));
     metadata("live_link=true")?;

@@ -1,7 +1,6 @@
 //! The manual's samples that no test of their topic runs, and a list that leaves none out.
 
 use std::fs;
-use std::net::{Ipv4Addr, TcpListener};
 
 use xtask::{files, manual};
 
@@ -65,7 +64,7 @@ fn the_post_import_script_and_the_links_settings_work() -> Result<()> {
     assert_eq!(log.lines_after("Finished ").next(), Some("res://level.tdm"));
     log.expect(&[])?;
 
-    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port().to_string();
+    let port = free_port(22000)?.to_string();
     project.write(".godot/editor/project_metadata.cfg", manual::sample("live-link", "ini")?.replace("7850", &port))?;
     project.setting("test/port", &port)?;
     project.run_in_editor("manual", Display::Headless)?.expect(&[])

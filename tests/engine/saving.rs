@@ -42,6 +42,16 @@ light_energy = 7.0
 [editable path="level"]
 "#,
     )?;
+    project.write(
+        "heir.tscn",
+        r#"[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://level.tdm" id="1"]
+[node name="Heir" instance=ExtResource("1")]
+[node name="light_4_2_7" parent="Default"]
+light_energy = 5.0
+[node name="Added" type="Marker3D" parent="Default/light_4_2_7"]
+"#,
+    )?;
     let missing = "WARNING*level.tdm*\"late\"";
     project.import()?.expect(&[missing])?;
     let log = project.run_in_editor("saving", Display::Headless)?;

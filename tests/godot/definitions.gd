@@ -33,15 +33,13 @@ func test_func_godot_scripts_get_their_values_before_they_enter_the_tree():
 
 func test_navigation_leads_round_clip_and_through_a_mover():
 	var region = spawn("room.tdm").get_node("navigation")
-	var path = []
-	for frame in 120:
-		await get_tree().physics_frame
-		if NavigationServer3D.map_get_iteration_id(region.get_navigation_map()) > 1:
-			path = NavigationServer3D.map_get_path(
-				region.get_navigation_map(), Vector3(-4, 0, -6), Vector3(4, 0, -6), true
-			)
-		if path:
-			break
+	var world = region.get_navigation_map()
+	var find_path = NavigationServer3D.map_get_path.bind(
+		world, Vector3(-4, 0, -6), Vector3(4, 0, -6), true
+	)
+	await until(func(): return NavigationServer3D.map_get_iteration_id(world) > 1)
+	await until(func(): return not find_path.call().is_empty())
+	var path = find_path.call()
 	near(path[-1], Vector3(4, 0, -6), 0.6)
 	check(Array(path).any(func(point): return point.z > 4), "the path is %s" % path)
 

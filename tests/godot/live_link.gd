@@ -89,6 +89,15 @@ func test_only_what_differs_is_swapped():
 	equal(classes, ["MeshInstance3D", "OccluderInstance3D"])
 
 
+func test_the_keys_of_worldspawn_can_be_edited():
+	var client = await _session()
+	await client.ask(
+		"live_delta", {"path": level}, '[{"op":"properties","properties":{"sun_energy":"2.5"}}]'
+	)
+	await client.settle(level)
+	equal(nodes(_previews()[0], "DirectionalLight3D").map(func(sun): return sun.light_energy), [2.5])
+
+
 func test_members_of_a_removed_group_keep_their_children():
 	var client = await _session()
 	var door = '"node":{"id":101,"type":"entity","classname":"func_door"}'

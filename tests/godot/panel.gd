@@ -118,7 +118,7 @@ func test_a_reimport_leaves_the_window_undrawn_even_if_the_engine_insists():
 
 
 func test_our_classes_are_in_the_help():
-	for type in ["TdmMap", "TdmTerrain", "TdmIo"]:
+	for type in ["TdmMap", "TdmTerrain", "TdmIo", "TdmLoader"]:
 		check("map" in await _help(type), type)
 
 

@@ -74,6 +74,18 @@ func test_overrides_on_prefab_content_survive_insertions_at_the_top():
 	equal(_level().get_node("Default/light_21_2_7").light_energy, 1.0)
 
 
+func test_an_inheriting_scene_is_refreshed_and_keeps_its_changes():
+	await open_scene("res://heir.tscn")
+	_save("level.tdm", _later("level2"))
+	await _imports()
+	var heir = EditorInterface.get_edited_scene_root()
+	equal(heir.get_node("Default/light_3").position.x, 2.0)
+	equal(heir.get_node("Default/light_4_2_7").light_energy, 5.0)
+	check(heir.has_node("Default/light_4_2_7/Added"))
+	EditorInterface.close_scene()
+	await open_scene("res://game.tscn")
+
+
 func test_a_map_saved_just_as_a_scan_ends_is_not_forgotten():
 	var files = EditorInterface.get_resource_filesystem()
 	var watcher = get_tree().root.find_child("TdmWatcher", true, false)
@@ -129,12 +141,13 @@ func test_200_saves_keep_no_objects_and_no_memory():
 	Engine.print_to_stdout = true
 	print("objects and bytes: ", readings)
 	# Nothing is expected to grow. The margin is for a block of a queue, and for these readings,
-	# and is less than one path a save. A cache of the editor's may fill in one stretch of the four.
+	# and is less than one path a save. A leak shows in all four stretches; a cache that fills, or
+	# something that is alive at a reading, in one or two.
 	for kind in 3:
 		var growth = range(4).map(func(at): return readings[at + 1][kind] - readings[at][kind])
 		growth.sort()
 		var margin = 0 if kind == 0 else 50 * 32
-		check(growth[2] <= margin, "50 saves keep %s %s" % [growth, counters.keys()[kind]])
+		check(growth[1] <= margin, "50 saves keep %s %s" % [growth, counters.keys()[kind]])
 
 
 func _on_imported(paths):

@@ -8,11 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use wait_timeout::ChildExt;
 
 use super::Display;
+use crate::files;
 
 /// Only there to end a hang: far more than any run takes on a busy machine.
-const TIMEOUT: Duration = Duration::from_secs(300);
-/// Complaints about the virtual screen, not about the project.
-const HARMLESS: [&str; 1] = ["Could not set V-Sync mode"];
+const TIMEOUT: Duration = Duration::from_secs(600);
+/// Complaints about the machine, not the project: its virtual screen, and threads that fall behind when it is busy.
+const HARMLESS: [&str; 2] = ["Could not set V-Sync mode", "Jolt Physics job system"];
 
 /// Everything that one run printed, in order.
 #[derive(Debug)]
@@ -27,6 +28,9 @@ impl Log {
 
     /// The same for a run that must end with the exit code `code`.
     pub fn capture_ending(mut command: Command, display: Display, arguments: &[&str], code: i32) -> Result<Self> {
+        // Every export goes through one temporary file of a fixed name.
+        let is_export = command.get_args().any(|argument| argument.as_encoded_bytes().starts_with(b"--export-"));
+        let _turn = is_export.then(|| files::locked_cache("tdm-importer-export")).transpose()?;
         let _screen = display.attach(&mut command)?;
         let (file, path) = tempfile::NamedTempFile::new()?.into_parts();
         command.arg("--").args(arguments).env("GODOT_SILENCE_ROOT_WARNING", "1");

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::charts::{Projection, facing};
 
 /// A triangle keeps at least this share of its area in the view along its patch's normal.
-const LEAST_COSINE: f32 = 0.8;
+const LEAST_COSINE: f32 = 0.75;
 /// Bounds the search for an overlap, which keeps the time linear.
 const MOST_TRIANGLES: usize = 1024;
 /// This many triangles share a box in that search.

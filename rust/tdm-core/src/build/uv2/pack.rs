@@ -10,7 +10,7 @@ use glam::{UVec2, Vec2Swizzles};
 
 /// Widths to try, as shares of a square's. Few cells pack unevenly, and are cheap to pack again.
 const WIDTHS: [f64; 6] = [1.0, 0.9, 1.1, 0.8, 1.2, 0.7];
-const RETRY_BUDGET: usize = 400;
+const RETRY_BUDGET: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Rect {

@@ -58,12 +58,12 @@ fn own_library() -> Result<String> {
 }
 
 fn build(profile: Profile) -> Result<PathBuf> {
-    let profile = match profile {
-        Profile::Dev => "--profile=dev",
-        Profile::Release => "--profile=release",
+    let arguments = match profile {
+        // With the features of the whole workspace, the tests can use the same build of the core.
+        Profile::Dev => ["--workspace", "--lib"],
+        Profile::Release => ["--package=tdm-godot", "--release"],
     };
-    let arguments = ["build", "--package=tdm-godot", "--message-format=json-render-diagnostics", profile];
-    system::read(system::cargo().args(arguments))?
+    system::read(system::cargo().args(["build", "--message-format=json-render-diagnostics"]).args(arguments))?
         .lines()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())
         .filter(|message| message["target"]["name"] == "tdm_godot")

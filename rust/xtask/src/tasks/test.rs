@@ -6,6 +6,5 @@ use xtask::system;
 pub fn run() -> Result<()> {
     super::lint::run()?;
     super::heading("Tests");
-    // The extension only runs inside Godot, where the engine tests cover it.
-    system::run(system::cargo().args(["test", "--workspace", "--exclude=tdm-godot", "--no-fail-fast"]))
+    system::run(system::cargo().args(["test", "--workspace", "--no-fail-fast"]))
 }

@@ -12,7 +12,7 @@ func test_a_body_slides_over_the_floor_without_a_bump():
 func test_the_same_walk_notices_a_lip_and_seams():
 	check(await _bumps("lip.tdm") > 0, "a lip of one unit was not felt")
 	# Godot Physics carries these shapes over level seams too.
-	if ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics":
+	if _is_jolt():
 		check(await _bumps("seams.tdm") > 0, "no seam between triangles was felt")
 		check(await _bumps("hulls.tdm") > 0, "no seam between hulls was felt")
 
@@ -90,6 +90,10 @@ func test_shapes_get_their_colour_when_they_are_shown():
 	plain.free()
 
 
+func _is_jolt():
+	return ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
+
+
 func _place(path, placement = Transform3D.IDENTITY):
 	var map = load(path).instantiate()
 	map.transform = placement
@@ -113,14 +117,16 @@ func _expect(map, x, id, material):
 func _bumps(path):
 	var map = await _place(path)
 	var bumps = 0
-	for shape in [CapsuleShape3D.new(), BoxShape3D.new(), SphereShape3D.new()]:
+	# Godot Physics can stop a box on the diagonal of any square of two triangles.
+	var angular = BoxShape3D.new() if _is_jolt() else CylinderShape3D.new()
+	for shape in [CapsuleShape3D.new(), angular, SphereShape3D.new()]:
 		var body = CharacterBody3D.new()
 		body.add_child(CollisionShape3D.new())
 		body.get_child(0).shape = shape
 		map.add_child(body)
 		await get_tree().physics_frame
 		# Set down, not dropped: Godot Physics lets a falling capsule sink in a little.
-		var height = (1.0 if shape is CapsuleShape3D else 0.5) + body.safe_margin
+		var height = (shape.height / 2 if "height" in shape else 0.5) + body.safe_margin
 		for lane in 8:
 			bumps += _walk(body, Vector3(1, height, 1.2 + lane), Vector3(4, 0, (3.5 - lane) * 0.9))
 		body.free()

@@ -125,5 +125,8 @@ fn terrain_and_scatter() -> Result<()> {
     project.run("outdoors", Display::Headless)?.expect(&[])?;
     project.setting("physics/3d/physics_engine", r#""Jolt Physics""#)?;
     project.run("outdoors", Display::Headless)?.expect(&[])?;
+    project.run("outdoors_faulty", Display::Headless)?.expect(&[])?;
+    // An export fails on a map with errors.
+    std::fs::remove_file(project.path("faulty.tdm"))?;
     project.run_exported("outdoors", Display::Headless)?.map_or(Ok(()), |log| log.expect(&[]))
 }

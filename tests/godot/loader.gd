@@ -146,7 +146,9 @@ func test_a_threaded_load_takes_small_steps():
 	equal(seen, sorted)
 	check(seen.filter(func(part): return part > 0.5).size() >= nodes(map, "").size())
 	equal(loader.progress, 1.0)
-	equal(shapes(map).map(func(shape): return shape.get_faces().size() / 3), [2400, 2400])
+	var sizes = shapes(map).map(func(shape): return shape.get_faces().size() / 3)
+	check(sizes.max() <= 4096, str(sizes))
+	equal(sizes.reduce(func(sum, size): return sum + size), 400 * 12)
 	for id in [2, 401]:
 		var hit = await ray(Vector3(id * 4 + 1, 1, 1), Vector3(id * 4 + 1, -1, 1))
 		equal(map.source_of(hit).id, id)

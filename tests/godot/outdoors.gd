@@ -87,14 +87,6 @@ func test_navigation_sees_shapes_that_are_made_on_loading():
 	check(ground.any(func(p): return p.distance_to(Vector3(16, 0, 16)) < 3), "the rock is missing")
 
 
-func test_faults_cost_only_their_own_part():
-	var map = spawn("faulty.tdm")
-	equal(_names(map.find_by_id(2)), ["tree_trunk_0_0_0", "tree_crown_0_0_0", "tree_collision"])
-	equal(map.find_by_id(2).get_child(0).multimesh.instance_count, 1)
-	equal(_names(map.find_by_id(3)), [])
-	equal(map.find_by_id(4), null)
-
-
 func _names(parent):
 	return parent.get_children().map(func(child): return str(child.name))
 

@@ -18,8 +18,21 @@ fn the_lowest_id_keeps_a_contested_name_in_any_file_order() {
 
 #[test]
 fn text_from_the_map_cannot_become_a_path() {
-    let built = build(map([named(2, "../a:b@c\"%\n"), named(3, "%x"), named(4, "дверь 1"), named(5, "%")]));
-    assert_eq!(built.names("OmniLight3D"), ["___a_b_c___", "x", "дверь 1", "light_5"]);
+    let built = build(map([named(2, "../a:b@c\"%\nd"), named(3, "%x"), named(4, "дверь 1"), named(5, "%")]));
+    assert_eq!(built.names("OmniLight3D"), ["___a_b_c___d", "x", "дверь 1", "light_5"]);
+}
+
+#[test]
+fn space_around_a_name_is_no_part_of_it() {
+    let output = json!({"outputs": [{"output": "triggered", "target": " lamp", "input": "kill"}]});
+    let built = build(map([named(2, "lamp "), with(entity(3, "logic_relay", [0; 3], json!({})), output)]));
+    assert_eq!((built.names("OmniLight3D"), built.problems(Kind::Unresolved).len()), (vec!["lamp"], 0));
+}
+
+#[test]
+fn an_entity_inside_an_entity_is_reported() {
+    let built = build(map([with(named(2, "outer"), json!({"children": [named(3, "inner")]}))]));
+    assert!(built.report.problems().iter().any(|problem| (problem.kind, problem.id) == (Kind::BadNode, Some(3))));
 }
 
 #[test]

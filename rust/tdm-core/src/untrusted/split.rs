@@ -18,7 +18,7 @@ pub fn collision(node: Node) -> Vec<Node> {
     let mut empty = shape.clone();
     empty.set("data", Value::Nil);
     let part = |(index, triangles): (usize, &[[Vec3; 3]])| Node {
-        name: format_smolstr!("{}_{index}", node.name),
+        name: format_smolstr!("{}_part_{index}", node.name),
         object: node.object.clone().with("shape", empty.clone().with("data", triangles.as_flattened().to_vec())),
         ..node.clone()
     };
@@ -37,4 +37,20 @@ fn neighbourhoods(triangles: &mut [[Vec3; 3]]) -> Vec<&[[Vec3; 3]]> {
     triangles.select_nth_unstable_by(middle, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
     let (near, far) = triangles.split_at_mut(middle);
     [neighbourhoods(near), neighbourhoods(far)].concat()
+}
+
+#[test]
+fn a_large_shape_is_halved_by_place_and_loses_no_triangle() {
+    let row = |from, to| Vec::from_iter((from..to).flat_map(|x: u16| [Vec3::X * f32::from(x); 3]));
+    let shape =
+        crate::scene::Object::new("ConcavePolygonShape3D").with("data", [row(2000, 5000), row(0, 2000)].concat());
+    let parts =
+        collision(Node::new("collision", crate::scene::Object::new("CollisionShape3D").with("shape", shape), 0));
+    assert_eq!(Vec::from_iter(parts.iter().map(|part| &*part.name)), ["collision_part_0", "collision_part_1"]);
+    for (part, expected) in parts.iter().zip([row(0, 2500), row(2500, 5000)]) {
+        let data = part.object.get("shape").and_then(Value::as_object).and_then(|shape| shape.get("data"));
+        let Some(Value::Vector3s(mut corners)) = data.cloned() else { panic!("it has no triangles") };
+        corners.sort_by(|a, b| a.x.total_cmp(&b.x));
+        assert!(corners == expected);
+    }
 }

@@ -49,7 +49,7 @@ fn every_kind_of_content_converts() {
     quake::make_native(&mut map);
     let [lamp, spawn] = entities(&map)[..] else { panic!() };
     assert_eq!([&lamp.classname, &lamp.properties["tdm_original_classname"]], ["light_spot", "light_globe"]);
-    assert_eq!([&lamp.properties["mangle"], &spawn.classname], ["10 -20 0", "info_player_coop"]);
+    assert_eq!((lamp.angles.to_array(), &*spawn.classname), ([-20.0, 190.0, 0.0], "info_player_coop"));
 }
 
 #[test]

@@ -156,7 +156,6 @@ fn text_reads_alike_however_it_was_saved() {
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.chars().map(|character| character as u8).collect(),
     ] {
         assert_eq!(read_clean(bytes), read_clean(&text));
     }

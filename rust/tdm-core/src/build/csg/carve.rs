@@ -13,7 +13,6 @@ use crate::exact::{Plane, Polygon, Split};
 
 /// The work of testing a piece against a hull, in units of testing it against a box.
 const WORK_PER_SIDE: usize = 3;
-
 const WORK_PER_SIEVE: usize = 4;
 
 /// So few hulls are not worth sorting.
@@ -72,6 +71,12 @@ impl<'h, 'a> Carver<'h, 'a> {
     /// The best hull of a sample takes the most away, and leaves the rest in even parts. True if one hides it all.
     fn put_best_last(&mut self, piece: &Polygon<'a>, case: &Case, start: usize) -> bool {
         let probe = Probe::new(piece);
+        // Deep in a pile nearly any hull hides the piece, and a long list then need not be gone through.
+        let is_long = self.hulls.len() - start > 3 * SAMPLE;
+        let last = self.hulls.len().saturating_sub(SAMPLE)..self.hulls.len();
+        if is_long && last.rev().any(|at| self.hulls[at].sieve().is_inside(&probe) && self.hides_all(at, piece, case)) {
+            return true;
+        }
         self.drop_those_apart(&probe, start);
         let mut best = (f32::INFINITY, None);
         for index in sample(start..self.hulls.len()) {
@@ -79,8 +84,7 @@ impl<'h, 'a> Carver<'h, 'a> {
             let left_over = hull.sieve().left_over(&probe);
             self.work += WORK_PER_SIEVE;
             if left_over == 0.0 {
-                self.work += WORK_PER_SIDE * hull.sides.len();
-                if subtract(piece, hull, case, &mut self.outside) && self.outside.is_empty() {
+                if self.hides_all(index, piece, case) {
                     return true;
                 }
             } else if left_over < best.0 && !hull.sieve().is_apart(&probe) {
@@ -91,6 +95,11 @@ impl<'h, 'a> Carver<'h, 'a> {
             self.hulls.swap(index, last);
         }
         false
+    }
+
+    fn hides_all(&mut self, index: usize, piece: &Polygon<'a>, case: &Case) -> bool {
+        self.work += WORK_PER_SIDE * self.hulls[index].sides.len();
+        subtract(piece, self.hulls[index], case, &mut self.outside) && self.outside.is_empty()
     }
 
     /// Testing a long list pays only once the piece is small enough to miss most of it.
@@ -125,7 +134,6 @@ impl<'h, 'a> Carver<'h, 'a> {
                 }
                 _ => self.hulls.extend_from_slice(&self.parent_hulls),
             }
-
             self.pending.push((piece, self.hulls.len()));
         }
         self.work += self.parent_hulls.len();

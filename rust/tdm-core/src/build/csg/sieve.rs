@@ -48,6 +48,13 @@ impl Sieve {
         first.max(second).cmpgt(probe.margin).any()
     }
 
+    /// Whether it is probably all inside.
+    #[inline]
+    pub fn is_inside(&self, probe: &Probe) -> bool {
+        let [first, second] = self.extremes(probe, Vec4::NEG_INFINITY, Vec4::max);
+        first.max(second).cmple(probe.margin).all()
+    }
+
     /// The squares of the shares of the piece that lie outside each plane, summed. At 0 it is probably all inside.
     pub fn left_over(&self, probe: &Probe) -> f32 {
         let low = self.extremes(probe, Vec4::INFINITY, Vec4::min);

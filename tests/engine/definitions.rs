@@ -26,6 +26,22 @@ pitch = 4.0
 [node name="Lid" type="Marker3D" parent="."]
 "#;
 
+/// A wall 8 m wide. An area's shape stops nothing, so it is no collision of the model's own.
+const SCREEN: &str = r#"[gd_scene format=3]
+[sub_resource type="BoxMesh" id="1"]
+size = Vector3(1, 6, 8)
+[sub_resource type="SphereShape3D" id="2"]
+[node name="Screen" type="MeshInstance3D"]
+mesh = SubResource("1")
+[node name="Sensor" type="Area3D" parent="."]
+[node name="Reach" type="CollisionShape3D" parent="Sensor"]
+shape = SubResource("2")
+"#;
+
+/// A steep wedge as wide.
+const SCREEN_MESH: &str = "v -0.5 0 -4\nv 0.5 0 -4\nv 0 3 -4\nv -0.5 0 4\nv 0.5 0 4\nv 0 3 4\n\
+    f 1 3 2\nf 4 5 6\nf 1 4 6 3\nf 2 3 6 5\n";
+
 const MIGRATED: &str = "extends Node3D\n\n@export var func_godot_properties: Dictionary\nvar applied\n\n\n\
     func _func_godot_apply_properties(properties):\n\tapplied = [properties.count, is_inside_tree()]\n";
 
@@ -70,6 +86,18 @@ fn own_entities_and_navigation() -> Result<()> {
     ];
     project.json("room.tdm", &map(room))?;
     project.import_options("room.tdm", &["navigation/bake=true"])?;
+
+    project.write("screen.tscn", SCREEN)?;
+    project.write("screen.obj", SCREEN_MESH)?;
+    let prop = |id, x, keys| entity(id, "prop_model", [x, 0, 0], keys);
+    let yard = [
+        cuboid(2, [-512, -16, -256], [512, 0, 256], "stone"),
+        prop(3, -256, json!({"model": "screen.tscn"})),
+        prop(4, 0, json!({"model": "screen.obj"})),
+        prop(5, 256, json!({"model": "screen.tscn", "collision": "none"})),
+    ];
+    project.json("yard.tdm", &map(yard))?;
+    project.import_options("yard.tdm", &["navigation/bake=true"])?;
 
     project.write("sample.gd", xtask::manual::sample("scripting", "gdscript")?)?;
     project.import()?.expect(&["WARNING*level.tdm, node 4*`pitch`*high"])?;

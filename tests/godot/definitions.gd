@@ -32,16 +32,18 @@ func test_func_godot_scripts_get_their_values_before_they_enter_the_tree():
 
 
 func test_navigation_leads_round_clip_and_through_a_mover():
-	var region = spawn("room.tdm").get_node("navigation")
-	var world = region.get_navigation_map()
-	var find_path = NavigationServer3D.map_get_path.bind(
-		world, Vector3(-4, 0, -6), Vector3(4, 0, -6), true
-	)
-	await until(func(): return NavigationServer3D.map_get_iteration_id(world) > 1)
-	await until(func(): return not find_path.call().is_empty())
-	var path = find_path.call()
-	near(path[-1], Vector3(4, 0, -6), 0.6)
-	check(Array(path).any(func(point): return point.z > 4), "the path is %s" % path)
+	var path = await _path(spawn("room.tdm"), Vector3(-4, 0, -6), Vector3(4, 0, -6))
+	check(path.any(func(point): return point.z > 4), "the path is %s" % [path])
+
+
+func test_navigation_leads_round_the_props_that_collide():
+	var map = spawn("yard.tdm")
+	for prop in [[-8, true], [0, true], [8, false]]:
+		var ends = [Vector3(prop[0] - 3, 0, 0), Vector3(prop[0] + 3, 0, 0)]
+		var path = await _path(map, ends[0], ends[1])
+		equal(path.any(func(point): return absf(point.z) > 4), prop[1], "a detour in %s" % [path])
+		var hit = await ray(ends[0] + Vector3.UP, ends[1] + Vector3.UP)
+		equal(not hit.is_empty(), prop[1], "a hit at %d" % prop[0])
 
 
 func test_the_scripting_sample():
@@ -53,3 +55,17 @@ func test_the_scripting_sample():
 	await ray(Vector3.UP, Vector3.DOWN)
 	equal(game.describe_floor(Vector3(3, 1, 3)), "brush 2, stone")
 	equal(game.class_of(4), "func_platform")
+
+
+## In a navigation map of its own, which holds nothing of an earlier test.
+func _path(map, from, to):
+	var world = NavigationServer3D.map_create()
+	NavigationServer3D.map_set_active(world, true)
+	map.get_node("navigation").set_navigation_map(world)
+	await until(func(): return NavigationServer3D.map_get_iteration_id(world) > 0)
+	var find_path = NavigationServer3D.map_get_path.bind(world, from, to, true)
+	await until(func(): return not find_path.call().is_empty())
+	var path = Array(find_path.call())
+	NavigationServer3D.free_rid(world)
+	near(path[-1], to, 0.6)
+	return path

@@ -68,8 +68,9 @@ impl Project {
 
     /// Sets the import options of a map, each as `name=value` in Godot's own syntax.
     pub fn import_options(&self, map: &str, options: &[&str]) -> Result<()> {
-        let options = options.join("\n");
-        self.write(&format!("{map}.import"), format!("[remap]\nimporter=\"tdm.scene\"\n\n[params]\n{options}\n"))
+        // Without a type and a path, Godot would not put the map after its textures and models.
+        let head = "[remap]\nimporter=\"tdm.scene\"\ntype=\"PackedScene\"\npath=\"res://none.scn\"\n\n[params]";
+        self.write(&format!("{map}.import"), format!("{head}\n{}\n", options.join("\n")))
     }
 
     /// Imports everything that is new or has changed.

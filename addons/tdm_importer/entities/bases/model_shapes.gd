@@ -2,6 +2,7 @@ extends Object
 ## Collision for an entity from the meshes of its `model` child.
 
 const Bodies := preload("bodies.gd")
+const KEPT_SHAPES: StringName = &"_tdm_shapes"
 
 
 ## Adds the shapes that the `collision` key asks for, or else those of `usual`.
@@ -13,14 +14,14 @@ static func add(body: PhysicsBody3D, usual: String, box: AABB = AABB()) -> void:
 		mode = usual
 	if mode == "trimesh" and body is not StaticBody3D:
 		mode = "convex"
-	var own: Array[Node] = body.find_children("*", "CollisionShape3D", true, false)
+	var own: Array[Node] = body.find_children("*", "CollisionShape3D", true, false).filter(
+		func(holder: Node) -> bool: return holder.get_parent() is PhysicsBody3D
+	)
 	if body is not StaticBody3D:
 		_adopt(body, own)
 	if mode == "none" or own:
 		return
-	var meshes: Array[Node] = body.find_children("*", "MeshInstance3D", true, false).filter(
-		func(node: MeshInstance3D) -> bool: return node.mesh != null
-	)
+	var meshes: Array[Node] = _meshes(body)
 	if box.has_volume() and (mode == "box" or meshes.is_empty()):
 		Bodies.add_box(body, box)
 		return
@@ -35,10 +36,22 @@ static func add(body: PhysicsBody3D, usual: String, box: AABB = AABB()) -> void:
 		Bodies.add_box(body, box)
 
 
+## Takes the shapes that `add` has kept off the meshes again.
+static func forget(body: PhysicsBody3D) -> void:
+	for node: MeshInstance3D in _meshes(body):
+		node.mesh.remove_meta(KEPT_SHAPES)
+
+
+static func _meshes(body: PhysicsBody3D) -> Array[Node]:
+	return body.find_children("*", "MeshInstance3D", true, false).filter(
+		func(node: MeshInstance3D) -> bool: return node.mesh != null
+	)
+
+
 ## A moving body would collide with the bodies inside its own model, so it takes their shapes.
 static func _adopt(body: PhysicsBody3D, holders: Array[Node]) -> void:
 	for holder: CollisionShape3D in holders:
-		if holder.get_parent() == body or holder.get_parent() is not PhysicsBody3D:
+		if holder.get_parent() == body:
 			continue
 		var shape: Shape3D = holder.shape
 		if shape is ConcavePolygonShape3D:
@@ -52,16 +65,17 @@ static func _adopt(body: PhysicsBody3D, holders: Array[Node]) -> void:
 
 ## They are kept on the mesh, so that each is worked out once however many props show it.
 static func _shapes(mesh: Mesh, mode: String) -> Array:
-	var key: StringName = "_tdm_shapes_" + mode
-	if not mesh.has_meta(key):
+	var kept: Dictionary = mesh.get_meta(KEPT_SHAPES, {})
+	if not kept.has(mode):
 		match mode:
 			"trimesh":
-				mesh.set_meta(key, [mesh.create_trimesh_shape()])
+				kept[mode] = [mesh.create_trimesh_shape()]
 			"convex":
-				mesh.set_meta(key, [mesh.create_convex_shape()])
+				kept[mode] = [mesh.create_convex_shape()]
 			_:
-				mesh.set_meta(key, _decompose(mesh))
-	return mesh.get_meta(key)
+				kept[mode] = _decompose(mesh)
+		mesh.set_meta(KEPT_SHAPES, kept)
+	return kept[mode]
 
 
 static func _decompose(mesh: Mesh) -> Array:

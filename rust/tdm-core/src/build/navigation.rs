@@ -34,6 +34,10 @@ fn obstacles(node: &Node) -> Option<Node> {
             let script = node.object.get("script").and_then(Value::as_path);
             script.is_some_and(|script| script.starts_with(paths::ADDON) && paths::stem(script) == stem)
         };
+        if has_script("prop_model") {
+            let script = Value::file("Script", &format!("{}/entities/bases/prop_obstacle.gd", paths::ADDON));
+            return Node { object: node.object.clone().with("script", script), ..node.clone() };
+        }
         let places_shapes = has_script("tdm_scatter_body");
         let kept = (node.object.properties.iter())
             .filter(|(name, _)| places_shapes || ["shape", "collision_layer"].contains(&name.as_str()));

@@ -180,8 +180,11 @@ impl Host for Recorder<'_> {
     }
 
     fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {
-        // What an instanced scene holds is in the mesh, so any change to its file counts.
-        self.read_scenes(obstacles.root.walk().filter_map(|node| node.instance.as_deref()));
+        // What an instanced scene or a prop's mesh holds is in the result, so any change to its file counts.
+        let nodes = obstacles.root.walk();
+        self.read_scenes(
+            nodes.filter_map(|node| node.instance.as_deref().or_else(|| node.object.get("mesh")?.as_path())),
+        );
         self.host.bake_navigation(obstacles)
     }
 }

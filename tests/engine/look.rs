@@ -91,3 +91,23 @@ fn pixels_and_stand_ins() -> Result<()> {
     project.run("stand_ins", Display::Headless)?.expect(&[])?;
     project.run_in_editor("stand_ins", Display::Headless)?.expect(&[])
 }
+
+#[test]
+fn a_hall_of_lamps_is_lit_under_each_limited_renderer() -> Result<()> {
+    let project = TestProject::new()?;
+    project.setting("display/window/size/viewport_width", "160")?;
+    project.setting("display/window/size/viewport_height", "90")?;
+    project.png("textures/white.png", [8, 8], [255; 4])?;
+    let lamp = |index: i32| {
+        entity(index as u64 + 3, "light", [index / 20 * 256, 64, index % 20 * 256], json!({"omni_range": "6"}))
+    };
+    let floor = cuboid(2, [-128, -16, -128], [4992, 0, 4992], "white");
+    project.json("hall.tdm", &map([floor].into_iter().chain((0..400).map(lamp))))?;
+    project.import()?.expect(&[])?;
+    for renderer in [r#""gl_compatibility""#, r#""mobile""#] {
+        project.setting("rendering/renderer/rendering_method", renderer)?;
+        project.import()?.expect(&[])?;
+        project.run("many_lamps", Display::ProjectWindow)?.expect(&[])?;
+    }
+    Ok(())
+}

@@ -44,6 +44,5 @@ fn levels_are_lit_by_their_own_lights() -> Result<()> {
     project.setting("display/window/size/viewport_width", "640")?;
     project.setting("display/window/size/viewport_height", "400")?;
     import(&project)?;
-    // The other renderers let only eight lights reach a mesh.
     project.run("quake_drawing", Display::Window(Renderer::ForwardPlus))?.expect(&[])
 }

@@ -8,6 +8,7 @@ mod entities;
 mod fgd;
 mod geometry;
 mod importing;
+mod light_limits;
 mod look;
 mod materials;
 mod names;

@@ -66,13 +66,17 @@ fn quake_levels_are_closed_and_match_the_compilers_area_with_fewer_triangles() {
 fn quake_levels_are_open_only_at_the_sky() {
     let Some(corpus) = xtask::files::corpus("map/quake") else { return };
     let mut open = Vec::new();
-    for (name, cull_void) in ["e1m1", "e3m5", "start", "dm4"].into_iter().flat_map(|name| [(name, false), (name, true)])
+    let ways = [(false, "forward_plus"), (true, "forward_plus"), (false, "mobile")];
+    for (name, (cull_void, renderer)) in
+        ["e1m1", "e3m5", "start", "dm4"].into_iter().flat_map(|name| ways.map(|way| (name, way)))
     {
         let text = String::from_utf8_lossy(&std::fs::read(corpus.join(format!("{name}.map"))).unwrap()).to_lowercase();
         let project = Project::default().file("level.map", text.replace(") sky", ") roof"));
-        let built = project.options(|options| options.cull_void = cull_void).build_file("level.map");
+        let built = project
+            .options(|options| (options.cull_void, options.renderer) = (cull_void, renderer.into()))
+            .build_file("level.map");
         let solid = surfaces(built.world()).into_iter().filter(|surface| !surface.name.starts_with('*'));
         open.push(open_edges(&solid.flat_map(Surface::corners).collect::<Vec<_>>()));
     }
-    assert_eq!(open, [0; 8]);
+    assert_eq!(open, [0; 12]);
 }

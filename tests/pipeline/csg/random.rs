@@ -116,6 +116,23 @@ fn an_opaque_union_is_closed_bit_for_bit_with_no_degenerate_triangle() {
 }
 
 #[test]
+fn chunks_of_different_sizes_meet_with_no_crack() {
+    for seed in seeds(60) {
+        let small = transforms(&mut Rng::with_seed(seed), 12, -9..0);
+        let larger = DAffine3::from_scale(DVec3::splat(16.0)) * DAffine3::from_translation(-small[0].translation);
+        let placed = Vec::from_iter(small.into_iter().map(|transform| larger * transform));
+        let brushes = placed.iter().zip(2..).map(|(transform, id)| brush(id, transform, "dev/grey"));
+        let lamps = (100..112).map(|id| entity(id, "light", [0; 3], json!({})));
+        let level = map(brushes.chain(lamps));
+        let [plain, divided] = ["forward_plus", "mobile"]
+            .map(|name| Project::default().options(|options| options.renderer = name.into()).build(level.clone()));
+        let faults = [open_edges(&triangles(divided.world())), bad_triangles(divided.world())];
+        assert_eq!(faults, [0; 2], "seed {seed}: open edges, bad triangles");
+        assert!(divided.world().children.len() > plain.world().children.len(), "seed {seed}");
+    }
+}
+
+#[test]
 fn an_opaque_union_encloses_the_volume_of_its_brushes() {
     for seed in seeds(150) {
         let (transforms, level) = opaque_set(&mut Rng::with_seed(seed), 8);

@@ -1,14 +1,18 @@
 //! The cells into which a body's drawn faces are sorted, so that what is out of sight can be culled.
 
 use glam::{DVec3, UVec3};
+use rustc_hash::FxHashMap;
 
 use super::geometry::Bounds;
+use super::light_limits::Crowds;
 use crate::exact::{Plane, Polygon, Split};
 
 /// More cells than this along one axis would only multiply draw calls; the cells grow instead.
 const MOST_CELLS: f64 = 64.0;
 /// Borders lie on multiples of this, where mappers' own edges often are already.
 const BORDER_STEP: f64 = 64.0;
+/// Where lamps crowd, cells are halved down to about this size.
+const FINEST: f64 = 256.0;
 
 /// Even cells over one body. A body no larger than a cell and a half has a single one.
 #[derive(Default)]
@@ -17,39 +21,64 @@ pub struct Grid {
     borders: [Vec<(f64, Plane)>; 3],
     /// How far a face may reach out of its cell before it is cut.
     overhang: f64,
+    /// The number of the first cell's chunk.
+    first: u32,
+    /// The cells that are divided further, by their chunk.
+    finer: FxHashMap<u32, Grid>,
 }
 
 impl Grid {
     /// A `size` of 0 gives one cell.
-    pub fn new(bounds: Bounds, size: f64) -> Self {
+    pub fn new(bounds: Bounds, size: f64, crowds: Option<&Crowds>) -> Self {
+        Self::numbered(bounds, size, crowds, &mut 0)
+    }
+
+    fn numbered(bounds: Bounds, size: f64, crowds: Option<&Crowds>, next: &mut u32) -> Self {
         let borders = [0, 1, 2].map(|axis| {
             let (start, length) = (bounds.min[axis], bounds.size()[axis]);
             let cells = if size > 0.0 { (length / size.max(BORDER_STEP)).round().clamp(1.0, MOST_CELLS) } else { 1.0 };
             let border = |index| ((start + length * f64::from(index) / cells) / BORDER_STEP).round() * BORDER_STEP;
             (1..cells as u32).map(border).map(|at| (at, Plane::across(DVec3::AXES[axis], at))).collect()
         });
-        Self { borders, overhang: size / 4.0 }
+        let mut grid = Self { borders, overhang: size / 4.0, first: *next, finer: FxHashMap::default() };
+        let counts = grid.counts();
+        *next += counts.element_product();
+        let Some(crowds) = crowds.filter(|crowds| size > 0.0 && crowds.crowd(bounds)) else { return grid };
+        grid.overhang = size.min(FINEST) / 4.0;
+        for index in 0..counts.element_product() {
+            let cell = UVec3::new(index / counts.z / counts.y, index / counts.z, index) % counts;
+            let inside = grid.bounds_of(cell, bounds);
+            let half = inside.size().max_element() / 2.0;
+            if half > 0.75 * FINEST && crowds.crowd(inside) {
+                grid.finer.insert(grid.number(cell), Self::numbered(inside, half, Some(crowds), next));
+            }
+        }
+        grid
     }
 
     pub fn chunk_at(&self, point: DVec3) -> u32 {
-        self.number(self.cell_at(point))
+        let chunk = self.number(self.cell_at(point));
+        self.finer.get(&chunk).map_or(chunk, |finer| finer.chunk_at(point))
     }
 
     /// The chunk for the whole of a polygon, or none if it is to be [`split`](Self::split).
     pub fn chunk_holding(&self, polygon: &Polygon) -> Option<u32> {
         let bounds = Bounds::around(polygon.positions());
-        self.border_across(bounds).is_none().then(|| self.chunk_at(bounds.center()))
+        let chunk = self.border_across(bounds).is_none().then(|| self.number(self.cell_at(bounds.center())))?;
+        self.finer.get(&chunk).map_or(Some(chunk), |finer| finer.chunk_holding(polygon))
     }
 
     /// Calls `emit` with each part of a polygon and its chunk.
     pub fn split<'a>(&'a self, mut polygon: Polygon<'a>, emit: &mut impl FnMut(Polygon<'a>, u32)) {
         let bounds = Bounds::around(polygon.positions());
-        match self.border_across(bounds).filter(|border| polygon.classify(border) == Split::Across) {
-            Some(border) => {
-                self.split(polygon.cut(border), emit);
-                self.split(polygon, emit);
-            }
-            None => emit(polygon, self.chunk_at(bounds.center())),
+        if let Some(border) = self.border_across(bounds).filter(|border| polygon.classify(border) == Split::Across) {
+            self.split(polygon.cut(border), emit);
+            return self.split(polygon, emit);
+        }
+        let chunk = self.number(self.cell_at(bounds.center()));
+        match self.finer.get(&chunk) {
+            Some(finer) => finer.split(polygon, emit),
+            None => emit(polygon, chunk),
         }
     }
 
@@ -65,6 +94,19 @@ impl Grid {
     }
 
     fn number(&self, cell: UVec3) -> u32 {
-        cell.x << 16 | cell.y << 8 | cell.z
+        let counts = self.counts();
+        self.first + (cell.x * counts.y + cell.y) * counts.z + cell.z
+    }
+
+    fn counts(&self) -> UVec3 {
+        self.borders.each_ref().map(|borders| borders.len() as u32 + 1).into()
+    }
+
+    fn bounds_of(&self, cell: UVec3, whole: Bounds) -> Bounds {
+        let corner = |borders: UVec3, outer: DVec3| {
+            let along = |axis: usize| self.borders[axis].get(borders[axis] as usize).map_or(outer[axis], |(at, _)| *at);
+            DVec3::from([0, 1, 2].map(along))
+        };
+        Bounds { min: corner(cell.wrapping_sub(UVec3::ONE), whole.min), max: corner(cell, whole.max) }
     }
 }

@@ -9,6 +9,7 @@ mod environment;
 mod geometry;
 mod keys;
 mod level;
+mod light_limits;
 pub(crate) mod materials;
 pub mod navigation;
 mod numbering;
@@ -103,6 +104,7 @@ pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: 
     if let Some(bake) = bake {
         report.stage("baked light", |_| bake.attach(&mut root.children));
     }
+    light_limits::fade_distant(&mut root, options);
     let node_count = root.walk().count();
     check_node_count(node_count, path)?;
     report.count("nodes", node_count);

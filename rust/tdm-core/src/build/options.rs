@@ -45,6 +45,14 @@ pub struct Options {
     pub clip_layers: IVec2,
     /// `tdm/default_material`; empty for a plain one.
     pub default_material: String,
+    /// `rendering/renderer/rendering_method`
+    pub renderer: String,
+    /// `rendering/limits/opengl/max_lights_per_object`
+    pub opengl_lights_on_a_mesh: f64,
+    /// `rendering/limits/opengl/max_renderable_lights`
+    pub opengl_lights_in_view: f64,
+    /// `rendering/limits/cluster_builder/max_clustered_elements`
+    pub clustered_lights_in_view: f64,
 }
 
 /// The collision of worldspawn, unless its `collision` key says otherwise.
@@ -77,6 +85,10 @@ impl Default for Options {
             material_folder: String::new(),
             default_material: String::new(),
             clip_layers: IVec2::new(2, 3),
+            renderer: "forward_plus".into(),
+            opengl_lights_on_a_mesh: 8.0,
+            opengl_lights_in_view: 32.0,
+            clustered_lights_in_view: 512.0,
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::formats::text;
 use crate::host::{Host, text_resource};
 use crate::scene::Value;
 
-/// One import option, or one project setting if its name starts with `tdm/`.
+/// One import option, or one project setting if its name starts with `tdm/` or `rendering/`.
 pub struct Setting {
     pub name: &'static str,
     pub editor: Editor,
@@ -33,6 +33,9 @@ pub enum Editor {
 }
 
 macro_rules! setting {
+    ($name:literal, $field:ident) => {
+        setting!($name, $field, Editor::Plain, "")
+    };
     ($name:literal, $field:ident, $editor:expr, $help:literal) => {
         Setting {
             name: $name,
@@ -44,7 +47,7 @@ macro_rules! setting {
     };
 }
 
-/// Every setting, in the order shown.
+/// Every setting of ours, in the order shown.
 pub const SETTINGS: &[Setting] = &[
     setting!(
         "units_per_meter",
@@ -147,10 +150,18 @@ pub const SETTINGS: &[Setting] = &[
     ),
 ];
 
+/// Godot's own project settings that a build follows.
+const ENGINE_SETTINGS: &[Setting] = &[
+    setting!("rendering/renderer/rendering_method", renderer),
+    setting!("rendering/limits/opengl/max_lights_per_object", opengl_lights_on_a_mesh),
+    setting!("rendering/limits/opengl/max_renderable_lights", opengl_lights_in_view),
+    setting!("rendering/limits/cluster_builder/max_clustered_elements", clustered_lights_in_view),
+];
+
 impl Setting {
     /// Whether it belongs to the project and not to one map.
     pub fn is_project_wide(&self) -> bool {
-        self.name.starts_with("tdm/")
+        self.name.starts_with("tdm/") || self.name.starts_with("rendering/")
     }
 
     /// Its value when the user has not changed it.
@@ -163,7 +174,9 @@ impl Options {
     /// The options with each setting that `stored` has a value for, or why one of those values does not fit.
     pub fn from_settings(stored: impl Fn(&Setting) -> Option<Value>) -> Result<Self, String> {
         let mut options = Self::default();
-        for (setting, value) in SETTINGS.iter().filter_map(|setting| Some((setting, stored(setting)?))) {
+        for (setting, value) in
+            SETTINGS.iter().chain(ENGINE_SETTINGS).filter_map(|setting| Some((setting, stored(setting)?)))
+        {
             (setting.set)(&mut options, &value).ok_or_else(|| format!("{} cannot be {value:?}", setting.name))?;
         }
         options.check().map(|()| options)
@@ -171,16 +184,17 @@ impl Options {
 
     /// The options that Godot would import the map at `path` with, from `project.godot` and the map's `.import` file.
     pub fn stored_for(path: &str, host: &dyn Host) -> Result<Self, String> {
-        let section = |file: &str, name: &str| {
+        let sections = |file: &str| {
             let sections = text_resource::sections(&text::decode(&host.read(file).unwrap_or_default()));
-            let sections = sections.map_err(|cause| format!("{file}, {cause}"))?;
-            Ok::<_, String>(sections.into_iter().find(|section| section.heading.class == name))
+            sections.map_err(|cause| format!("{file}, {cause}"))
         };
-        let project = section("res://project.godot", "tdm")?;
-        let import = section(&format!("{path}.import"), "params")?;
-        Self::from_settings(|setting| match setting.name.strip_prefix("tdm/") {
-            Some(name) => project.as_ref()?.body.get(name).cloned(),
-            None => import.as_ref()?.body.get(setting.name).cloned(),
+        let (project, import) = (sections("res://project.godot")?, sections(&format!("{path}.import"))?);
+        Self::from_settings(|setting| {
+            let (file, (section, name)) = match setting.is_project_wide() {
+                true => (&project, setting.name.split_once('/')?),
+                false => (&import, ("params", setting.name)),
+            };
+            file.iter().find(|known| known.heading.class == section)?.body.get(name).cloned()
         })
     }
 }

@@ -19,6 +19,7 @@ use rayon::prelude::*;
 use super::chunks::Grid;
 use super::csg::Carved;
 use super::entities::{Entities, Entity};
+use super::light_limits::Crowds;
 use super::{Context, Options, collision, occluder, visuals};
 use crate::map::Role;
 use crate::report::Report;
@@ -74,9 +75,10 @@ pub fn build(entities: &Entities, context: Context, report: &mut Report) -> Vec<
     report.count("brushes", brushes);
     report.count("meshes", solids.iter().map(Vec::len).sum::<usize>() - brushes);
 
+    let crowds = Crowds::find(entities, &solids, context);
     let grid = |solids: &Vec<Solid>| {
         bounds_of(solids.iter().filter(|solid| solid.has(Role::Drawn)))
-            .map(|bounds| Grid::new(bounds, context.options.chunk_size))
+            .map(|bounds| Grid::new(bounds, context.options.chunk_size, crowds.as_ref()))
     };
     let grids: Vec<Grid> = solids.iter().map(|solids| grid(solids).unwrap_or_default()).collect();
     let (carved, problems) = report.stage("csg", |_| union::carve(entities, &solids, &grids, context));

@@ -117,7 +117,8 @@ fn an_opaque_union_is_closed_bit_for_bit_with_no_degenerate_triangle() {
 
 #[test]
 fn chunks_of_different_sizes_meet_with_no_crack() {
-    for seed in seeds(60) {
+    // In the last three, a brush touches the middle of a face along a line.
+    for seed in seeds(60).chain([541, 2516, 5928]) {
         let small = transforms(&mut Rng::with_seed(seed), 12, -9..0);
         let larger = DAffine3::from_scale(DVec3::splat(16.0)) * DAffine3::from_translation(-small[0].translation);
         let placed = Vec::from_iter(small.into_iter().map(|transform| larger * transform));
@@ -126,8 +127,9 @@ fn chunks_of_different_sizes_meet_with_no_crack() {
         let level = map(brushes.chain(lamps));
         let [plain, divided] = ["forward_plus", "mobile"]
             .map(|name| Project::default().options(|options| options.renderer = name.into()).build(level.clone()));
-        let faults = [open_edges(&triangles(divided.world())), bad_triangles(divided.world())];
-        assert_eq!(faults, [0; 2], "seed {seed}: open edges, bad triangles");
+        let faults =
+            [&plain, &divided].map(|built| (open_edges(&triangles(built.world())), bad_triangles(built.world())));
+        assert_eq!(faults, [(0, 0); 2], "seed {seed}: open edges, bad triangles");
         assert!(divided.world().children.len() > plain.world().children.len(), "seed {seed}");
     }
 }

@@ -32,14 +32,6 @@ pub fn fill(boundary: &Boundary, normal: DVec3, positions: &[DVec3], smallest: f
     }
     vertices.sort_unstable();
     vertices.dedup();
-    if vertices.len() < boundary.len().max(3) {
-        let single = stitch::without_doubles(boundary.iter().copied());
-        if single.is_empty() {
-            return Triangles::default();
-        } else if single.len() < boundary.len() {
-            return fill(&single, normal, positions, smallest);
-        }
-    }
     let local = |vertex: u32| vertices.partition_point(|&other| other < vertex) as u32;
     let (right, up) = normal.normalize().any_orthonormal_pair();
     let flatten = |position: DVec3| {
@@ -53,6 +45,13 @@ pub fn fill(boundary: &Boundary, normal: DVec3, positions: &[DVec3], smallest: f
     };
     if let Some(triangles) = shape.single_loop().and_then(|ring| shape.clip_ears(ring)) {
         return Triangles { vertices, triangles, wanted: Vec::new() };
+    }
+    // A solid that only touches the face leaves a slit, on its rim or on its own.
+    let single = stitch::without_doubles(boundary.iter().copied());
+    if single.is_empty() {
+        return Triangles::default();
+    } else if single.len() < boundary.len() {
+        return fill(&single, normal, positions, smallest);
     }
     let filled = delaunay::inside(&shape.points, &shape.edges);
     let is_sound = filled.as_ref().is_some_and(|triangles| !triangles.iter().any(|&triangle| shape.is_thin(triangle)));

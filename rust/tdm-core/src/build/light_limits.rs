@@ -68,7 +68,7 @@ pub fn fade_distant(root: &mut Node, options: &Options) {
         gather(root, Affine3A::IDENTITY, class, &mut lamps);
         if lamps.len() > limit {
             // With few to spare, lamps may be seen from right across the level.
-            let slack = 1.0 + limit as f64 / lamps.len() as f64;
+            let slack = 1.0 + (limit as f64 / lamps.len() as f64).powi(2);
             for_each_cluster(&mut lamps, limit, &|cluster| {
                 let distance = slack * spread(cluster) * (limit as f64 / cluster.len() as f64).sqrt();
                 cluster.iter_mut().for_each(|(_, lamp)| fade(lamp, range, distance));

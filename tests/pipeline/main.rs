@@ -2,6 +2,7 @@
 
 mod baked;
 mod brief;
+mod cancel;
 mod csg;
 mod editors;
 mod entities;

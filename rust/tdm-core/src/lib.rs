@@ -24,6 +24,7 @@
 //! | Build a file of a project | [`build::build_file`] with a [`host::Folder`], then [`scene::Scene::to_scn`] |
 //! | Look at a map, or change it before it is built | [`formats::read_with`], then [`build::build`] with the same options |
 //! | Convert a map | [`formats::tdm::Document`] |
+//! | Stop a build from another thread | [`cancel::Cancel`] |
 //! | Learn what was wrong | [`report::Report`] |
 //!
 //! # Reading a map and building it
@@ -76,6 +77,7 @@
 //! ```
 
 pub mod build;
+pub mod cancel;
 pub mod definitions;
 pub mod exact;
 pub mod formats;

@@ -1,5 +1,6 @@
 //! The worker pool. It is ours, not rayon's global one, so that it can end before the library is unloaded.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -13,12 +14,17 @@ struct Workers {
 
 static WORKERS: Mutex<Option<Workers>> = Mutex::new(None);
 
+thread_local! {
+    static OWN_POOL: RefCell<Option<Arc<ThreadPool>>> = const { RefCell::new(None) };
+}
+
 /// Runs `work` where its parallel iterators use every core. Inside another rayon pool, that pool is used.
 pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    if rayon::current_thread_index().is_some() {
+    let own = OWN_POOL.with_borrow(Clone::clone);
+    if own.is_none() && rayon::current_thread_index().is_some() {
         return work();
     }
-    let pool = WORKERS.lock().get_or_insert_with(start).pool.clone();
+    let pool = own.unwrap_or_else(|| WORKERS.lock().get_or_insert_with(|| Workers::start(|| ())).pool.clone());
     crate::report::progress::run_in(&pool, work)
 }
 
@@ -30,23 +36,39 @@ pub fn discard(value: impl Send + 'static) {
 /// Ends the worker threads and waits for them. A later [`run`] starts new ones.
 pub fn shut_down() {
     let workers = WORKERS.lock().take();
-    if let Some(Workers { pool, handles }) = workers {
-        drop(pool);
-        for handle in handles {
+    workers.into_iter().for_each(Workers::end);
+}
+
+/// While `work` lasts, [`run`] on this thread uses new workers, each of which calls `prepare` first.
+/// `work` must not unwind.
+pub(crate) fn with_own_workers<T>(prepare: impl Fn() + Send + Sync + 'static, work: impl FnOnce() -> T) -> T {
+    let workers = Workers::start(prepare);
+    let outer = OWN_POOL.replace(Some(workers.pool.clone()));
+    let result = work();
+    OWN_POOL.set(outer);
+    workers.end();
+    result
+}
+
+impl Workers {
+    fn start(prepare: impl Fn() + Send + Sync + 'static) -> Self {
+        let mut handles = Vec::new();
+        let pool = ThreadPoolBuilder::new()
+            .start_handler(move |_| prepare())
+            .spawn_handler(|worker| {
+                let thread = std::thread::Builder::new().name("tdm worker".into()).stack_size(8 << 20);
+                handles.push(thread.spawn(|| worker.run())?);
+                Ok(())
+            })
+            .build()
+            .expect("the system refused to start worker threads");
+        Self { pool: Arc::new(pool), handles }
+    }
+
+    fn end(self) {
+        drop(self.pool);
+        for handle in self.handles {
             let _ = handle.join();
         }
     }
-}
-
-fn start() -> Workers {
-    let mut handles = Vec::new();
-    let pool = ThreadPoolBuilder::new()
-        .spawn_handler(|worker| {
-            let thread = std::thread::Builder::new().name("tdm worker".into()).stack_size(8 << 20);
-            handles.push(thread.spawn(|| worker.run())?);
-            Ok(())
-        })
-        .build()
-        .expect("the system refused to start worker threads");
-    Workers { pool: Arc::new(pool), handles }
 }

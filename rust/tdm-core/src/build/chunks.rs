@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::Bounds;
 use super::light_limits::Crowds;
+use crate::cancel;
 use crate::exact::{Plane, Polygon, Split};
 
 /// More cells than this along one axis would only multiply draw calls; the cells grow instead.
@@ -34,6 +35,7 @@ impl Grid {
     }
 
     fn numbered(bounds: Bounds, size: f64, crowds: Option<&Crowds>, next: &mut u32) -> Self {
+        cancel::check();
         let borders = [0, 1, 2].map(|axis| {
             let (start, length) = (bounds.min[axis], bounds.size()[axis]);
             let cells = if size > 0.0 { (length / size.max(BORDER_STEP)).round().clamp(1.0, MOST_CELLS) } else { 1.0 };

@@ -7,6 +7,7 @@ use super::csg::Carved;
 use super::entities::{Entity, Physics};
 use super::geometry::{Bounds, Form, Frame, Index, Solid};
 use super::sources;
+use crate::cancel;
 use crate::map::{Blocks, Collision, Liquid, Text};
 use crate::scene::{Node, Object, Value};
 
@@ -66,9 +67,14 @@ fn shape_nodes<'a>(
             let bounds = as_hulls.iter().map(|(solid, _)| solid.bounds).reduce(Bounds::union);
             bounds.map(|bounds| (bounds.corners().to_vec(), id)).into_iter().collect()
         }
-        _ => as_hulls.iter().map(|(solid, _)| (solid.hull_points(), solid.placed.id())).collect(),
+        _ => as_hulls
+            .iter()
+            .inspect(|_| cancel::check())
+            .map(|(solid, _)| (solid.hull_points(), solid.placed.id()))
+            .collect(),
     };
     let hull = |(index, (points, id)): (usize, (Vec<DVec3>, u64))| {
+        cancel::check();
         let points: Vec<Vec3> = points.into_iter().map(|point| frame.local(point)).collect();
         shape_node(format_smolstr!("hull_{index}"), Object::new("ConvexPolygonShape3D").with("points", points), id)
     };
@@ -86,6 +92,7 @@ fn triangle_lists(solids: &[(&Solid, &Carved)], frame: Frame) -> Vec<Vec<Vec3>> 
     let add =
         |corners: &mut Vec<Vec3>, [a, b, c]: [DVec3; 3]| corners.extend([a, c, b].map(|point| frame.local(point)));
     for (solid, carved) in solids {
+        cancel::check();
         for region in carved.colliding.iter().flatten() {
             runs.push(corners.len());
             region.corners().for_each(|triangle| add(&mut corners, triangle));
@@ -104,6 +111,7 @@ fn triangle_lists(solids: &[(&Solid, &Carved)], frame: Frame) -> Vec<Vec<Vec3>> 
     let enough = (3 * TRIANGLES_IN_A_SHAPE).max(corners.len() / MOST_SHAPES);
     let mut lists: Vec<Vec<Vec3>> = Vec::new();
     for run in Index::order_of(runs.iter().map(|run| run[0])).into_iter().map(|index| runs[index as usize]) {
+        cancel::check();
         match lists.last_mut().filter(|list| list.len() < enough) {
             Some(list) => list.extend_from_slice(run),
             None => lists.push(run.to_vec()),

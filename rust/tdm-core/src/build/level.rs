@@ -64,6 +64,7 @@ struct Walk<'a, 'r> {
 
 impl<'a> Walk<'a, '_> {
     fn visit(&mut self, node: &'a Node, placement: &Arc<Placement>, parent: Option<usize>) {
+        crate::cancel::check();
         let placed = Placed { node, placement: placement.clone() };
         match &node.kind {
             NodeKind::Brush(_) | NodeKind::Mesh(_) => self.level.loose.push(placed),

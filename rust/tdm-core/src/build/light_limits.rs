@@ -5,6 +5,7 @@ use glam::{Affine3A, DVec3};
 use super::entities::Entity;
 use super::geometry::{Bounds, Index, Solid};
 use super::{Context, Options};
+use crate::cancel;
 use crate::scene::{Node, Object, Value};
 
 /// Each class of lamp has limits of its own, and this name for its range.
@@ -90,6 +91,7 @@ fn gather<'a>(node: &'a mut Node, parent: Affine3A, class: &str, lamps: &mut Vec
 
 /// Halves the lamps across their longest side until no part holds more than `most`.
 fn for_each_cluster(lamps: &mut [Lamp], most: usize, visit: &impl Fn(&mut [Lamp])) {
+    cancel::check();
     if lamps.len() <= most {
         return visit(lamps);
     }

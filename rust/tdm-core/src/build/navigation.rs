@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::collision;
+use crate::cancel;
 use crate::host::{Host, paths};
 use crate::report::{Kind, Place, Problem};
 use crate::scene::{Node, Object, Scene, Surface, Value};
@@ -27,6 +28,7 @@ pub(super) fn node(children: &[&Node], path: &str, host: &dyn Host) -> Result<Op
 
 /// A copy of `node` with only what may stand in an agent's way for good, and no scripts but those that place shapes.
 fn obstacles(node: &Node) -> Option<Node> {
+    cancel::check();
     let stays = ["Node3D", "Marker3D", "StaticBody3D", "CollisionShape3D"].contains(&node.object.class.as_str());
     let stops_actors = node.name != collision::WEAPON_CLIP || node.object.get("metadata/_td_classname").is_some();
     (stays && stops_actors).then(|| {
@@ -70,6 +72,7 @@ pub fn split_off_triangles(obstacles: &Scene) -> (Node, Vec<Vec<Vec3>>) {
 }
 
 fn take_triangles(node: &mut Node, parent: Affine3A, shapes: &mut Vec<Vec<Vec3>>) {
+    cancel::check();
     if node.instance.is_some() {
         return;
     }

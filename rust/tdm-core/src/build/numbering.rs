@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use crate::cancel;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rayon::prelude::*;
@@ -43,10 +44,14 @@ pub fn firsts<K: Hash + Eq + Sync>(keys: &[K]) -> Vec<u32> {
         keys.par_iter().with_min_len(KEYS_PER_SHARD).map(|key| FxBuildHasher.hash_one(key)).collect();
     let shards = rayon::current_num_threads().min(keys.len() / KEYS_PER_SHARD).clamp(1, MOST_SHARDS);
     let repeats_in = |shard: usize| {
+        cancel::check();
         let (mut seen, mut repeats) = (HashTable::with_capacity(keys.len() / shards), Vec::new());
         // The table itself goes by a hash's lowest and highest bits.
         let is_own = |(_, hash): &(u32, &u64)| (usize::from((**hash >> 40) as u8) * shards) >> 8 == shard;
         for (index, &hash) in (0..).zip(&hashes).filter(is_own) {
+            if (index as usize).is_multiple_of(KEYS_PER_SHARD) {
+                cancel::check();
+            }
             let is_same = |&first: &u32| keys[first as usize] == keys[index as usize];
             match seen.entry(hash, is_same, |&first| hashes[first as usize]) {
                 Entry::Occupied(first) => repeats.push((index, *first.get())),

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::entities::Entity;
 use super::geometry::{Frame, Solid, Soup};
 use super::materials::{Looks, Sight};
+use crate::cancel;
 use crate::map::{Role, Views};
 use crate::scene::{Node, Object, Value};
 
@@ -23,6 +24,7 @@ pub fn node<'a>(
     let opaque =
         soup.parts.iter().filter(|part| part.views == Views::ALL && looks.get(part.look).sight == Sight::Opaque);
     for part in opaque.filter(|_| entity.class.occludes) {
+        cancel::check();
         let corners = |triangle: &[u32; 3]| triangle.map(|index| soup.vertices_of(part)[index as usize].position);
         let area: f32 =
             soup.triangles_of(part).iter().map(corners).map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();

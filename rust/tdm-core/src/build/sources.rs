@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 
 use super::geometry::{Bounds, Facet, Form, Frame, Solid};
 use super::numbering::Numbered;
+use crate::cancel;
 use crate::map::{Role, Terrain, Text};
 use crate::scene::Value;
 
@@ -71,6 +72,7 @@ impl<'a> Table<'a> {
     }
 
     fn start_leaf(&mut self, solid: &Solid, bounds: Bounds, precedence: Precedence, length: usize) {
+        cancel::check();
         self.leaves.push(Leaf { bounds, id: solid.placed.id(), record: self.records.len() });
         self.records.push((length as i32) << 2 | precedence as i32);
     }

@@ -7,6 +7,7 @@ use smol_str::format_smolstr;
 
 use super::Context;
 use super::geometry::Soup;
+use crate::cancel;
 use crate::map::Views;
 use crate::scene::{Node, Object};
 
@@ -29,6 +30,7 @@ pub fn nodes(soup: &Soup, id: u64, context: Context) -> Vec<(Views, Node)> {
     let units = context.options.units_per_meter as f32;
     let mut clusters: BTreeMap<_, Cluster> = BTreeMap::new();
     for part in &soup.parts {
+        cancel::check();
         let glow = f32::from(context.looks.get(part.look).glow);
         for triangle in soup.triangles_of(part).iter().filter(|_| glow > 0.0) {
             let [a, b, c] = triangle.map(|index| soup.vertices_of(part)[index as usize].position * units);

@@ -8,6 +8,7 @@ use smol_str::format_smolstr;
 use super::geometry::{Part, Soup};
 use super::materials::VertexAlpha;
 use super::{Context, surface_lights, uv2};
+use crate::cancel::Cancellable;
 use crate::map::{Text, Views};
 use crate::scene::{Mesh, Node, Object, Surface};
 
@@ -43,7 +44,7 @@ pub fn limit_to_views(object: &mut Object, views: Views) {
 /// A mesh for each chunk, or several where it has more looks than a mesh has surfaces.
 fn mesh_nodes(soup: &Soup, mut parts: Vec<&Part>, id: u64, context: Context) -> Vec<Node> {
     parts.sort_by_cached_key(|part| (part.chunk, part.look));
-    let meshes = parts.par_chunk_by(|a, b| a.chunk == b.chunk).flat_map(|chunk| {
+    let meshes = parts.par_chunk_by(|a, b| a.chunk == b.chunk).cancellable().flat_map(|chunk| {
         let by_look: Vec<&[&Part]> = chunk.chunk_by(|a, b| a.look == b.look).collect();
         let mesh = |looks: &[&[&Part]]| mesh(soup, looks, context);
         by_look.chunks(Mesh::MAX_SURFACES).map(mesh).collect::<Vec<_>>()
@@ -53,7 +54,7 @@ fn mesh_nodes(soup: &Soup, mut parts: Vec<&Part>, id: u64, context: Context) -> 
 }
 
 fn mesh(soup: &Soup, looks: &[&[&Part]], context: Context) -> Mesh {
-    let surfaces = looks.par_iter().map(|parts| surface(soup, parts, context)).collect();
+    let surfaces = looks.par_iter().cancellable().map(|parts| surface(soup, parts, context)).collect();
     let mut mesh = Mesh { surfaces, lightmap_size: None };
     let run = |part: &&Part| (part.triangles.len(), if part.flat { uv2::Shape::Flat } else { uv2::Shape::Curved });
     uv2::unwrap(&mut mesh, context.options, |surface| looks[surface].iter().map(run));

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::protocol;
 use crate::build::{self, Built, Options, WorldCollision};
+use crate::cancel;
 use crate::host::Host;
 use crate::import;
 use crate::map::Map;
@@ -59,6 +60,7 @@ pub fn changes(old: &[Node], new: &[Node]) -> Vec<Change> {
 }
 
 fn compare(old: &[Node], new: &[Node], parent: &str, changes: &mut Vec<Change>) {
+    cancel::check();
     let path = |node: &Node| format!("{parent}/{}", node.name);
     let mut unmatched: FxHashMap<_, _> = new.iter().map(|node| (&node.name, node)).collect();
     for before in old {

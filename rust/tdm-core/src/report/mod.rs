@@ -7,6 +7,7 @@ mod verdict;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use crate::cancel;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -37,6 +38,7 @@ pub struct Stage {
 impl Report {
     /// Records a problem. One that repeats an earlier one is counted on it.
     pub fn add(&mut self, problem: Problem) {
+        cancel::check();
         let listed = self.listed.entry(problem.kind).or_default();
         let twin = match listed.len() {
             LISTED_PER_KIND => listed.last(),
@@ -73,6 +75,7 @@ impl Report {
 
     /// Runs `work` and records its time as a stage.
     pub fn stage<T>(&mut self, name: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+        cancel::check();
         progress::tell(name);
         let start = Instant::now();
         let result = work(self);

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::build::{self, Built, Options};
+use crate::cancel;
 use crate::host::{Encoding, Host, Origin, Overlay, paths};
 use crate::import;
 use crate::map::Text;
@@ -75,6 +76,7 @@ fn take_apart(root: Node, overlay: &Overlay, decode: Decode, report: &mut Report
     let mut pieces = Pieces::default();
     let mut pending = vec![(0, root)];
     while let Some((parent, mut node)) = pending.pop() {
+        cancel::check();
         let children = std::mem::take(&mut node.children).into_iter().flat_map(split::collision);
         pending.extend(children.rev().map(|child| (pieces.nodes.len(), child)));
         pieces.files.extend(node.instance.clone());
@@ -82,6 +84,7 @@ fn take_apart(root: Node, overlay: &Overlay, decode: Decode, report: &mut Report
     }
     let mut textures = HashMap::new();
     let mut rewriter = Rewriter::new(|resource| {
+        cancel::check();
         let own = match &resource {
             Resource::File { class, path } => match overlay.origin(path) {
                 Origin::Game(path) => {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use smol_str::format_smolstr;
 
+use crate::cancel;
 use crate::scene::{Node, Value};
 
 const TRIANGLES_PER_SHAPE: usize = 4096;
@@ -27,6 +28,7 @@ pub fn collision(node: Node) -> Vec<Node> {
 
 /// Halves along the longest side, so that a query meets few of the parts.
 fn neighbourhoods(triangles: &mut [[Vec3; 3]]) -> Vec<&[[Vec3; 3]]> {
+    cancel::check();
     if triangles.len() <= TRIANGLES_PER_SHAPE {
         return vec![triangles];
     }

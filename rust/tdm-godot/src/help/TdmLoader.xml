@@ -6,7 +6,7 @@
 	<methods>
 		<method name="cancel">
 			<return type="void" />
-			<description>Ends the threaded load, if there is one, with [signal finished] and [code]null[/code].</description>
+			<description>Ends the threaded load, if there is one, with [signal finished] and [code]null[/code]. Its build stops and frees its memory in the background. Starting another load or freeing the loader stops it too.</description>
 		</method>
 		<method name="load_map">
 			<return type="Node3D" />

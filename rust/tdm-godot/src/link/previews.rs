@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use godot::classes::RenderingServer;
 use godot::prelude::*;
+use tdm_core::cancel::Cancel;
 use tdm_core::live::{self, Change, Drafts, Preview};
 
 use super::shown;
@@ -28,17 +29,20 @@ struct Previewed {
 }
 
 struct Job {
-    /// None once the map is no longer previewed, since the changes start from its last preview.
-    path: Option<String>,
+    path: String,
     revisions: Vec<u64>,
-    thread: JoinHandle<Outcome>,
+    cancel: Cancel,
+    thread: JoinHandle<Option<Outcome>>,
 }
 
-/// One build runs at a time, and the edits that come meanwhile make up the next.
+/// One build runs at a time, and an edit that comes meanwhile cancels it.
 #[derive(Default)]
 pub struct Previews {
     by_path: BTreeMap<String, Previewed>,
     job: Option<Job>,
+    /// Whether an edit has cancelled a build since the previews were last up to date. Later builds then run to their
+    /// end, or a long drag would show nothing.
+    has_restarted: bool,
 }
 
 impl Previews {
@@ -48,9 +52,12 @@ impl Previews {
         for previewed in self.by_path.values_mut() {
             previewed.stand_ins.retain(|stand_in| drafts.iter().any(|(map, _)| map.id == stand_in.map.id));
         }
-        if let Some(Job { path, revisions, thread }) = self.job.take_if(|job| job.thread.is_finished()) {
-            let outcome = thread.join().unwrap_or_else(|_| Err("the build stopped".into()));
-            if let Some(previewed) = path.and_then(|path| self.by_path.get_mut(&path)) {
+        if let Some(Job { path, revisions, cancel, thread }) = self.job.take_if(|job| job.thread.is_finished()) {
+            let outcome = thread.join().unwrap_or_else(|_| Some(Err("the build stopped".into())));
+            // The changes start from the map's last preview, which may be gone if the build is cancelled.
+            if let Some((previewed, outcome)) =
+                self.by_path.get_mut(&path).zip(outcome).filter(|_| !cancel.is_cancelled())
+            {
                 previewed.finish(revisions, outcome);
             }
         }
@@ -62,8 +69,15 @@ impl Previews {
         }
         self.by_path.values_mut().flat_map(|previewed| &mut previewed.stand_ins).for_each(StandIn::follow);
 
+        if let Some(job) = self.job.as_ref().filter(|_| !self.has_restarted)
+            && drafts.iter().any(|(map, draft)| map.path == job.path && draft.revisions() != job.revisions)
+        {
+            job.cancel.cancel();
+            self.has_restarted = true;
+        }
         let behind = drafts.iter().filter(|(map, draft)| self.revisions(&map.path) != draft.revisions());
         let next = behind.min_by_key(|(map, _)| self.revisions(&map.path).iter().max().copied());
+        self.has_restarted &= next.is_some();
         if let Some((map, draft)) = next.filter(|_| self.job.is_none()) {
             let previewed = self.by_path.entry(map.path.clone()).or_default();
             match start(&map.path, draft, previewed.preview.clone()) {
@@ -77,9 +91,10 @@ impl Previews {
         self.retain(|_| false);
     }
 
-    /// Waits for the running build, which must not outlive the library.
+    /// Cancels and waits for the running build, which must not outlive the library.
     pub fn wait(&mut self) {
         let Some(job) = self.job.take() else { return };
+        job.cancel.cancel();
         while !job.thread.is_finished() {
             // Loading a resource can wait for the renderer, which runs on this thread.
             RenderingServer::singleton().force_sync();
@@ -114,8 +129,8 @@ impl Previews {
 
     fn retain(&mut self, keep: impl Fn(&str) -> bool) {
         self.by_path.retain(|path, _| keep(path));
-        if let Some(job) = &mut self.job {
-            job.path.take_if(|path| !keep(path));
+        if let Some(job) = self.job.as_ref().filter(|job| !keep(&job.path)) {
+            job.cancel.cancel();
         }
     }
 }
@@ -139,9 +154,12 @@ fn start(path: &str, drafts: &Drafts, before: Option<Arc<Preview>>) -> Result<Jo
         let changes = before.map(|before| live::changes(&before.nodes, &preview.nodes)).unwrap_or_default();
         Ok((Arc::new(preview), changes))
     };
-    let thread = thread::Builder::new().name("tdm preview".into()).stack_size(8 << 20).spawn(build);
+    let cancel = Cancel::default();
+    let token = cancel.clone();
+    let thread = thread::Builder::new().name("tdm preview".into()).stack_size(8 << 20).spawn(move || token.run(build));
     Ok(Job {
-        path: Some(path.into()),
+        path: path.into(),
+        cancel,
         revisions: drafts.revisions(),
         thread: thread.map_err(|error| error.to_string())?,
     })

@@ -8,6 +8,7 @@ use godot::classes::image::Format;
 use godot::classes::{DirAccess, FileAccess, Image, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
+use tdm_core::cancel;
 use tdm_core::definitions::{self, Definition};
 use tdm_core::glam::UVec2;
 use tdm_core::host::{Encoding, Host, Listings, Model, Pattern, paths};
@@ -31,9 +32,7 @@ impl<'a> GameHost<'a> {
     }
 
     pub fn load(&self, path: &str) -> Result<Gd<Resource>, String> {
-        if self.main.is_cancelled() {
-            return Err("the load is cancelled".into());
-        }
+        cancel::check();
         let resource = host::load(path).ok_or("Godot cannot load it")?;
         self.loaded.borrow_mut().push(resource.clone());
         Ok(resource)

@@ -1,9 +1,9 @@
 //! Handing work to the main thread, for what needs the scene tree or runs the game's scripts.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
+
+use tdm_core::cancel::Cancel;
 
 /// How long a waiting thread sleeps before it looks again.
 pub const PAUSE: Duration = Duration::from_millis(2);
@@ -14,14 +14,10 @@ pub type Task = Box<dyn FnOnce() + Send>;
 #[derive(Default)]
 pub struct MainThread {
     pub tasks: Option<Sender<Task>>,
-    pub cancelled: Arc<AtomicBool>,
+    pub cancel: Cancel,
 }
 
 impl MainThread {
-    pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
-    }
-
     /// Waits for the result of `work`. There is none once the load is cancelled.
     pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
         let Some(tasks) = &self.tasks else { return Some(work()) };
@@ -29,7 +25,7 @@ impl MainThread {
         tasks.send(Box::new(move || _ = reply.send(work()))).ok()?;
         loop {
             match answer.recv_timeout(PAUSE) {
-                Err(RecvTimeoutError::Timeout) if !self.is_cancelled() => {}
+                Err(RecvTimeoutError::Timeout) if !self.cancel.is_cancelled() => {}
                 outcome => return outcome.ok(),
             }
         }

@@ -1,21 +1,20 @@
 //! The part of a load that needs no scene tree, and the thread that it can run on.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread::{self, JoinHandle};
 
 use godot::classes::RenderingServer;
 use godot::prelude::*;
 use parking_lot::Mutex;
+use tdm_core::cancel::Cancel;
 use tdm_core::report::Report;
 use tdm_core::untrusted::{Pieces, Request};
 
 use super::game::{self, GameHost};
 use super::main_thread::{MainThread, PAUSE, Task};
 
-/// Every thread that may still run, with the flag that cancels it.
-static THREADS: Mutex<Vec<(JoinHandle<()>, Arc<AtomicBool>)>> = Mutex::new(Vec::new());
+/// Every thread that may still run, with the switch that cancels it.
+static THREADS: Mutex<Vec<(JoinHandle<()>, Cancel)>> = Mutex::new(Vec::new());
 
 /// A map that is built, with the game's resources that it uses.
 #[derive(Default)]
@@ -31,8 +30,7 @@ unsafe impl Send for Prepared {}
 /// Builds the map and loads what it uses, on the calling thread.
 pub fn prepare(request: &Request, main: &MainThread) -> Prepared {
     let game = GameHost::new(main);
-    let decode = |bytes: &[u8], encoding| if main.is_cancelled() { None } else { game::decode(bytes, encoding) };
-    let (pieces, report) = request.run(&game, &decode);
+    let (pieces, report) = request.run(&game, &game::decode);
     // Godot reports a file that does not load.
     pieces.iter().flat_map(|pieces| &pieces.files).for_each(|path| _ = game.load(path));
     Prepared { pieces, report, loaded: game.loaded.into_inner() }
@@ -42,20 +40,20 @@ pub fn prepare(request: &Request, main: &MainThread) -> Prepared {
 pub struct Worker {
     tasks: Receiver<Task>,
     result: Receiver<Prepared>,
-    cancelled: Arc<AtomicBool>,
+    cancel: Cancel,
 }
 
 impl Worker {
     pub fn start(request: Request) -> Self {
         let ((ask, tasks), (deliver, result)) = (mpsc::channel(), mpsc::channel());
-        let main = MainThread { tasks: Some(ask), cancelled: Arc::default() };
-        let cancelled = main.cancelled.clone();
-        let work = move || _ = deliver.send(prepare(&request, &main));
+        let main = MainThread { tasks: Some(ask), cancel: Cancel::default() };
+        let cancel = main.cancel.clone();
+        let work = move || _ = main.cancel.run(|| deliver.send(prepare(&request, &main)));
         let thread = thread::Builder::new().name("tdm loader".into()).stack_size(8 << 20).spawn(work);
         let mut threads = THREADS.lock();
         threads.retain(|(thread, _)| !thread.is_finished());
-        threads.push((thread.expect("the system refused to start a thread"), cancelled.clone()));
-        Self { tasks, result, cancelled }
+        threads.push((thread.expect("the system refused to start a thread"), cancel.clone()));
+        Self { tasks, result, cancel }
     }
 
     /// Serves the thread from the main one, and gives its result once there is one.
@@ -73,14 +71,14 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.cancelled.store(true, Ordering::Relaxed);
+        self.cancel.cancel();
     }
 }
 
 /// Cancels every load and waits for its thread, while the engine is still whole.
 pub fn shut_down() {
     let threads = std::mem::take(&mut *THREADS.lock());
-    threads.iter().for_each(|(_, cancelled)| cancelled.store(true, Ordering::Relaxed));
+    threads.iter().for_each(|(_, cancel)| cancel.cancel());
     for (thread, _) in threads {
         while !thread.is_finished() {
             // A thread that asks the renderer something waits for the main one.

@@ -8,6 +8,7 @@ use glam::{Affine3A, Vec3};
 
 use super::Options;
 use super::keys::Keys;
+use crate::cancel;
 use crate::map::{Lightmap, Map};
 use crate::report::{Kind, Place, Problem, Report};
 use crate::scene::{Node, Object, Reals, Value};
@@ -98,6 +99,7 @@ struct Users {
 
 impl Users {
     fn find(&mut self, node: &Node, path: &mut String, parent: Affine3A) {
+        cancel::check();
         const WHOLE_NODE: i32 = -1;
         let (parent_length, transform) = (path.len(), parent * node.transform);
         path.extend(["/", &node.name]);

@@ -10,6 +10,7 @@ use super::rules::{Case, Nature};
 use super::sheets::Sheet;
 use crate::build::geometry::Bounds;
 use crate::build::numbering::Numbered;
+use crate::cancel;
 use crate::exact::tolerance::COPLANAR;
 use crate::exact::{Line, Polygon};
 
@@ -154,6 +155,7 @@ impl<'h, 'a> Batcher<'h, 'a> {
     }
 
     fn narrow(&mut self, neighbours: &[&'h Hull<'a>], bounds: Bounds) {
+        cancel::check();
         self.near.clear();
         self.near.extend(neighbours.iter().filter(|hull| hull.bounds.touches(bounds)));
         self.carver.work += neighbours.len();

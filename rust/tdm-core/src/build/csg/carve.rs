@@ -9,6 +9,7 @@ use super::hulls::{self, Hull};
 use super::rules::Case;
 use super::sieve::Probe;
 use crate::build::geometry::Bounds;
+use crate::cancel;
 use crate::exact::{Plane, Polygon, Split};
 
 /// The work of testing a piece against a hull, in units of testing it against a box.
@@ -42,6 +43,7 @@ impl<'h, 'a> Carver<'h, 'a> {
         self.hulls.extend(near);
         let is_cut = self.cut(face, case);
         while let Some((piece, end)) = self.pending.pop().filter(|_| self.work <= work_limit) {
+            cancel::check();
             self.hulls.truncate(end);
             if !self.cut(&piece, case) {
                 self.visible.push(piece);

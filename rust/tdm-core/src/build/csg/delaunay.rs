@@ -6,6 +6,7 @@ use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::triangulate::TriangleList;
 use crate::build::geometry::Index;
+use crate::cancel;
 
 /// Loading all points at once is quickest, but takes quadratic time where they lie in a long row.
 const MOST_POINTS_AT_ONCE: usize = 1024;
@@ -58,10 +59,12 @@ fn in_rounds(points: &[DVec2], edges: &[[u32; 2]]) -> Option<(Mesh, Vec<u32>)> {
     let order: Vec<u32> = order.into_iter().map(|(_, point)| point).collect();
     let mut mesh = Mesh::with_capacity(points.len(), points.len() * 3, points.len() * 2);
     for point in order.iter().map(|&point| points[point as usize]) {
+        cancel::check();
         mesh.insert(Point2::new(point.x, point.y)).ok()?;
     }
     let handles = (mesh.num_vertices() == points.len()).then(|| handles(&order))?;
     for &[from, to] in edges {
+        cancel::check();
         mesh.try_add_constraint(handles[from as usize], handles[to as usize]);
     }
     Some((mesh, order))

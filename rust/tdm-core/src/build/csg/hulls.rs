@@ -14,6 +14,7 @@ use super::sheets::{self, Sheet, Sheets};
 use super::sieve::Sieve;
 use crate::build::geometry::{Bounds, Facet, Form, Index, Solid};
 use crate::build::materials::Looks;
+use crate::cancel::{self, Cancellable};
 use crate::exact::tolerance::CONVEX;
 use crate::exact::{self, Plane, Polygon};
 use crate::limits;
@@ -100,7 +101,7 @@ impl<'a> Hulls<'a> {
             }
         };
         let (solids, subjects): (_, Vec<_>) =
-            members.par_iter().enumerate().with_min_len(32).with_max_len(128).map(convex).unzip();
+            members.par_iter().enumerate().with_min_len(32).with_max_len(128).cancellable().map(convex).unzip();
         let covers: Vec<Hull> = stored.covers.iter().filter_map(|cover| cover.hull(&subjects)).collect();
         Self {
             members,
@@ -137,6 +138,7 @@ pub fn index_of(members: &[Member]) -> Result<Index, TooMuchWork> {
     let mut sample = members.iter().step_by(16);
     let (limit, mut neighbours) = (sample.len() * limits::CSG_NEIGHBOURS, 0);
     let is_sparse = sample.all(|member| {
+        cancel::check();
         index.near(member.solid.bounds, |_| neighbours += 1);
         neighbours <= limit
     });

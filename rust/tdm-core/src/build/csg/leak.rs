@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use glam::DVec3;
 
 use super::void::{Hit, Walls};
+use crate::cancel;
 
 /// Rays that sample the directions around a point.
 const RAYS: usize = 48;
@@ -16,6 +17,7 @@ pub fn find_gap(walls: &Walls, inside: DVec3) -> Option<DVec3> {
     let middle = |triangle: u32| walls.corners(triangle).iter().sum::<DVec3>() / 3.0;
     let mut pending = BinaryHeap::new();
     for direction in directions() {
+        cancel::check();
         if let Hit::Triangle(triangle) = walls.cast(inside, direction) {
             pending.push(Reverse((middle(triangle).distance(inside) as u64, triangle, triangle)));
         }
@@ -30,6 +32,7 @@ pub fn find_gap(walls: &Walls, inside: DVec3) -> Option<DVec3> {
     }
     let mut seen = vec![false; walls.count()];
     while let Some(Reverse((distance, triangle, before))) = pending.pop() {
+        cancel::check();
         if std::mem::replace(&mut seen[triangle as usize], true) {
             continue;
         }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::pieces::{Edge, Piece, Pieces, Stop};
+use crate::cancel;
 use crate::sets::Sets;
 
 /// The boundary of a connected set of pieces, holes included, in no order.
@@ -24,6 +25,7 @@ pub struct Merger<'a> {
 impl<'a> Merger<'a> {
     /// Adds the outlines of `group`, whose pieces may all merge with each other.
     pub fn add(&mut self, group: impl ExactSizeIterator<Item = &'a Piece<'a>> + Clone, pieces: &Pieces) {
+        cancel::check();
         let alone = |first| Outline { first, edges: SmallVec::from_slice(pieces.edges_of(first)) };
         if group.len() == 1 {
             return self.outlines.extend(group.map(alone));

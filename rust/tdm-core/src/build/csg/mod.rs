@@ -28,6 +28,7 @@ use smallvec::SmallVec;
 use super::chunks::Grid;
 use super::geometry::{Bounds, Solid};
 use super::materials::Looks;
+use crate::cancel;
 use crate::exact::tolerance;
 use hulls::Hulls;
 use pieces::{Piece, Pieces, Uses};
@@ -114,7 +115,11 @@ pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[DVec3]) -> Result<
         let mut counts = vec![0; members.len()];
         regions.iter().flatten().for_each(|(member, _)| counts[*member] += 1);
         lists.iter_mut().zip(counts).for_each(|(list, count)| list.reserve_exact(count));
-        let filled = regions.into_iter().flatten().filter(|(_, region)| !region.triangles.is_empty());
+        let filled = regions
+            .into_iter()
+            .flatten()
+            .inspect(|_| cancel::check())
+            .filter(|(_, region)| !region.triangles.is_empty());
         filled.for_each(|(member, region)| lists[member].push(region));
         lists
     };

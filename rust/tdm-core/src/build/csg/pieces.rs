@@ -11,6 +11,7 @@ use super::TooMuchWork;
 use super::batch::{Batch, Batcher};
 use super::hulls::{Hulls, Subject};
 use crate::build::numbering::firsts;
+use crate::cancel::{self, Cancellable};
 use crate::exact::Plane;
 use crate::limits;
 
@@ -89,7 +90,7 @@ impl<'a> Pieces<'a> {
             }
             Some(batcher.finish())
         };
-        let tasks = hulls.subjects.par_chunks(BATCH).enumerate().with_max_len(2);
+        let tasks = hulls.subjects.par_chunks(BATCH).enumerate().with_max_len(2).cancellable();
         let batches: Vec<Option<Batch>> = tasks.map_init(|| Batcher::new(hulls, find_void), carve).collect();
         let batches = batches.into_iter().collect::<Option<_>>().filter(|_| spent.into_inner() <= limit);
         batches.map(Self::join).ok_or(TooMuchWork)
@@ -121,12 +122,14 @@ impl<'a> Pieces<'a> {
         let gather = || {
             let mut all = (Vec::with_capacity(batches.iter().map(|batch| batch.pieces.len()).sum()), Vec::new());
             for batch in batches {
+                cancel::check();
                 all.0.extend(batch.pieces);
                 all.1.extend(batch.replaced);
             }
             all
         };
-        let ((all, replaced), ()) = rayon::join(gather, || edges.par_iter_mut().zip(numbers).for_each(renumber));
+        let ((all, replaced), ()) =
+            rayon::join(gather, || edges.par_iter_mut().zip(numbers).cancellable().for_each(renumber));
         Self { all, edges, positions, replaced }
     }
 

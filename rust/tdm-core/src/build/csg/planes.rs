@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Member;
 use crate::build::geometry::{Bounds, Facet, Form, Solid};
+use crate::cancel::{self, Cancellable};
 use crate::exact::Plane;
 use crate::exact::tolerance::COPLANAR;
 
@@ -39,7 +40,8 @@ impl Planes {
         let whole = |Member { solid, .. }: &Member| {
             solid.facets.iter().map(|facet| on_whole_coordinate(solid, facet)).collect()
         };
-        let mut planes: Vec<Vec<Option<Plane>>> = members.par_iter().with_min_len(128).map(whole).collect();
+        let mut planes: Vec<Vec<Option<Plane>>> =
+            members.par_iter().with_min_len(128).cancellable().map(whole).collect();
         let loose_of = |(member, planes): (usize, &Vec<Option<Plane>>)| {
             let solid = members[member].solid;
             let facets = (0..).zip(&solid.facets).zip(planes).filter(|(_, plane)| plane.is_none());
@@ -47,14 +49,19 @@ impl Planes {
             let loose = |((index, facet), _): ((u32, _), _)| Loose::new(member as u32, index, solid, facet);
             flat.map(loose).collect::<SmallVec<[_; 6]>>()
         };
-        let loose: Vec<Loose> = planes.par_iter().enumerate().with_min_len(128).flat_map_iter(loose_of).collect();
+        let loose: Vec<Loose> =
+            planes.par_iter().enumerate().with_min_len(128).cancellable().flat_map_iter(loose_of).collect();
         let mut loose: Vec<&Loose> = loose.iter().collect();
         // The plane of a large face is known best. Sorting by the area's exponent alone is enough, and quicker.
         loose.par_sort_by_cached_key(|face| !(face.facet.area.to_bits() >> 52) as u16);
 
         let (leaders, followed) = cluster(&loose);
-        let exact: Vec<Option<Plane>> =
-            leaders.par_iter().with_min_len(256).map(|&(normal, point)| Plane::new(normal, point)).collect();
+        let exact: Vec<Option<Plane>> = leaders
+            .par_iter()
+            .with_min_len(256)
+            .cancellable()
+            .map(|&(normal, point)| Plane::new(normal, point))
+            .collect();
         for (face, (leader, flipped)) in loose.iter().zip(followed) {
             planes[face.member as usize][face.index as usize] =
                 exact[leader].map(|plane| if flipped { plane.flipped() } else { plane });
@@ -109,6 +116,7 @@ fn cluster(faces: &[&Loose]) -> (Vec<Leader>, Vec<(usize, bool)>) {
     let mut filed: FxHashMap<IVec4, SmallVec<[u32; 4]>> = FxHashMap::default();
     filed.reserve(faces.len());
     let followed = faces.iter().map(|face| {
+        cancel::check();
         let place = face.normal.extend(face.normal.dot(face.point));
         for (flipped, sign) in [(false, 1.0), (true, -1.0)] {
             let holds = |&&leader: &&u32| face.lies_on(leaders[leader as usize], sign);

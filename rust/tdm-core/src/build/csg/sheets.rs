@@ -10,6 +10,7 @@ use super::Member;
 use super::hulls::{Hull, Side, Subject, bounds_of};
 use super::planes::Planes;
 use crate::build::geometry::{Form, Solid};
+use crate::cancel;
 use crate::exact::{Plane, Polygon, tolerance};
 use crate::map::Role;
 
@@ -28,6 +29,7 @@ pub fn of(solid: &Solid, planes: &[Option<Plane>]) -> Vec<Sheet> {
     let mut sheets = Vec::new();
     let facets = (0..).zip(&solid.facets).filter(|(_, facet)| facet.face.traits.role == Role::Drawn);
     for (index, facet) in facets.filter(|_| solid.form != Form::Displaced && !solid.is_decal()) {
+        cancel::check();
         let shared_plane = planes[index as usize].filter(|_| solid.form != Form::Brush);
         solid.triangulate(facet, |triangle| {
             let corners = triangle.map(|corner| solid.vertices[facet.face.indices[corner as usize] as usize]);
@@ -85,6 +87,7 @@ fn covers(members: &[Member], planes: &Planes) -> Vec<Cover> {
     };
     let mut sole_user: FxHashMap<_, Option<usize>> = FxHashMap::default();
     for (member, plane) in of_members(true) {
+        cancel::check();
         sole_user.entry(plane).or_insert(Some(member)).take_if(|user| *user != member);
     }
     if !sole_user.is_empty() {

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::merge::Outline;
 use super::pieces::{Edge, Stop};
+use crate::cancel;
 
 const ENDS_PER_TASK: usize = 8192;
 
@@ -46,8 +47,10 @@ impl Stations {
             last = edges.iter().map(|edge| edge.line).fold(last, u32::max);
         }
         let shift = (last / count.max(1)).checked_ilog2().unwrap_or(0);
-        let (edges, bucket) =
-            (|| outlines.iter().flat_map(|outline| &outline.edges[..]), |line| (line >> shift) as usize);
+        let (edges, bucket) = (
+            || outlines.iter().inspect(|_| cancel::check()).flat_map(|outline| &outline.edges[..]),
+            |line| (line >> shift) as usize,
+        );
         let mut next = vec![0u32; bucket(last) + 1];
         edges().for_each(|edge| next[bucket(edge.line)] += 2);
         next.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
@@ -60,6 +63,7 @@ impl Stations {
         });
         let buckets = ends.par_chunk_by_mut(|a, b| bucket(a.line) == bucket(b.line));
         buckets.for_each(|ends| ends.sort_unstable_by_key(|end| end.stop.along(end.line)));
+        cancel::check();
         let places: Vec<AtomicU32> = (0..count).map(|_| AtomicU32::new(0)).collect();
         let place = |(at, end): (usize, &End)| places[end.slot as usize].store(at as u32, Relaxed);
         ends.par_iter().enumerate().with_min_len(ENDS_PER_TASK).for_each(place);

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::pieces::{Pieces, Uses};
 use super::{Member, leak, skin};
 use crate::build::geometry::{Bounds, Index};
+use crate::cancel::{self, Cancellable};
 use crate::sets::Sets;
 
 /// A direction along which no mapper lines things up, so that rays do not graze edges.
@@ -50,6 +51,7 @@ pub fn cull(pieces: &Pieces, members: &[Member], viewpoints: &[DVec3], smallest:
     };
     let mut occupied = vec![false; spaces.len()];
     for (viewpoint, &point) in viewpoints.iter().enumerate().filter(|_| outside > 0) {
+        cancel::check();
         // One that lies on a wall is in the space on that wall's front, and so only if both ways agree.
         let [above, below] = [UP, -UP].map(|direction| space_at(point + direction * smallest, direction));
         match above.filter(|_| above == below) {
@@ -63,7 +65,7 @@ pub fn cull(pieces: &Pieces, members: &[Member], viewpoints: &[DVec3], smallest:
                 .for_each(|space| occupied[space] = true),
         }
     }
-    let candidates = pieces.all.par_iter().enumerate().filter(|_| occupied.contains(&true));
+    let candidates = pieces.all.par_iter().enumerate().cancellable().filter(|_| occupied.contains(&true));
     let unseen = candidates.filter(|(_, piece)| {
         piece.uses.contains(Uses::DRAWN) && !members[piece.member].keeps_void && {
             let corners = pieces.edges_of(piece).iter().map(|edge| pieces.positions[edge.from.vertex() as usize]);
@@ -85,6 +87,7 @@ impl<'a> Walls<'a> {
     fn new(pieces: &'a Pieces, smallest: f64) -> Self {
         let patches = skin::patches(pieces, pieces.with(Uses::SEALING), |piece| piece.plane.bits(), smallest);
         let numbered = |patch: &skin::Patch| {
+            cancel::check();
             let filled = &patch.triangles;
             filled
                 .triangles
@@ -136,6 +139,7 @@ impl<'a> Walls<'a> {
         self.joins.iter().for_each(|&[a, b]| sets.join(a, b));
         let mut shells = vec![(0.0, DVec3::NEG_INFINITY); self.triangles.len()];
         for triangle in 0..outside {
+            cancel::check();
             let shell = sets.find(triangle);
             let ((volume, top), [a, b, c]) = (&mut shells[shell as usize], self.corners(triangle));
             let origin = self.corners(shell)[0];
@@ -145,6 +149,7 @@ impl<'a> Walls<'a> {
         }
         // A shell around a solid, not around a room, borders the same space as whatever is above it.
         for (shell, (_, top)) in (0..).zip(shells).filter(|(_, (volume, top))| top.is_finite() && *volume > -smallest) {
+            cancel::check();
             match self.cast(top + UP * smallest / 16.0, UP) {
                 Hit::Triangle(above) => sets.join(shell, above),
                 Hit::Nothing => sets.join(shell, outside),
@@ -159,14 +164,16 @@ impl<'a> Walls<'a> {
 fn joins(triangles: &[[u32; 3]], positions: &[DVec3]) -> Vec<[u32; 2]> {
     let mut edges: Vec<([u32; 2], u32, bool, u32)> = Vec::with_capacity(triangles.len() * 3);
     for (triangle, &[a, b, c]) in (0..).zip(triangles) {
+        cancel::check();
         edges.extend(
             [[a, b, c], [b, c, a], [c, a, b]]
                 .map(|[from, to, apex]| ([from.min(to), from.max(to)], triangle, from < to, apex)),
         );
     }
-    edges.sort_unstable();
+    edges.par_sort_unstable();
     let mut joins = Vec::with_capacity(edges.len() / 2);
     for around in edges.chunk_by_mut(|a, b| a.0 == b.0) {
+        cancel::check();
         if around.len() > 2 {
             let [low, high] = around[0].0.map(|vertex| positions[vertex as usize]);
             let x = (high - low).cross(UP.lerp(DVec3::X, 0.37)).normalize();

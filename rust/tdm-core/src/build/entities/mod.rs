@@ -20,6 +20,7 @@ use super::materials::Palette;
 use super::placement::Placed;
 use super::tree::Nodes;
 use super::{Options, WorldCollision};
+use crate::cancel;
 use crate::definitions::{Catalog, parse};
 use crate::host::Host;
 use crate::map::{self, Collision, Map, NodeKind, Output, Properties, Role, Text, Translation, Views};
@@ -87,6 +88,7 @@ impl<'a> Entities<'a> {
         };
 
         for (index, item) in level.items.iter().enumerate() {
+            cancel::check();
             let NodeKind::Entity(stored) = &item.placed.node.kind else { continue };
             let class = class_of(stored, !item.placed.node.children.is_empty());
             let mut entity = Entity::new(stored, item.placed.clone(), Some(index), class);

@@ -9,6 +9,7 @@ use crate::build::keys::Keys;
 use crate::build::materials::Palette;
 use crate::build::placement::rotation;
 use crate::build::{Options, baked, root, sources, tree, visuals};
+use crate::cancel;
 use crate::definitions::parse;
 use crate::limits;
 use crate::map::orientation;
@@ -17,6 +18,7 @@ use crate::report::{Kind, Report};
 use crate::scene::{Node, Object, Reals, Value};
 
 pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, is_baked: bool, report: &mut Report) -> Node {
+    cancel::check();
     let keys = entity.keys();
     let mut object = Object::new(entity.class.definition.node_class.clone());
     let definition = &entity.class.definition;

@@ -5,6 +5,7 @@
 use glam::{DVec3, Vec3, Vec4};
 
 use super::Bounds;
+use crate::cancel;
 
 /// Fewer boxes than this are not worth a second thread.
 const BOXES_PER_TASK: usize = 1024;
@@ -98,6 +99,9 @@ impl Index {
 fn arrange(points: &mut [(Vec3, u32)]) {
     if points.len() <= 4 {
         return;
+    }
+    if points.len() >= BOXES_PER_TASK {
+        cancel::check();
     }
     let (min, max) = points.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), (at, _)| (min.min(*at), max.max(*at)));
     let (axis, half) = ((max - min).max_position(), points.len().next_power_of_two() / 2);

@@ -21,6 +21,7 @@ use super::csg::Carved;
 use super::entities::{Entities, Entity};
 use super::light_limits::Crowds;
 use super::{Context, Options, collision, occluder, visuals};
+use crate::cancel::Cancellable;
 use crate::map::Role;
 use crate::report::Report;
 use crate::scene::{Node, Value};
@@ -67,7 +68,7 @@ pub fn build(entities: &Entities, context: Context, report: &mut Report) -> Vec<
     let entities = entities.all();
     let solids: Vec<Vec<Solid>> = report.stage("solids", |report| {
         let place = |entity| solid::place_all(Entity::shapes(entity), context);
-        let (solids, problems): (_, Vec<Vec<_>>) = entities.par_iter().map(place).unzip();
+        let (solids, problems): (_, Vec<Vec<_>>) = entities.par_iter().cancellable().map(place).unzip();
         report.extend(problems.into_iter().flatten());
         solids
     });
@@ -84,7 +85,7 @@ pub fn build(entities: &Entities, context: Context, report: &mut Report) -> Vec<
     let (carved, problems) = report.stage("csg", |_| union::carve(entities, &solids, &grids, context));
     report.extend(problems);
     report.stage("meshes", |_| {
-        let parts = (entities, solids, carved, &grids).into_par_iter().with_max_len(1);
+        let parts = (entities, solids, carved, &grids).into_par_iter().with_max_len(1).cancellable();
         parts.map(|(entity, solids, carved, grid)| body(entity, solids, carved, grid, context)).collect()
     })
 }
@@ -132,7 +133,7 @@ fn drawn_nodes(
         shapes.iter().filter(|_| entity.class.drawn).for_each(|(solid, carved)| pen.draw(solid, carved));
         pen.soup
     };
-    let mut soup = Soup::concat(shapes.par_chunks(256).with_max_len(1).map(batch).collect());
+    let mut soup = Soup::concat(shapes.par_chunks(256).with_max_len(1).cancellable().map(batch).collect());
     phong::smooth(&mut soup);
     let solids = shapes.iter().map(|(solid, _)| *solid);
     let (mut nodes, occluder) = rayon::join(

@@ -11,6 +11,7 @@ use crate::build::baked::Charts;
 use crate::build::chunks::Grid;
 use crate::build::csg::{Carved, Region};
 use crate::build::materials::Looks;
+use crate::cancel;
 use crate::map::{Face, Role};
 use crate::scene::{Direction, Vertex};
 
@@ -125,6 +126,7 @@ impl Pen<'_> {
 
     /// Ends the open part, which takes its look from `facet`. With no `chunk` given, it goes where its middle is.
     pub fn close(&mut self, facet: &Facet, smooth_angle: u8, chunk: Option<u32>) -> &mut Part {
+        cancel::check();
         let (first_vertex, first_triangle) = self.start();
         let Soup { vertices, triangles, parts } = &mut self.soup;
         let middle = || {

@@ -4,6 +4,7 @@ use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
 use super::Soup;
+use crate::cancel;
 use crate::scene::Direction;
 
 /// Corners in one cell of this size, in metres, are the same point.
@@ -24,6 +25,7 @@ struct Corner {
 pub fn smooth(soup: &mut Soup) {
     let mut corners = Vec::new();
     for part in soup.parts.iter().filter(|part| part.smooth_angle > 0) {
+        cancel::check();
         let (vertices, first) = (soup.vertices_of(part), corners.len());
         let least_cosine = f32::from(part.smooth_angle).min(180.0).to_radians().cos() - 1e-4;
         corners.extend(part.vertices.clone().zip(vertices).map(|(index, vertex)| {
@@ -39,6 +41,7 @@ pub fn smooth(soup: &mut Soup) {
     }
     corners.par_sort_unstable_by_key(|corner| (corner.cell.to_array(), corner.vertex));
     for point in corners.chunk_by(|a, b| a.cell == b.cell).filter(|point| (2..=MOST_FACES).contains(&point.len())) {
+        cancel::check();
         for own in point {
             let near =
                 point.iter().filter(|other| other.normal.dot(own.normal) >= own.least_cosine.max(other.least_cosine));

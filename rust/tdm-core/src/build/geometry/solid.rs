@@ -11,6 +11,7 @@ use crate::build::Context;
 use crate::build::baked::ChartId;
 use crate::build::materials::LookId;
 use crate::build::placement::Placed;
+use crate::cancel;
 use crate::limits;
 use crate::map::{Blocks, Face, Liquid, NodeKind, Polyhedron, Role};
 use crate::report::{Kind, Problem};
@@ -60,6 +61,7 @@ pub fn place_all<'a>(shapes: &'a [Placed<'a>], context: Context) -> (Vec<Solid<'
         .map(|shapes| {
             let (mut solids, mut problems) = (Vec::with_capacity(shapes.len()), Vec::new());
             for placed in shapes {
+                cancel::check();
                 for shape in placed.node.polyhedra() {
                     match Solid::place(shape, placed, context, &mut problems) {
                         Ok(solid) => solids.push(solid),
@@ -72,6 +74,7 @@ pub fn place_all<'a>(shapes: &'a [Placed<'a>], context: Context) -> (Vec<Solid<'
         .collect();
     let mut all = (Vec::with_capacity(shapes.len()), Vec::new());
     for (solids, problems) in batches {
+        cancel::check();
         all.0.extend(solids);
         all.1.extend(problems);
     }

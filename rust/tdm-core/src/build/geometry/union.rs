@@ -8,6 +8,7 @@ use crate::build::Context;
 use crate::build::chunks::Grid;
 use crate::build::csg::{self, Carved, Leak, Member};
 use crate::build::entities::{Entity, Physics};
+use crate::cancel::Cancellable;
 use crate::map::Collision;
 use crate::report::{Kind, Problem};
 
@@ -36,7 +37,7 @@ pub fn carve(
         let members: Vec<Member> = members.collect();
         csg::unite(&members, context.looks, if index == 0 { &viewpoints } else { &[] })
     };
-    let outcomes: Vec<_> = unions.par_iter().enumerate().with_max_len(1).map(unite).collect();
+    let outcomes: Vec<_> = unions.par_iter().enumerate().with_max_len(1).cancellable().map(unite).collect();
 
     let mut carved: Vec<Vec<Carved>> = entities.iter().map(|_| Vec::new()).collect();
     let mut problems = Vec::new();

@@ -9,6 +9,7 @@ use super::{Look, Palette, Sight, VertexAlpha, canonical};
 use crate::build::entities::Entities;
 use crate::build::keys::Keys;
 use crate::build::placement::Placed;
+use crate::cancel::Cancellable;
 use crate::definitions::parse;
 use crate::map::{Face, NodeKind, Properties, Role, Text};
 use crate::report::Report;
@@ -65,7 +66,7 @@ pub fn wanted<'a>(entities: &'a Entities<'a>) -> Vec<(LookKey, &'a Placed<'a>)> 
         }
         keys
     };
-    threads::run(|| shapes.par_chunks(256).flat_map_iter(keys_of).collect())
+    threads::run(|| shapes.par_chunks(256).cancellable().flat_map_iter(keys_of).collect())
 }
 
 /// The name of the material that a face blends into.

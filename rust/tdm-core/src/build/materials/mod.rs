@@ -19,6 +19,7 @@ use super::Options;
 use super::entities::Entities;
 use super::placement::Placed;
 use super::prefabs::Prefabs;
+use crate::cancel;
 use crate::host::{Host, paths};
 use crate::map::{Face, Map, Role, Text, TextureSettings};
 use crate::report::{Kind, Problem, Report};
@@ -154,6 +155,7 @@ impl<'a> Palette<'a> {
         let painted = wanted.iter().filter(|(key, _)| key.finish.painted);
         let painted: FxHashSet<String> = painted.map(|(key, _)| canonical(&key.material)).collect();
         for (key, user) in wanted {
+            cancel::check();
             if !looks.ids.contains_key(&key) {
                 let mut shared = key.clone();
                 shared.finish.painted = painted.contains(&canonical(&key.material));
@@ -205,6 +207,7 @@ impl<'a> Palette<'a> {
         let names: FxHashSet<&str> = looks.iter().flat_map(|(key, _)| key.materials()).collect();
         let mut wanted = wads::Wanted::new();
         for name in names {
+            cancel::check();
             if self.index.images(&self.options.texture_folder, name).is_empty() {
                 wanted.insert(canonical(name), self.material_file(name).is_none() && builtin::grid(name).is_none());
             }

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::index::ALBEDO;
 use super::wad_search::{PALETTE_FILE, Search};
 use crate::build::prefabs::Prefabs;
+use crate::cancel::Cancellable;
 use crate::formats::wad::{self, Colors, Texture, Wad};
 use crate::host::{Host, paths};
 use crate::map::Map;
@@ -141,7 +142,7 @@ impl<'a> Wads<'a> {
         let needs_palette = textures.iter().any(|(_, texture)| texture.colors.is_none());
         let shared = needs_palette.then(|| self.palette(path, &wad, report)).flatten();
         let decode = |(name, texture): (String, Texture)| (name, decode(&texture, shared.as_ref()));
-        self.decoded.extend(threads::run(|| textures.into_par_iter().map(decode).collect::<Vec<_>>()));
+        self.decoded.extend(threads::run(|| textures.into_par_iter().cancellable().map(decode).collect::<Vec<_>>()));
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::{Crowd, Instance, bounds_around};
 use crate::build::{Options, tree};
+use crate::cancel::Cancellable;
 use crate::host::ModelPart;
 use crate::scene::{Node, Object, Value};
 
@@ -15,7 +16,7 @@ const FADE_SELF: i32 = 1;
 pub fn nodes(crowd: &Crowd, material: Option<&Value>, options: &Options) -> Vec<Node> {
     let cells: Vec<&[Instance]> = crowd.cells().collect();
     let of_cell = |cell| crowd.model.parts.iter().map(move |part| node(crowd, part, cell, material, options));
-    cells.into_par_iter().flat_map_iter(of_cell).collect()
+    cells.into_par_iter().cancellable().flat_map_iter(of_cell).collect()
 }
 
 fn node(crowd: &Crowd, part: &ModelPart, cell: &[Instance], material: Option<&Value>, options: &Options) -> Node {

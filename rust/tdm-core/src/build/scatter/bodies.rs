@@ -5,6 +5,7 @@ use smol_str::format_smolstr;
 
 use super::{Crowd, Instance, bounds_around};
 use crate::build::{collision, scripted};
+use crate::cancel;
 use crate::map::Collision;
 use crate::scene::{Node, Object, Value};
 
@@ -50,6 +51,7 @@ impl<'a> Bodies<'a> {
 
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
         self.groups().map(|group| {
+            cancel::check();
             let columns = |instance: &Instance| {
                 (instance.transform * Affine3A::from_translation(self.offset)).to_cols_array_2d().map(Vec3::from)
             };

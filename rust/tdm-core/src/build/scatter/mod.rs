@@ -15,6 +15,7 @@ use super::level::Level;
 use super::materials::Palette;
 use super::placement::{Placed, rotation};
 use super::{Options, tree};
+use crate::cancel::Cancellable;
 use crate::host::{Model, paths};
 use crate::map::{Collision, NodeKind, Scatter, ScatterItem, ScatterKind};
 use crate::report::{Kind, Report};
@@ -185,10 +186,10 @@ fn instances(set: &Scatter, options: &Options) -> (Vec<Vec<Instance>>, usize) {
             (item as usize, Instance { cell: cell.into(), transform })
         })
     };
-    let placed: Vec<_> = set.instances.par_iter().filter_map(place).collect();
+    let placed: Vec<_> = set.instances.par_iter().cancellable().filter_map(place).collect();
     let mut by_item = vec![Vec::new(); set.items.len()];
     placed.iter().for_each(|&(item, instance)| by_item[item].push(instance));
-    by_item.par_iter_mut().for_each(|instances| instances.sort_by_cached_key(|instance| instance.cell));
+    by_item.par_iter_mut().cancellable().for_each(|instances| instances.sort_by_cached_key(|instance| instance.cell));
     (by_item, set.instances.len() - placed.len())
 }
 

@@ -4,6 +4,7 @@
 use glam::{IVec2, Vec4};
 
 use crate::build::geometry::grid_triangles;
+use crate::cancel;
 use crate::scene::{Lod, Vertex};
 
 /// The cells along the side of a block at each level.
@@ -31,6 +32,7 @@ impl Patch<'_> {
     pub fn levels(&self, mut count: usize) -> Vec<Lod> {
         let mut levels: Vec<Lod> = Vec::new();
         for step in STEPS {
+            cancel::check();
             let mut level = self.level(step);
             if level.triangles.len() * 4 <= count * 3 {
                 count = level.triangles.len();

@@ -12,6 +12,7 @@ use super::level::Level;
 use super::materials::Palette;
 use super::placement::Placed;
 use super::{Context, collision, scripted, sources, tree, uv2, visuals};
+use crate::cancel::{self, Cancellable};
 use crate::map::{NodeKind, Terrain};
 use crate::report::{Kind, Place, Problem, Report};
 use crate::scene::{Direction, Mesh, Node, Surface, Value, Vertex};
@@ -32,6 +33,7 @@ pub fn nodes(
     let mut shaders = material::Shaders::default();
     let mut grids = Vec::new();
     for (index, placed) in level.items.iter().map(|item| &item.placed).enumerate() {
+        cancel::check();
         let NodeKind::Terrain(terrain) = &placed.node.kind else { continue };
         if let Err(cause) = check(terrain) {
             report.add(placed.problem(Kind::BadTerrain, format!("the terrain {cause}")));
@@ -70,7 +72,7 @@ fn node(grid: &Grid, placed: &Placed) -> Node {
     }
 
     let (side, chunks) = chunking(terrain);
-    let children = (0..chunks.element_product()).into_par_iter().flat_map_iter(|index| {
+    let children = (0..chunks.element_product()).into_par_iter().cancellable().flat_map_iter(|index| {
         let chunk = UVec2::new(index % chunks.x, index / chunks.x);
         let name = |stem: &str| format_smolstr!("{stem}_{}_{}", chunk.x, chunk.y);
         let mesh = grid.mesh(chunk * side, ((chunk + 1) * side).min(grid.cells));

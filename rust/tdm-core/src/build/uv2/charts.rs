@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::outline::Outline;
 use super::{Shape, grow};
+use crate::cancel;
 use crate::scene::{Surface, Vertex};
 
 /// Triangles with vertices of their own, whose `uv2` is in texels from the corner of their box.
@@ -94,6 +95,7 @@ impl Cutter<'_> {
     }
 
     fn add(&mut self, triangles: impl Iterator<Item = [u32; 3]>, normal: Vec3) {
+        cancel::check();
         let (first_vertex, first_triangle) = (self.vertices.len(), self.triangles.len());
         for triangle in triangles {
             self.triangles.push(triangle.map(|index| {

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::charts::{Projection, facing};
+use crate::cancel;
 
 /// A triangle keeps at least this share of its area in the view along its patch's normal.
 const LEAST_COSINE: f32 = 0.75;
@@ -19,8 +20,10 @@ pub fn patches(triangles: &[[Vec3; 3]], mut found: impl FnMut(&[usize], Vec3)) {
         let [a, b, c] = triangles[index].map(|corner| corner.to_array().map(f32::to_bits));
         [(a, b), (b, c), (c, a)]
     };
-    let owners: FxHashMap<_, usize> =
-        (0..triangles.len()).flat_map(|index| edges(index).map(|edge| (edge, index))).collect();
+    let owners: FxHashMap<_, usize> = (0..triangles.len())
+        .inspect(|_| cancel::check())
+        .flat_map(|index| edges(index).map(|edge| (edge, index)))
+        .collect();
     let normals: Vec<Vec3> = triangles.iter().map(|&triangle| facing(triangle).normalize_or_zero()).collect();
     let mut is_taken = vec![false; triangles.len()];
     let (mut members, mut cover) = (Vec::new(), Cover::default());

@@ -10,6 +10,7 @@ use glam::{UVec2, Vec2, Vec2Swizzles};
 use rayon::prelude::*;
 
 use super::Options;
+use crate::cancel;
 use crate::scene::{Mesh, Surface};
 use charts::{Chart, cut};
 use pack::{Atlas, Cell};
@@ -74,6 +75,7 @@ fn fit(surfaces: &[Surface], charts: &[Vec<Chart>]) -> (Atlas, f32) {
     loop {
         let cells = surfaces.par_iter().zip(charts).flat_map_iter(|(surface, charts)| {
             charts.iter().map(move |chart| {
+                cancel::check();
                 let (size, margin) = padded(chart.size * scale);
                 let place = |index: u32| surface.vertices[index as usize].uv2 * scale + margin;
                 let triangles = surface.triangles[chart.triangles.clone()].iter().map(|corners| corners.map(place));

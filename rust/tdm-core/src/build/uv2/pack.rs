@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
+use crate::cancel;
 use glam::{UVec2, Vec2Swizzles};
 
 /// Widths to try, as shares of a square's. Few cells pack unevenly, and are cheap to pack again.
@@ -64,6 +65,7 @@ fn pack_to_width(cells: &[Cell], order: impl Iterator<Item = usize>, width: u32)
     let mut atlas = Atlas { size: UVec2::ZERO, spots: vec![Spot::default(); cells.len()] };
     let mut rooms = Rooms { lowest: cells.iter().map(|cell| cell.size.y).min().unwrap_or(0), ..Rooms::default() };
     for index in order {
+        cancel::check();
         let Cell { size, ref vacancies } = cells[index];
         let shelf = (Spot { corner: UVec2::new(0, atlas.size.y), is_turned: false }, UVec2::new(width, size.y));
         let (spot, room) = rooms.take(size).unwrap_or(shelf);

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::meaning::Rules;
 use super::syntax::{ControlPoint, SourcePatch};
 use super::to_godot;
+use crate::cancel::Cancellable;
 use crate::limits;
 use crate::map::{Face, FaceDetail, Mesh, Polyhedron, Text, Traits};
 
@@ -168,7 +169,7 @@ pub fn tessellate(patches: &[Patch]) -> Result<Vec<Option<Mesh>>, String> {
     if count > limits::PATCH_TRIANGLES {
         return Err(format!("the patches would make {count} triangles, and the limit is {}", limits::PATCH_TRIANGLES));
     }
-    Ok(patches.par_iter().zip(ranges).map(|(patch, range)| patch.mesh(&steps[range])).collect())
+    Ok(patches.par_iter().zip(ranges).cancellable().map(|(patch, range)| patch.mesh(&steps[range])).collect())
 }
 
 /// Each place along one direction as a strip and a fraction of it.

@@ -10,6 +10,7 @@ use super::meaning::{Rules, Texture};
 use super::patch::{self, Patch};
 use super::syntax::{Fault, Form, Outline, Side, Span};
 use super::{brush, ids};
+use crate::cancel::Cancellable;
 use crate::map::{Brush, Mesh, Node, NodeKind};
 use crate::report::{Kind, Place, Problem};
 
@@ -77,7 +78,7 @@ struct Found {
 fn build_brushes(outline: &Outline, dialect: Dialect) -> Result<(Vec<Option<Node>>, Found), Fault> {
     let rules = Rules::new(dialect, outline.world());
     let mut nodes = vec![None; outline.shapes.len()];
-    let tasks = nodes.par_chunks_mut(SHAPES_PER_TASK).enumerate().with_max_len(8).map_init(
+    let tasks = nodes.par_chunks_mut(SHAPES_PER_TASK).enumerate().with_max_len(8).cancellable().map_init(
         || Worker::new(outline, &rules),
         |worker, (task, nodes)| {
             for (index, node) in (task * SHAPES_PER_TASK..).zip(nodes) {

@@ -3,6 +3,7 @@
 use serde::de::DeserializeSeed;
 
 use super::Value;
+use crate::cancel;
 use crate::report::Problem;
 
 /// One stored value. It can be read again after a failure, which is how a bad node costs only itself.
@@ -63,6 +64,7 @@ pub fn assemble<N: Form>(nodes: impl DoubleEndedIterator<Item = Option<N>>, pare
         std::mem::take(list)
     };
     for (node, (index, parent)) in nodes.rev().zip(parents.iter().enumerate().rev()) {
+        cancel::check();
         let Some(mut node) = node else { continue };
         if !lists[index].is_empty() {
             node.adopt(finish(&mut lists[index]));

@@ -135,7 +135,7 @@ fn pile(count: u64) -> Value {
 }
 
 /// Named relays and plain lights, by turns.
-fn entities(count: i32) -> Value {
+pub fn entities(count: i32) -> Value {
     map((0..count).map(|index| {
         let (class, keys) = if index % 2 == 0 {
             ("logic_relay", json!({"targetname": format!("relay{index}")}))

@@ -1,4 +1,5 @@
-//! A map that is open in a windowed editor, for the delay of a live edit and of a save, and maps that a game loads.
+//! A map that is open in a windowed editor, for the delay of a live edit and of a save, and maps that a game loads
+//! or cancels.
 
 use std::path::Path;
 
@@ -6,10 +7,10 @@ use anyhow::Result;
 use serde_json::Value;
 use xtask::project::Project;
 
-use super::measure::{EDITOR_SCRIPT, PHYSICS_SCRIPT};
+use super::measure::{EDITOR_SCRIPT, OWN_SCRIPT, PHYSICS_SCRIPT};
 use super::{Case, generated};
 
-pub fn cases() -> [Case; 5] {
+pub fn cases() -> [Case; 9] {
     let map = "live/4000_brushes/map.tdm".to_owned();
     [
         Case { map, prepare: Box::new(prepare), import_options: &[], rivals: None },
@@ -17,6 +18,10 @@ pub fn cases() -> [Case; 5] {
         loaded("4000_brushes", || generated::rooms(400, 20), &[]),
         loaded("4000_brushes_navigation", || generated::rooms(400, 20), &["navigation/bake=true"]),
         loaded("outdoors_513", || generated::outdoors(513, 50_000), &[]),
+        cancelled("20000_brushes", || generated::rooms(2000, 50), &["geometry/lightmap_uv2=true"], false),
+        cancelled("100000_brushes", || generated::rooms(10_000, 100), &[], true),
+        cancelled("20000_entities", || generated::entities(20_000), &[], true),
+        cancelled("outdoors_1025", || generated::outdoors(1025, 200_000), &[], true),
     ]
 }
 
@@ -26,6 +31,14 @@ fn loaded(name: &str, map: fn() -> Value, import_options: &'static [&'static str
         project.copy("rust/xtask/scripts/time_loader.gd", &beside(path, PHYSICS_SCRIPT))
     };
     Case { map: format!("loader/{name}/map.tdm"), prepare: Box::new(prepare), import_options, rivals: None }
+}
+
+fn cancelled(name: &str, map: fn() -> Value, import_options: &'static [&'static str], binary: bool) -> Case {
+    let prepare = move |project: &Project, path: &str| {
+        generated::prepare(project, path, (map(), None), binary)?;
+        project.copy("rust/xtask/scripts/time_cancel.gd", &beside(path, OWN_SCRIPT))
+    };
+    Case { map: format!("cancel/{name}/map.tdm"), prepare: Box::new(prepare), import_options, rivals: None }
 }
 
 fn beside(path: &str, name: &str) -> String {

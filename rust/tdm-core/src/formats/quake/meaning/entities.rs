@@ -8,6 +8,7 @@ use super::faces::percent;
 use super::layout::Layout;
 use super::{SMOOTH_ANGLE, lights, movers, sun, triggers};
 use crate::build::Options;
+use crate::cancel;
 use crate::definitions::parse;
 use crate::formats::quake::Dialect;
 use crate::formats::quake::syntax::SourceEntity;
@@ -54,6 +55,7 @@ impl<'a> Translator<'a> {
 
     /// None for an entity that needs no translation, or has none.
     pub fn entity(&self, entity: &SourceEntity) -> Option<Box<Translation>> {
+        cancel::check();
         let class = entity.classname.to_ascii_lowercase_smolstr();
         let mut translation = self.by_class(&class, entity);
         if self.options.dialect == Dialect::UfoAi && WITH_LEVELS.contains(&class.as_str()) {
@@ -101,6 +103,7 @@ fn is_marker(class: &str) -> bool {
 
 /// Changes the faces of an entity's shapes as its class and keys ask.
 pub fn apply_to_shapes(entity: &SourceEntity, dialect: Dialect, shapes: &mut [Node]) {
+    cancel::check();
     if shapes.is_empty() {
         return;
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Fault, Form, Lexer};
+use crate::cancel;
 use crate::definitions::parse;
 use crate::limits;
 use crate::map::{Properties, Text};
@@ -60,6 +61,7 @@ impl<'a> Outline<'a> {
             lexer.expect(b'{', "the `{` of an entity")?;
             let (line, first_shape, mut keys) = (line_at(lexer.offset), shapes.len(), Properties::new());
             while !is_full(&entities, &shapes) && !lexer.take(b'}') {
+                cancel::check();
                 if lexer.peek() == Some(b'"') {
                     read_pair(&mut lexer, &mut keys)?;
                 } else {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::chunks::{Chunk, Unpacker};
+use crate::cancel::Cancellable;
 use crate::formats::tdm::variant::Reader;
 use crate::limits;
 use crate::report::{Kind, Place, Problem, Report};
@@ -53,7 +54,7 @@ fn hold_more_values(chunks: &[(u64, Chunk)], limit: u64) -> bool {
     };
     let (small, large): (Vec<_>, Vec<_>) =
         chunks.iter().map(|(_, chunk)| chunk).partition(|chunk| chunk.raw_size <= SMALL_CHUNK_BYTES);
-    small.into_par_iter().for_each_init(Unpacker::default, count);
+    small.into_par_iter().cancellable().for_each_init(Unpacker::default, count);
     let mut unpacker = Unpacker::default();
     large.into_iter().for_each(|chunk| count(&mut unpacker, chunk));
     values.into_inner() > limit

@@ -6,6 +6,7 @@ use memchr::memmem;
 use zstd::bulk::Decompressor;
 
 use super::SIGNATURE;
+use crate::cancel;
 use crate::limits;
 use crate::report::{Kind, Place, Problem, Report};
 
@@ -81,6 +82,7 @@ pub fn scan<'a>(bytes: &'a [u8], file: &str, report: &mut Report) -> Result<Vec<
     let mut searching = false;
     let sync = memmem::Finder::new(SYNC);
     while at < bytes.len() {
+        cancel::check();
         match chunk_at(&bytes[at..]) {
             Ok(chunk) => {
                 chunks.push((at as u64, chunk));

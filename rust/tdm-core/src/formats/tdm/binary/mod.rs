@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::stored::{Form, Stored, assemble};
 use super::variant::Reader;
 use super::{FORMAT, Value, check_head};
+use crate::cancel::{self, Cancellable};
 use crate::formats::too_many_nodes;
 use crate::limits;
 use crate::report::{Kind, Place, Problem, Report};
@@ -84,7 +85,7 @@ fn decode_all<N: Form>(chunks: &[(u64, Chunk)], file: &str) -> Result<Vec<Result
     let decode = |unpacker: &mut Unpacker, (offset, chunk): &(u64, Chunk)| {
         Payload::read(chunk.tag, &mut Reader::new(unpacker.unpack(chunk)?, u64::MAX), &nodes, file, *offset)
     };
-    let payloads = chunks.par_iter().map_init(Unpacker::default, decode).collect();
+    let payloads = chunks.par_iter().cancellable().map_init(Unpacker::default, decode).collect();
     if nodes.into_inner() > limits::MAP_NODES { Err(too_many_nodes(file)) } else { Ok(payloads) }
 }
 
@@ -96,6 +97,7 @@ fn link<N: Form>(mut batches: Vec<Batch<N>>, file: &str, report: &mut Report) ->
     let mut latest = FxHashMap::with_capacity_and_hasher(count, Default::default());
     let mut parents = vec![None];
     for batch in &mut batches {
+        cancel::check();
         report.extend(batch.problems.drain(..));
         for (entry, &parent_id) in batch.entries.iter().zip(&batch.parents) {
             let (parent, depth) = match latest.get(&(parent_id as u64)) {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::de::{DeserializeSeed, IgnoredAny};
 
 use super::{HEAD, LMAP, NODE};
+use crate::cancel;
 use crate::formats::tdm::Value;
 use crate::formats::tdm::stored::{Entry, Form, Source};
 use crate::formats::tdm::variant::{self, Reader};
@@ -90,6 +91,7 @@ fn batch<N: Form>(reader: &mut Reader, nodes: &AtomicUsize, file: &str, offset: 
                     return Err("the map has too many nodes".into());
                 }
                 for _ in 0..stored_nodes {
+                    cancel::check();
                     batch.entries.push(N::node(&mut Rewinding::new(reader), file, &mut batch.problems)?);
                 }
                 reader.close();

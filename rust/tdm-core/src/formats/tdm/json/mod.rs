@@ -12,6 +12,7 @@ use serde::de::{DeserializeSeed, IgnoredAny};
 
 use super::stored::{Form, Source, Stored, assemble};
 use super::{Value, check_head};
+use crate::cancel::Cancellable;
 use crate::formats::mishap;
 use crate::formats::too_many_nodes;
 use crate::limits;
@@ -73,7 +74,8 @@ pub fn load<N: Form>(text: &str, file: &str, report: &mut Report) -> Result<Stor
         return Err(Problem::new(Kind::Syntax, file, Place::File, "the map has no list of `layers`"));
     }
 
-    let tasks: Vec<_> = outline.nodes.par_chunks(NODES_PER_TASK).map(|spans| nodes::<N>(text, spans, file)).collect();
+    let tasks: Vec<_> =
+        outline.nodes.par_chunks(NODES_PER_TASK).cancellable().map(|spans| nodes::<N>(text, spans, file)).collect();
     let mut lists = Vec::with_capacity(tasks.len());
     for task in tasks {
         let (nodes, problems) = task.map_err(|(offset, cause)| diagnose(text, file, offset, cause))?;

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use wide::u8x16;
 
+use crate::cancel;
 use crate::limits;
 
 /// The places of a map's parts in its text.
@@ -112,6 +113,7 @@ impl Scanner<'_> {
     }
 
     fn node(&mut self, parent: Option<usize>, depth: usize) -> Result<(), Fault> {
+        cancel::check();
         let is_object = self.peek() == Some(b'{');
         let (start, index) = (self.at, self.outline.nodes.len());
         if depth > limits::NODE_DEPTH {

@@ -48,7 +48,7 @@ impl Worker {
         let ((ask, tasks), (deliver, result)) = (mpsc::channel(), mpsc::channel());
         let main = MainThread { tasks: Some(ask), cancel: Cancel::default() };
         let cancel = main.cancel.clone();
-        let work = move || _ = main.cancel.run(|| deliver.send(prepare(&request, &main)));
+        let work = move || _ = main.cancel.run(|| _ = deliver.send(prepare(&request, &main)));
         let thread = thread::Builder::new().name("tdm loader".into()).stack_size(8 << 20).spawn(work);
         let mut threads = THREADS.lock();
         threads.retain(|(thread, _)| !thread.is_finished());

@@ -23,6 +23,7 @@ mod quake_corpus;
 mod quake_maps;
 mod run_time;
 mod saving;
+mod staleness;
 mod stock;
 mod tdm_corpus;
 mod teams;

@@ -104,6 +104,7 @@ fn a_broken_map_fails_the_check_and_the_export() -> Result<()> {
         ("kept.tdm", "empty"),
         ("kept.tdm", "last good scene is kept"),
         ("level.tdm", "tower.tdm"),
+        ("level.tdm", "last good scene is kept, since it holds res://tower.tdm"),
         ("unreadable_import.tdm", "it has no scene"),
     ];
     assert_eq!(errors.len(), causes.len(), "{log}");

@@ -8,6 +8,7 @@ extends "base.gd"
 func _post_import(scene):
 	scene.set_meta("source", get_source_file())
 	scene.set_meta("base", base())
+	scene.set_meta("number", preload("helper.gd").NUMBER)
 	var added = Marker3D.new()
 	added.name = "Added"
 	scene.add_child(added)
@@ -43,6 +44,8 @@ fn post_import_scripts() -> Result<()> {
     project.setting("tdm/default_material", r#""res://layered.tres""#)?;
     project.write("finish.gd", SCRIPT)?;
     project.write("base.gd", "@tool\nextends EditorScenePostImport\nfunc base():\n\treturn 1\n")?;
+    project.write("helper.gd", "@tool\nconst NUMBER = preload(\"number.gd\").VALUE\n")?;
+    project.write("number.gd", "const VALUE = 1\n")?;
     project.write("rock.tscn", ROCK)?;
     let rocks = scatter(4, "rocks", &["res://rock.tscn"], [[0.0, 64.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]]);
     for name in ["level.tdm", "kept.tdm", "plain.tdm"] {

@@ -23,6 +23,11 @@ func test_a_change_to_its_base_reimports():
 	equal(_level().get_meta("base"), 2)
 
 
+func test_a_change_to_a_script_that_it_preloads_through_another_reimports():
+	await _save("number.gd", "const VALUE = 2\n")
+	equal(_level().get_meta("number"), 2)
+
+
 func test_a_failure_keeps_the_scene_until_the_script_is_mended():
 	await _save("finish.gd", HEAD + "\treturn null\n")
 	check(_level().has_node("Added"))

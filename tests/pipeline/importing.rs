@@ -39,6 +39,11 @@ impl Disk {
 
     /// Whether the last scene was kept, and the scene that is there now.
     fn import(&self) -> (bool, Vec<u8>) {
+        (self.report().has(Kind::SceneKept), fs::read(self.save_path().with_added_extension("scn")).unwrap())
+    }
+
+    /// Imports the map.
+    fn report(&self) -> Report {
         let (project, save_path) = (Folder::new(self.folder.path()), self.save_path());
         let import = Import {
             path: "res://a.tdm",
@@ -48,7 +53,7 @@ impl Disk {
             addon: self.addon,
             options: Ok(self.options.clone()),
         };
-        (import.run().0.has(Kind::SceneKept), fs::read(save_path.with_added_extension("scn")).unwrap())
+        import.run().0
     }
 
     fn is_stale(&self) -> bool {
@@ -104,17 +109,108 @@ fn an_option_that_stops_the_build_makes_a_good_scene_stale_and_unfit_to_ship() {
 }
 
 #[test]
-fn a_half_written_prefab_keeps_the_scene_until_it_is_whole() {
+fn a_prefab_that_cannot_be_read_keeps_the_scene_until_it_is_whole() {
     let disk = Disk::new();
-    disk.write("a.tdm", map([instance(2, "p.tdm", [0; 3])]).to_string());
+    disk.write("a.tdm", map([instance(2, "outer.tdm", [0; 3])]).to_string());
+    disk.write("outer.tdm", map([instance(2, "p.tdm", [0; 3])]).to_string());
     disk.write("p.tdm", map([cube(2)]).to_string());
     let (_, scene) = disk.import();
-    for broken in ["", "{\"format\""] {
+    let too_new = with(map([cube(2)]), json!({"version": 999})).to_string();
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n";
+    for broken in ["", "{\"format\"", &"\0".repeat(4096), pointer, &too_new] {
         disk.write("p.tdm", broken);
-        assert!(disk.is_stale() && disk.import() == (true, scene.clone()));
+        assert!(disk.is_stale() && disk.import() == (true, scene.clone()), "{broken:.40}");
     }
+    fs::remove_file(disk.folder.path().join("p.tdm")).unwrap();
+    assert!(disk.is_stale() && disk.import() == (true, scene.clone()) && !disk.is_stale());
     disk.write("p.tdm", map([]).to_string());
     assert!(disk.is_stale() && !disk.import().0);
+}
+
+#[test]
+fn a_missing_prefab_holds_back_only_a_scene_that_has_it_and_only_while_it_is_wanted() {
+    let disk = Disk::new();
+    let save = |prefabs: &[&str]| {
+        let instances = prefabs.iter().zip(3..).map(|(path, id)| instance(id, path, [0; 3]));
+        disk.write("a.tdm", map(instances.chain([cube(2)])).to_string());
+        disk.import().0
+    };
+    disk.write("p.tdm", map([cube(2)]).to_string());
+    assert!(!save(&["p.tdm", "never.tdm"]) && !save(&["p.tdm", "never.tdm", "typo.tdm"]));
+    fs::remove_file(disk.folder.path().join("p.tdm")).unwrap();
+    assert!(save(&["p.tdm"]) && save(&["renamed.tdm"]));
+    assert!(!save(&[]));
+}
+
+#[test]
+fn a_scene_that_was_not_written_or_was_damaged_since_is_stale() {
+    let disk = Disk::new();
+    let (file, aside) = (disk.save_path().with_added_extension("scn"), disk.folder.path().join("aside"));
+    disk.write("a.tdm", map([]).to_string());
+    let (_, old) = disk.import();
+    fs::rename(&file, &aside).unwrap();
+    fs::create_dir(&file).unwrap();
+    disk.write("a.tdm", map([cube(2)]).to_string());
+    assert!(disk.report().has(Kind::Unwritable));
+    fs::remove_dir(&file).unwrap();
+    fs::rename(&aside, &file).unwrap();
+    assert!(disk.is_stale());
+    disk.write("a.tdm", "");
+    assert!(disk.import() == (true, old.clone()), "the earlier scene still counts as good");
+
+    disk.write("a.tdm", map([cube(2)]).to_string());
+    let (_, new) = disk.import();
+    for damaged in [Vec::new(), vec![0; new.len()], new[..new.len() / 2].to_vec(), old] {
+        fs::write(&file, damaged).unwrap();
+        assert!(disk.is_stale() && disk.import() == (false, new.clone()) && !disk.is_stale());
+    }
+    fs::write(&file, "").unwrap();
+    disk.write("a.tdm", "");
+    assert!(!disk.import().0, "an empty file is no good scene");
+}
+
+#[test]
+fn a_material_counts_as_far_as_the_scene_holds_it() {
+    let resource = |class: &str, body: &str| format!("[gd_resource type=\"{class}\"]\n{body}");
+    let standard = |body: &str| resource("StandardMaterial3D", &format!("[resource]\n{body}"));
+    let disk = Disk::new();
+    let blended = with_props(cuboid(2, [0; 3], [32; 3], "rock"), json!({"blend_material": "moss"}));
+    disk.write("a.tdm", map([blended, cuboid(3, [64; 3], [96; 3], "shaded")]).to_string());
+    let shader =
+        "[ext_resource type=\"Shader\" path=\"res://s.gdshader\" id=\"1\"]\n[resource]\nshader = ExtResource(\"1\")";
+    disk.write("textures/shaded.tres", resource("ShaderMaterial", shader));
+    disk.write("s.gdshader", "#include \"s.gdshaderinc\"");
+    disk.write("s.gdshaderinc", "");
+    disk.write("textures/rock.tres", standard(""));
+    disk.write("textures/moss.tres", standard(""));
+    let changes = [
+        ("textures/rock.tres", standard(""), false),
+        ("textures/rock.tres", standard("roughness = 0.5"), true),
+        ("textures/moss.tres", standard("roughness = 0.5"), true),
+        ("s.gdshaderinc", "void fragment() { ROUGHNESS = 0.5; }".into(), false),
+        ("s.gdshaderinc", "void fragment() { ALPHA = 0.5; }".into(), true),
+        ("textures/shaded.tres", resource("ShaderMaterial", &format!("{shader}\nshader_parameter/wet = 1")), false),
+        ("textures/shaded.tres", resource("ShaderMaterial", &format!("{shader}\nmetadata/texture_size = 9")), true),
+    ];
+    for (path, content, affects) in changes {
+        let (_, before) = disk.import();
+        disk.write(path, &content);
+        assert_eq!(disk.is_stale(), affects, "{content}");
+        assert!(affects || disk.import().1 == before, "{content}");
+    }
+}
+
+#[test]
+fn a_script_brings_in_what_it_extends_preloads_and_names() {
+    let source = "extends 'base.gd'\n# preload(\"no.gd\") Unused\nconst A = preload(\n\"lib/a.gd\")\n\
+                  var text = \"\\\" Unused\" + Tools.name() + \"no.tres\"\n";
+    let project = Project::default()
+        .file("main.gd", source)
+        .file("lib/a.gd", "const B = preload(\"../b.tres\")\nconst C = preload(\"res://main.gd\")");
+    let classes =
+        [("Tools", "res://tools.gd"), ("Unused", "res://no.gd")].map(|(name, path)| (name.into(), path.into()));
+    let files = tdm_core::import::script_files("res://main.gd", &classes.into(), &project);
+    assert_eq!(files, ["tools.gd", "b.tres", "lib/a.gd", "base.gd", "main.gd"].map(|name| format!("res://{name}")));
 }
 
 #[test]
@@ -138,7 +234,7 @@ fn a_map_is_stale_after_exactly_the_changes_that_affect_it() {
     disk.write("textures/wall.bmp", bitmap(8, 0));
     disk.write("textures/glass.tres", material(""));
     disk.write("game.fgd", fgd(1, "a"));
-    disk.import();
+    let mut scene = disk.import().1;
     let changes = [
         ("inner.tdm", inner(0), true),
         ("inner.tdm", inner(0), false),
@@ -155,17 +251,20 @@ fn a_map_is_stale_after_exactly_the_changes_that_affect_it() {
         ("game.fgd", fgd(1, "b"), false),
         ("game.fgd", fgd(2, "b"), true),
         ("entities/other.gd", Vec::new(), false),
-        ("art/other.wad", vec![1], false),
+        ("entities/more/other.tscn", Vec::new(), false),
+        ("entities/more/thing.gd", Vec::new(), true),
+        ("art/notes.txt", Vec::new(), false),
+        // While the WAD that the map names is missing, any other may hold its textures.
+        ("art/other.wad", vec![1], true),
         ("art/game.wad", wad("WAD3", &[("packed", [16, 16])]), true),
         ("art/game.wad", wad("WAD3", &[("packed", [32, 16])]), true),
     ];
     for (index, (path, content, affects)) in changes.into_iter().enumerate() {
         disk.write(path, content);
         assert_eq!(disk.is_stale(), affects, "change {index}, to {path}");
-        if affects {
-            disk.import();
-        }
-        assert!(!disk.is_stale());
+        assert!(affects || !disk.is_stale());
+        let before = std::mem::replace(&mut scene, disk.import().1);
+        assert!(!disk.is_stale() && (affects || scene == before), "change {index}, to {path}");
     }
     disk.options.clip_layers.x = 9;
     assert!(!disk.is_stale(), "the map has no clip");
@@ -174,23 +273,16 @@ fn a_map_is_stale_after_exactly_the_changes_that_affect_it() {
 }
 
 #[test]
-fn another_addon_makes_a_map_stale_only_if_it_builds_another_scene() {
+fn another_addon_makes_a_map_stale_once_it_runs() {
     let mut disk = Disk::new();
     let digest = |disk: &Disk| tdm_core::import::addon_digest(&Folder::new(disk.folder.path()));
     disk.write("a.tdm", map([cube(2)]).to_string());
     disk.addon = digest(&disk);
     disk.import();
     disk.write("addons/tdm_importer/bin/libtdm_godot.so", "");
-    let file = disk.save_path().with_added_extension("inputs.json");
-    let same: serde_json::Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
-    for (record, differs) in [(with(same.clone(), json!({"scene": 1})), true), (same, false)] {
-        fs::write(&file, record.to_string()).unwrap();
-        let loaded = disk.addon;
-        assert!(!disk.is_stale(), "the old library is still the one that runs");
-        disk.addon = digest(&disk);
-        assert_eq!(disk.is_stale(), differs);
-        disk.addon = loaded;
-    }
+    assert!(!disk.is_stale(), "the old library is still the one that runs");
+    disk.addon = digest(&disk);
+    assert!(disk.is_stale());
 }
 
 #[test]

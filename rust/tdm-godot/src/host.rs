@@ -131,7 +131,7 @@ impl Host for ProjectHost {
     }
 
     fn script_files(&self, script: &str) -> Vec<String> {
-        post_import::script_files(script, &self.folder)
+        post_import::script_files(script, self)
     }
 
     fn post_import(&self, script: &str, map: &str, scn: &[u8]) -> Result<Vec<u8>, String> {

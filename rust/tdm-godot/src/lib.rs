@@ -1,5 +1,7 @@
 //! The Godot side of TDM Importer. It passes files and settings to `tdm-core` and holds no map logic.
 
+mod backlog;
+mod changes;
 mod check;
 mod dock;
 mod editor_configs;

@@ -2,25 +2,24 @@
 
 use std::fs;
 
-use godot::classes::Script;
+use godot::classes::ProjectSettings;
 use godot::prelude::*;
-use tdm_core::host::Folder;
+use tdm_core::host::paths;
+use tdm_core::import;
 use tdm_core::map::Text;
 
-use crate::{host, workarounds};
+use crate::host::{self, ProjectHost};
+use crate::workarounds;
 
-/// `script` and those it extends, each as it is on disk now.
-pub fn script_files(script: &str, project: &Folder) -> Vec<String> {
-    let chain = || {
-        let bases = std::iter::successors(host::load(script).and_then(|it| it.try_cast::<Script>().ok()), |script| {
-            script.get_base_script()
-        });
-        let files = bases.skip(1).filter(|base| !base.is_built_in()).map(|base| base.get_path().to_string());
-        Vec::from_iter([script.to_owned()].into_iter().chain(files))
-    };
-    let files = chain();
-    let bases_first: Vec<Text> = files.iter().rev().map(Text::from).collect();
-    if workarounds::reload_changed(&bases_first, project) { chain() } else { files }
+/// `script` and the files that it brings in, each loaded as it is on disk now.
+pub fn script_files(script: &str, host: &ProjectHost) -> Vec<String> {
+    let classes = ProjectSettings::singleton().get_global_class_list();
+    let classes =
+        classes.iter_shared().map(|class| ["class", "path"].map(|key| class.get_or_nil(key).to_string()).into());
+    let files = import::script_files(script, &classes.collect(), host);
+    let loaded = files.iter().filter(|file| paths::has_extension(file, &["gd", "tres", "res", "tscn", "scn", "json"]));
+    workarounds::reload_changed(&Vec::from_iter(loaded.map(Text::from)), &host.folder);
+    files
 }
 
 /// The scene goes through a file because nodes made any other way lack the ids that inheriting scenes find them by.

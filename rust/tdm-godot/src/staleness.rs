@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use godot::classes::{ConfigFile, EditorFileSystemDirectory};
 use godot::global::Error;
@@ -27,6 +28,8 @@ pub struct Imported {
     pub options: VarDictionary,
     /// The project path of its saved scene, without the extension.
     pub save_path: GString,
+    /// Where the map was when it was imported.
+    pub source: String,
 }
 
 impl Imported {
@@ -42,7 +45,8 @@ impl Imported {
         let keys = if file.has_section("params") { file.get_section_keys("params") } else { PackedStringArray::new() };
         let mut options = VarDictionary::new();
         keys.as_slice().iter().for_each(|key| options.set(key, &file.get_value("params", key)));
-        Some(Self { options, save_path: text(&file, "path").trim_suffix(".scn") })
+        let source = file.get_value_ex("deps", "source_file").default(&path.to_variant()).done().to_string();
+        Some(Self { options, source, save_path: text(&file, "path").trim_suffix(".scn") })
     }
 }
 
@@ -67,9 +71,24 @@ pub fn prefabs_of(path: &str) -> Vec<String> {
     RECORDS.with_borrow(|records| records.get(path).into_iter().flat_map(Record::prefabs).map(String::from).collect())
 }
 
+/// How long the last import of the map at `path` took.
+pub fn import_time(path: &str) -> Option<Duration> {
+    RECORDS.with_borrow(|records| Some(records.get(path)?.took))
+}
+
+/// Whether the last import of some map could not write its files.
+pub fn any_unwritten() -> bool {
+    RECORDS.with_borrow(|records| records.values().any(|record| record.unwritten))
+}
+
 /// Those of `maps` that an import would change.
 pub fn stale_among(maps: &[String]) -> Vec<String> {
-    let host = ProjectHost::new();
+    check(maps, Duration::MAX).into_iter().filter(|(_, is_stale)| *is_stale).map(|(path, _)| path.clone()).collect()
+}
+
+/// As many of `maps` as can be checked in `time`, each with whether an import would change it.
+pub fn check(maps: &[String], time: Duration) -> Vec<(&String, bool)> {
+    let (start, host) = (Instant::now(), ProjectHost::new());
     let survey = Survey::new(&host, &host.folder, *host::ADDON);
     let is_stale = |path: &&String| {
         // It is taken out meanwhile, since loading a script can make the engine import something.
@@ -80,5 +99,6 @@ pub fn stale_among(maps: &[String]) -> Vec<String> {
         remember(record);
         is_stale
     };
-    maps.iter().filter(is_stale).cloned().collect()
+    let in_time = maps.iter().enumerate().take_while(|(index, _)| *index == 0 || start.elapsed() < time);
+    in_time.map(|(_, path)| (path, is_stale(&path))).collect()
 }

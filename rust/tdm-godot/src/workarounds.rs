@@ -8,8 +8,8 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::object::ConnectFlags;
 use godot::classes::resource_loader::CacheMode;
 use godot::classes::{
-    EditorFileSystem, EditorInterface, EditorPlugin, Engine, GDExtensionManager, GDScript, Os, RenderingServer,
-    ResourceLoader, Time,
+    DisplayServer, EditorFileSystem, EditorInterface, EditorPlugin, Engine, GDExtensionManager, GDScript, Os,
+    RenderingServer, ResourceLoader, Time,
 };
 use godot::prelude::*;
 use parking_lot::Mutex;
@@ -65,6 +65,14 @@ pub fn reimport_undrawn(files: &mut Gd<EditorFileSystem>, paths: &PackedStringAr
     set_window_drawn(true);
     UNDRAWN.set(None);
     rendering.set_render_loop_enabled(draws);
+}
+
+/// Whether the editor may quit as soon as it has scanned the project, or has nobody to wait for it. Godot keeps its
+/// own options from scripts.
+pub fn is_unattended() -> bool {
+    let quits = |argument: &str| ["--import", "--quit", "--export-"].iter().any(|start| argument.starts_with(start));
+    DisplayServer::singleton().get_name() == "headless"
+        || std::env::args_os().any(|argument| quits(&argument.to_string_lossy()))
 }
 
 /// Runs `draw`, which shows something even in the middle of [`reimport_undrawn`].

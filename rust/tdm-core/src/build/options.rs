@@ -98,7 +98,7 @@ impl Options {
         if self.material_folder.is_empty() { &self.texture_folder } else { &self.material_folder }
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         if self.clip_layers.min_element() < 1 || self.clip_layers.max_element() > 32 {
             return Err(format!("tdm/clip_layers is {}, but layers run from 1 to 32", self.clip_layers));
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::formats;
-use crate::host::{Host, paths};
+use crate::host::{Host, Usage, paths};
 use crate::limits;
 use crate::map::{Map, NodeKind, Text};
 use crate::report::{Kind, Report};
@@ -37,6 +37,8 @@ impl Prefabs {
             for reference in pending {
                 if !prefabs.by_reference.contains_key(&reference) {
                     let found = prefabs.load(&reference.0, &reference.1, host, report);
+                    let usage = found.as_ref().map(|&index| Usage::Prefab(&prefabs.loaded[index].path));
+                    host.note_usage(usage.unwrap_or(Usage::BrokenPrefab));
                     prefabs.by_reference.insert(reference, found);
                 }
             }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{Definition, Property, PropertyKind, fgd};
 use crate::build::Options;
-use crate::host::{Host, Pattern, paths};
+use crate::host::{Host, Lookup, Pattern, Usage, digest, digest_of_debug, paths};
 use crate::limits;
 use crate::map::Text;
 use crate::report::{Kind, Place, Problem, Report};
@@ -69,6 +69,17 @@ pub struct Catalog<'a> {
 impl<'a> Catalog<'a> {
     /// Lists the entity folder and reads the FGD files. Of classes with one name, that of the last FGD counts.
     pub fn new(host: &'a dyn Host, options: &Options, report: &mut Report) -> Self {
+        let read = || {
+            let mut faults = Report::default();
+            (Self::read(host, options, &mut faults), faults)
+        };
+        let (catalog, faults) =
+            Lookup::Catalog.answer_in_part(host, read, |(_, faults)| digest_of_debug(&faults.problems()));
+        report.extend(faults.problems().iter().cloned());
+        catalog
+    }
+
+    fn read(host: &'a dyn Host, options: &Options, report: &mut Report) -> Self {
         let mut declared = BTreeMap::new();
         for reference in options.fgd_files.iter().filter(|reference| !reference.is_empty()) {
             match paths::find_asset(host, reference, &["fgd"]) {
@@ -105,11 +116,24 @@ impl<'a> Catalog<'a> {
 
     /// Whether the project has a script or scene for this class.
     pub fn overrides(&self, classname: &str) -> bool {
+        self.note(classname);
         self.files.contains_key(classname)
+    }
+
+    /// A digest of all that the listings and the FGD files say of one name.
+    pub(crate) fn digest_of(&self, classname: &str) -> u64 {
+        let declared = self.declared.get(classname).map(Definition::digest);
+        digest((self.files.get(classname), declared, self.stock_scripts.contains(classname)))
+    }
+
+    fn note(&self, classname: &str) {
+        self.host.note_usage(Usage::Class(classname, self.digest_of(classname)));
     }
 
     /// The class of this name, with what the FGD files say of the class `declared_as`.
     pub fn find(&self, classname: &str, declared_as: &str, report: &mut Report) -> Option<Entry> {
+        self.note(classname);
+        self.note(declared_as);
         let own = self.project_class(classname).and_then(|outcome| outcome.map_err(|problem| report.add(problem)).ok());
         let is_stock = own.is_none();
         let declared = self.declared.get(declared_as);
@@ -171,6 +195,14 @@ impl<'a> Catalog<'a> {
 }
 
 impl Definition {
+    /// A digest of all but its descriptions, which only map editors show.
+    pub(crate) fn digest(&self) -> u64 {
+        let mut bare = Self { description: String::new(), ..self.clone() };
+        bare.properties.iter_mut().for_each(|property| property.description.clear());
+        bare.inputs.iter_mut().chain(&mut bare.outputs).for_each(|connector| connector.description.clear());
+        digest_of_debug(&bare)
+    }
+
     /// Whether it has nothing that a script would give it.
     fn is_bare(&self) -> bool {
         self.properties.is_empty() && self.inputs.is_empty() && self.outputs.is_empty() && self.variables.is_empty()

@@ -47,6 +47,14 @@ impl Folder {
         self.import_file_has(path, &["importer=\"keep\"", "importer=\"skip\""])
     }
 
+    /// The files in and below `folder` that are not hidden.
+    pub fn files_below(&self, folder: &str) -> impl Iterator<Item = String> {
+        let visible =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let entries = walkdir::WalkDir::new(self.locate(folder)).into_iter().filter_entry(visible).flatten();
+        entries.filter(|entry| !entry.file_type().is_dir()).filter_map(|entry| self.project_path(entry.path()))
+    }
+
     fn import_file_has(&self, path: &str, lines: &[&str]) -> bool {
         text::decode(&self.read(&format!("{path}.import")).unwrap_or_default())
             .lines()
@@ -63,10 +71,7 @@ impl Folder {
             let uid = sections.iter().find_map(|section| section.heading.get("uid").or(section.body.get("uid")))?;
             Some((uid.as_text()?.to_owned(), imported.unwrap_or(&file).to_owned()))
         };
-        let visible =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let entries = walkdir::WalkDir::new(&self.root).into_iter().filter_entry(visible).flatten();
-        let files = entries.filter_map(|entry| self.project_path(entry.path()));
+        let files = self.files_below(paths::ROOT);
         files.filter(|file| paths::has_extension(file, &["import", "tres", "tscn"])).filter_map(uid_and_path).collect()
     }
 }

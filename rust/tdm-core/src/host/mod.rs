@@ -4,6 +4,7 @@
 
 mod folder;
 mod listing;
+mod lookup;
 mod model;
 mod overlay;
 pub mod paths;
@@ -19,6 +20,8 @@ use crate::scene::{Object, Scene};
 
 pub use folder::Folder;
 pub use listing::{Listings, Pattern};
+pub use lookup::{Lookup, Usage};
+pub(crate) use lookup::{digest, digest_of_debug};
 pub use model::{Model, ModelPart};
 pub use overlay::Encoding;
 pub(crate) use overlay::{Origin, Overlay};
@@ -44,6 +47,15 @@ pub trait Host {
         Ok(())
     }
 
+    /// What is asked from here to [`Host::end_lookup`] matters only through the result of one [`Lookup`].
+    fn begin_lookup(&self) {}
+
+    /// `used` gives a digest of that result.
+    fn end_lookup(&self, _lookup: Lookup, _used: &dyn Fn() -> u64) {}
+
+    /// Hears of something that the build made use of.
+    fn note_usage(&self, _usage: Usage) {}
+
     /// The class and properties of a material or another resource file.
     fn resource(&self, path: &str) -> Result<Object, String> {
         text_resource::load(self, path)
@@ -64,7 +76,7 @@ pub trait Host {
         None
     }
 
-    /// A post-import script and the scripts that it extends.
+    /// A post-import script and the files that it brings in.
     fn script_files(&self, script: &str) -> Vec<String> {
         vec![script.into()]
     }

@@ -1,6 +1,6 @@
 //! Paths as maps write them, and the project paths they stand for.
 
-use super::{Host, Pattern};
+use super::{Host, Lookup, Pattern};
 use crate::report::Kind;
 
 /// What every project path starts with.
@@ -71,12 +71,13 @@ pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
 
 /// The existing file whose path differs from `path` in letter case at most.
 pub(crate) fn find_ignoring_case(host: &(impl Host + ?Sized), path: &str) -> Option<String> {
-    path.strip_prefix(ROOT)?.split('/').try_fold(ROOT.to_owned(), |folder, part| {
+    let enter = |folder: String, part: &str| {
         let matches = |name: &String| name.trim_end_matches('/').to_lowercase() == part.to_lowercase();
         let names = host.find(&folder, &Pattern::Stem(part.into())).into_iter().filter(matches);
         let best = names.min_by_key(|name| (name.trim_end_matches('/') != part, name.clone()))?;
         Some(child(&folder, &best))
-    })
+    };
+    Lookup::Spelling(path.into()).answer(host, || path.strip_prefix(ROOT)?.split('/').try_fold(ROOT.to_owned(), enter))
 }
 
 /// The existing project file that a map names from the project's root, or why it cannot be used.

@@ -5,6 +5,8 @@ mod post_import;
 mod questions;
 mod record;
 mod saved_report;
+mod script_files;
+mod survey;
 mod vanished;
 
 use std::fs;
@@ -15,14 +17,17 @@ use std::time::Instant;
 
 use crate::build::{self, Built, Options};
 use crate::host::{Folder, Host, paths};
-use crate::report::{Kind, Place, Problem, Report};
+use crate::map::Text;
+use crate::report::{self, Kind, Place, Problem, Report};
 use post_import::Script;
 use questions::Recorder;
 
 pub use burst::Burst;
-pub use record::{Record, Survey, addon_digest};
+pub use record::{Record, addon_digest};
 pub use saved_report::audit;
 pub(crate) use saved_report::saved_problems;
+pub use script_files::script_files;
+pub use survey::Survey;
 
 /// The extensions of the files that are imported.
 pub const EXTENSIONS: [&str; 3] = ["tdm", "gtm", "map"];
@@ -64,8 +69,9 @@ pub struct Import<'a> {
 impl Import<'_> {
     /// Builds and saves the scene.
     ///
-    /// A file that is empty, cut off or damaged, or an entity script with an error, never replaces a good scene.
-    /// With none there, what is intact is built. An editor's backup gets an empty scene and no message.
+    /// A file that is empty, cut off or damaged, the loss of a prefab that is still wanted, or an entity script with an
+    /// error never replaces a good scene. With none there, what is intact is built. An editor's backup gets an empty
+    /// scene and no message.
     pub fn run(self) -> (Report, Record) {
         let Self { path, save_path, host, project, addon, options } = self;
         let (start, recorder) = (Instant::now(), Recorder::new(host, project));
@@ -74,53 +80,71 @@ impl Import<'_> {
             Ok(options) => guarded(path, || build::build_file(path, &recorder, options)),
             Err(cause) => failed(Problem::new(Kind::BadOption, path, Place::File, cause)),
         };
+        let last = Record::load(save_path).unwrap_or_default();
+        let lost = recorder.lost_prefabs(&last.held);
         let mut whole = scene.is_some()
+            && lost.is_empty()
             && ![Kind::Damaged, Kind::Syntax, Kind::Corrupt, Kind::BadDefinition].iter().any(|&kind| report.has(kind));
-        let scene_file = save_path.with_added_extension("scn");
-        let last_good = Record::load(save_path).filter(|last| last.good && scene_file.exists());
         let script = options.as_ref().ok().and_then(|options| Script::find(options, path, host, &recorder));
         let mut scripted = None;
         if let (Some(script), Some(scene)) = (&script, &scene)
-            && (whole || last_good.is_none())
+            && (whole || last.good_scene().is_none())
         {
             let result = report.stage("script", |_| script.run(scene, path, host));
             scripted = result.map_err(|problem| report.add(problem)).ok();
             whole &= scripted.is_some();
         }
-        let keep = !whole && last_good.is_some();
-        let mut record = Record::new(path, save_path, recorder, addon, &options);
-        record.script = script;
-        let unwritable = |error: io::Error| {
-            Problem::new(
-                Kind::Unwritable,
-                path,
-                Place::File,
-                format!("{} cannot be written: {error}", scene_file.display()),
-            )
+        let mut record = Record::new(path, save_path, recorder, addon, &options, scene.as_ref());
+        let unwritable = |what: &str, error: io::Error| {
+            let cause = format!(
+                "its {what} cannot be written to {}: {error}",
+                save_path.parent().unwrap_or(save_path).display()
+            );
+            Problem::new(Kind::Unwritable, path, Place::File, cause)
         };
-        let scene = scene.unwrap_or_else(|| build::empty_scene(path, &Options::default(), &report));
-        let named_before = last_good.map(|last| last.named).unwrap_or_default();
-        if keep {
-            record.named = named_before;
+        if let Some(kept) = (!whole).then(|| last.good_scene()).flatten() {
+            record.keep_scene_of(last);
+            record.set_scene(&kept);
+            report.add(scene_kept(path, &lost));
         } else {
-            record.named = vanished::named_nodes(&scene);
-            report.extend(vanished::note(path, &named_before, &record.named));
+            let scene = scene.unwrap_or_else(|| build::empty_scene(path, &Options::default(), &report));
+            (record.good, record.named) = (whole, vanished::named_nodes(&scene));
+            report.extend(vanished::note(path, &last.named, &record.named).filter(|_| last.good));
+            report.stage("save", |report| {
+                let bytes = scripted.unwrap_or_else(|| scene.to_scn());
+                crate::threads::discard(scene);
+                match write_atomically(&save_path.with_added_extension("scn"), &bytes) {
+                    Ok(()) => record.set_scene(&bytes),
+                    Err(error) => {
+                        record.keep_scene_of(last);
+                        report.add(unwritable("scene", error));
+                    }
+                }
+            });
         }
-        let saved = report.stage("save", |_| {
-            let bytes = scene.to_scn();
-            crate::threads::discard(scene);
-            record.set_scene(&bytes);
-            record.good = whole || keep;
-            if !keep {
-                write_atomically(&scene_file, &scripted.unwrap_or(bytes))?;
-            }
-            record.save()
-        });
-        report.extend(saved.err().map(unwritable));
-        report.extend(keep.then(|| Problem::new(Kind::SceneKept, path, Place::File, "the last good scene is kept")));
-        report.extend(saved_report::save(&report, start.elapsed(), save_path).err().map(unwritable));
+        record.took = start.elapsed();
+        report
+            .extend(saved_report::save(&report, record.took, save_path).err().map(|error| unwritable("report", error)));
+        // The record comes last, so that it never vouches for a file that was not written.
+        record.unwritten = report.has(Kind::Unwritable);
+        if let Err(error) = record.save() {
+            record.unwritten = true;
+            report.add(unwritable("record", error));
+        }
         (report, record)
     }
+}
+
+fn scene_kept(path: &str, lost_prefabs: &[Text]) -> Problem {
+    const LISTED: usize = 5;
+    let mut cause = "the last good scene is kept".to_owned();
+    if !lost_prefabs.is_empty() {
+        let lost = report::first_few(&Vec::from_iter(lost_prefabs.iter().map(Text::as_str)), LISTED);
+        cause += &format!(
+            ", since it holds {lost}. If that is gone for good, delete or correct the instances that are reported"
+        );
+    }
+    Problem::new(Kind::SceneKept, path, Place::File, cause)
 }
 
 /// Whether `path` is one of the backups that TrenchBroom writes as `autosave/<name>.<number>.map`.

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 
 use super::questions::Recorder;
 use crate::build::Options;
@@ -11,7 +10,6 @@ use crate::host::{Host, paths};
 use crate::report::{Kind, Place, Problem};
 use crate::scene::{Resource, Scene, Value};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Script {
     /// Its project path.
     At(String),

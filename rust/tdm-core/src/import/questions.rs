@@ -1,21 +1,23 @@
 //! What a build asked about the project, so that it can be asked again later.
 
 use std::cell::RefCell;
-use std::fmt::Debug;
-use std::hash::{BuildHasher, Hash};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use glam::UVec2;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::definitions::Definition;
-use crate::host::{Folder, Host, Model, Pattern, paths, text_resource};
+use crate::build::{Options, materials};
+use crate::definitions::{Catalog, Definition};
+use crate::host::{Folder, Host, Lookup, Model, Pattern, Usage, digest, digest_of_debug, paths, text_resource};
 use crate::map::{Collision, Text};
+use crate::report::Report;
 use crate::scene::{Object, Scene};
 
-/// One call of a [`Host`] method.
+/// One call of a [`Host`] method, or a lookup made of several.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Question {
@@ -26,6 +28,7 @@ pub enum Question {
     Loadable(Text),
     Resource(Text),
     Definition(Text),
+    Lookup(Lookup),
 }
 
 /// A question, a digest of its answer, and the files that the answer came from with their [`stamp`]s.
@@ -33,19 +36,20 @@ pub enum Question {
 pub struct Asked(pub Question, pub u64, pub Vec<(Text, u64)>);
 
 /// A number that changes when a file is written, or a folder's entries change.
-pub fn stamp(project: &Folder, path: &str) -> u64 {
-    let metadata = std::fs::metadata(project.locate(path)).ok();
+pub fn stamp(file: &Path) -> u64 {
+    let metadata = std::fs::metadata(file).ok();
     digest(
         metadata.map(|file| (file.len(), file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()))),
     )
 }
 
-pub fn digest(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
-}
-
-pub fn digest_of_debug(value: &impl Debug) -> u64 {
-    digest(format!("{value:?}"))
+/// The [`Usage`]s of one build.
+#[derive(Default)]
+pub struct Used {
+    pub classes: BTreeMap<Text, u64>,
+    pub prefabs: BTreeSet<Text>,
+    pub broken_prefab: bool,
+    pub default_material: bool,
 }
 
 /// A host that notes what it is asked.
@@ -53,20 +57,30 @@ pub struct Recorder<'a> {
     host: &'a dyn Host,
     project: &'a Folder,
     asked: RefCell<FxHashMap<Question, Asked>>,
+    /// The files of each lookup that is under way, outermost first.
+    lookups: RefCell<Vec<BTreeMap<Text, u64>>>,
+    used: RefCell<Used>,
     stamps: RefCell<FxHashMap<Text, u64>>,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(host: &'a dyn Host, project: &'a Folder) -> Self {
-        Self { host, project, asked: RefCell::default(), stamps: RefCell::default() }
+        let (asked, lookups, used, stamps) = Default::default();
+        Self { host, project, asked, lookups, used, stamps }
     }
 
-    pub fn into_asked(self) -> Vec<Asked> {
-        self.asked.into_inner().into_values().collect()
+    pub fn finish(self) -> (Vec<Asked>, Used) {
+        (self.asked.into_inner().into_values().collect(), self.used.into_inner())
+    }
+
+    /// Those of `held` that the build has not read, if it met an instance whose prefab cannot be read.
+    pub fn lost_prefabs(&self, held: &BTreeSet<Text>) -> Vec<Text> {
+        let used = self.used.borrow();
+        held.difference(&used.prefabs).filter(|_| used.broken_prefab).cloned().collect()
     }
 
     /// Today's answer to an earlier question. Each is worked out once.
-    pub fn ask_again(&self, question: &Question) -> Asked {
+    pub fn ask_again(&self, question: &Question, options: &Options) -> Asked {
         if !self.asked.borrow().contains_key(question) {
             match question {
                 Question::Read(path) => drop(self.read(path)),
@@ -76,6 +90,9 @@ impl<'a> Recorder<'a> {
                 Question::Loadable(path) => drop(self.check_loadable(path)),
                 Question::Resource(path) => drop(self.resource(path)),
                 Question::Definition(path) => drop(self.definition(path)),
+                Question::Lookup(Lookup::Spelling(path)) => drop(paths::find_ignoring_case(self, path)),
+                Question::Lookup(Lookup::Catalog) => drop(Catalog::new(self, options, &mut Report::default())),
+                Question::Lookup(lookup) => materials::look_up_again(lookup, self),
             }
         }
         self.asked.borrow()[question].clone()
@@ -83,18 +100,25 @@ impl<'a> Recorder<'a> {
 
     /// A file's stamp when it was first looked at.
     pub fn stamp(&self, path: &str) -> u64 {
-        *self.stamps.borrow_mut().entry(path.into()).or_insert_with(|| stamp(self.project, path))
+        *self.stamps.borrow_mut().entry(path.into()).or_insert_with(|| stamp(&self.project.locate(path)))
     }
 
     /// The stamp is taken before the answer, so a save in between is noticed at the next check.
     fn note<T>(&self, question: Question, path: &str, ask: impl FnOnce() -> T, digest: impl FnOnce(&T) -> u64) -> T {
         let stamp = self.stamp(path);
         let answer = ask();
-        self.asked
-            .borrow_mut()
-            .entry(question.clone())
-            .or_insert_with(|| Asked(question, digest(&answer), vec![(path.into(), stamp)]));
+        self.keep(question, || digest(&answer), vec![(path.into(), stamp)]);
         answer
+    }
+
+    /// Within a lookup only the files count, as sources of that lookup.
+    fn keep(&self, question: Question, digest: impl FnOnce() -> u64, files: Vec<(Text, u64)>) {
+        match self.lookups.borrow_mut().last_mut() {
+            Some(sources) => sources.extend(files),
+            None => {
+                _ = self.asked.borrow_mut().entry(question.clone()).or_insert_with(|| Asked(question, digest(), files))
+            }
+        }
     }
 
     /// Reads scenes or meshes, how they are imported, and the same of those that they hold.
@@ -109,9 +133,12 @@ impl<'a> Recorder<'a> {
     }
 
     fn add_sources<'p>(&self, question: &Question, sources: impl IntoIterator<Item = &'p str>) {
-        if let Some(Asked(_, _, files)) = self.asked.borrow_mut().get_mut(question) {
+        let sources = sources.into_iter().map(|path| (path.into(), self.stamp(path)));
+        if let Some(files) = self.lookups.borrow_mut().last_mut() {
+            files.extend(sources);
+        } else if let Some(Asked(_, _, files)) = self.asked.borrow_mut().get_mut(question) {
             files.truncate(1);
-            files.extend(sources.into_iter().map(|path| (path.into(), self.stamp(path))));
+            files.extend(sources);
         }
     }
 }
@@ -146,6 +173,25 @@ impl Host for Recorder<'_> {
         self.host.permit(path)
     }
 
+    fn begin_lookup(&self) {
+        self.lookups.borrow_mut().push(BTreeMap::new());
+    }
+
+    fn end_lookup(&self, lookup: Lookup, used: &dyn Fn() -> u64) {
+        let files = self.lookups.borrow_mut().pop().unwrap_or_default();
+        self.keep(Question::Lookup(lookup), used, files.into_iter().collect());
+    }
+
+    fn note_usage(&self, usage: Usage) {
+        let mut used = self.used.borrow_mut();
+        match usage {
+            Usage::Class(name, digest) => _ = used.classes.insert(name.into(), digest),
+            Usage::Prefab(path) => _ = used.prefabs.insert(path.into()),
+            Usage::BrokenPrefab => used.broken_prefab = true,
+            Usage::DefaultMaterial => used.default_material = true,
+        }
+    }
+
     fn check_loadable(&self, path: &str) -> Result<(), String> {
         self.note(
             Question::Loadable(path.into()),
@@ -164,7 +210,8 @@ impl Host for Recorder<'_> {
             return self.host.definition(path);
         }
         let question = Question::Definition(path.into());
-        let definition = self.note(question.clone(), path, || self.host.definition(path), digest_of_debug);
+        let used = |outcome: &Result<Definition, String>| digest(outcome.as_ref().map(Definition::digest));
+        let definition = self.note(question.clone(), path, || self.host.definition(path), used);
         self.add_sources(&question, definition.iter().flat_map(|definition| &definition.sources).map(Text::as_str));
         if let Some(Asked(_, _, files)) = self.asked.borrow_mut().get_mut(&question).filter(|_| definition.is_err()) {
             // The fault may lie in any file that it loads, so no stamp vouches for this answer.

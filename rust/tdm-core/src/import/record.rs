@@ -1,37 +1,50 @@
-//! What is kept beside an imported scene, and deciding from it whether the scene is out of date.
+//! What is kept beside an imported scene: what it was built from, and how to know it again.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::post_import::Script;
 use super::questions::{self, Asked, Question, Recorder};
-use super::{guarded, write_atomically};
-use crate::build::{self, Options};
-use crate::host::{Folder, Host, Pattern, paths};
+use super::write_atomically;
+use crate::build::Options;
+use crate::host::{Folder, Host, Pattern, digest, digest_of_debug, paths};
 use crate::map::Text;
+use crate::scene::Scene;
 
 const EXTENSION: &str = "inputs.json";
 
 /// All that one import of one map depended on.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Record {
     /// The map's project path.
     pub path: String,
     /// Whether the scene on disk was built from a whole file.
     pub good: bool,
+    /// Whether the import could not write all its files, and so has to be repeated.
+    pub unwritten: bool,
+    /// How long the import took.
+    pub took: Duration,
     /// The named nodes of the scene on disk.
     pub(super) named: BTreeSet<Text>,
-    pub(super) script: Option<Script>,
-    /// Digests of the addon, of the options, and of the scene as it was built.
+    /// The prefabs that are in the scene on disk.
+    pub(super) held: BTreeSet<Text>,
+    pub(super) asked: Vec<Asked>,
+    pub(super) classes: BTreeMap<Text, u64>,
+    /// Digests of the addon, of the options that mattered, and of the scene on disk.
     addon: u64,
     options: u64,
     scene: u64,
-    asked: Vec<Asked>,
+    ignores_clip_layers: bool,
+    ignores_default_material: bool,
+    /// The scene file's stamp when this process last saw it whole. A crash can change a file and leave its stamp.
     #[serde(skip)]
-    file: PathBuf,
+    scene_stamp: Option<u64>,
+    #[serde(skip)]
+    save_path: PathBuf,
 }
 
 impl Record {
@@ -41,19 +54,23 @@ impl Record {
         recorder: Recorder,
         addon: u64,
         options: &Result<Options, String>,
+        scene: Option<&Scene>,
     ) -> Self {
-        let (options, file) = (questions::digest_of_debug(options), save_path.with_added_extension(EXTENSION));
-        Self {
+        let (asked, used) = recorder.finish();
+        let has_layers = |scene: &Scene| scene.root.walk().any(|node| node.object.get("collision_layer").is_some());
+        let mut record = Self {
             path: path.into(),
-            good: false,
-            named: BTreeSet::new(),
-            script: None,
+            held: used.prefabs,
+            asked,
+            classes: used.classes,
             addon,
-            options,
-            scene: 0,
-            asked: recorder.into_asked(),
-            file,
-        }
+            ignores_clip_layers: scene.is_some_and(|scene| !has_layers(scene)),
+            ignores_default_material: !used.default_material,
+            save_path: save_path.into(),
+            ..Self::default()
+        };
+        record.options = record.digest_of(options);
+        record
     }
 
     /// The prefabs that the import read, at any depth.
@@ -66,79 +83,65 @@ impl Record {
         })
     }
 
-    pub(super) fn set_scene(&mut self, bytes: &[u8]) {
-        self.scene = questions::digest(bytes);
-    }
-
     /// The record of the import that saved to `save_path`.
     pub fn load(save_path: &Path) -> Option<Self> {
-        let file = save_path.with_added_extension(EXTENSION);
-        Some(Self { file: file.clone(), ..serde_json::from_slice(&fs::read(file).ok()?).ok()? })
+        let bytes = fs::read(save_path.with_added_extension(EXTENSION)).ok()?;
+        Some(Self { save_path: save_path.into(), ..serde_json::from_slice(&bytes).ok()? })
     }
 
     pub(super) fn save(&self) -> io::Result<()> {
-        write_atomically(&self.file, &serde_json::to_vec(self)?)
-    }
-}
-
-/// One look at a project, in which any number of maps can be checked.
-pub struct Survey<'a> {
-    host: &'a dyn Host,
-    project: &'a Folder,
-    answers: Recorder<'a>,
-    addon: u64,
-}
-
-impl<'a> Survey<'a> {
-    /// `host` and `project` must not have looked at the files before. `addon` is as in [`super::Import`].
-    pub fn new(host: &'a dyn Host, project: &'a Folder, addon: u64) -> Self {
-        Self { host, project, answers: Recorder::new(host, project), addon }
+        write_atomically(&self.save_path.with_added_extension(EXTENSION), &serde_json::to_vec(self)?)
     }
 
-    /// Whether importing the map again would give another scene or report. If not, `record` is brought up to date.
-    ///
-    /// Only what was written since is looked at. Where an answer has changed that may not matter, such as the
-    /// roughness of a material, the map is built and compared.
-    pub fn is_stale(&self, record: &mut Record, options: &Result<Options, String>) -> bool {
-        let options_digest = questions::digest_of_debug(options);
-        let (mut touched, mut in_doubt) = (false, record.addon != self.addon || record.options != options_digest);
-        let mut asked = record.asked.clone();
-        for earlier in asked
-            .iter_mut()
-            .filter(|Asked(_, _, files)| files.iter().any(|(path, stamp)| self.answers.stamp(path) != *stamp))
+    /// Whether the import was made by this addon, with options that give the same scene.
+    pub(super) fn is_for(&self, addon: u64, options: &Result<Options, String>) -> bool {
+        self.addon == addon && self.options == self.digest_of(options)
+    }
+
+    fn digest_of(&self, options: &Result<Options, String>) -> u64 {
+        let mut options = options.clone();
+        if let Some(options) = options.as_mut().ok().filter(|options| options.check().is_ok()) {
+            let defaults = Options::default();
+            options.allow_map_scripts = defaults.allow_map_scripts;
+            if self.ignores_clip_layers {
+                options.clip_layers = defaults.clip_layers;
+            }
+            if self.ignores_default_material {
+                options.default_material = defaults.default_material;
+            }
+        }
+        digest_of_debug(&options)
+    }
+
+    fn scene_file(&self) -> PathBuf {
+        self.save_path.with_added_extension("scn")
+    }
+
+    /// The scene file's content, if it is a good scene and not cut off.
+    pub(super) fn good_scene(&self) -> Option<Vec<u8>> {
+        let is_whole = |bytes: &Vec<u8>| bytes.len() > 4 && bytes.starts_with(b"RSRC") && bytes.ends_with(b"RSRC");
+        self.good.then(|| fs::read(self.scene_file()).ok()).flatten().filter(is_whole)
+    }
+
+    /// Notes what the scene file now holds.
+    pub(super) fn set_scene(&mut self, bytes: &[u8]) {
+        (self.scene, self.scene_stamp) = (digest(bytes), Some(questions::stamp(&self.scene_file())));
+    }
+
+    /// Takes over what `last` says of the scene on disk, which this import has not replaced.
+    pub(super) fn keep_scene_of(&mut self, last: Self) {
+        (self.good, self.named, self.held) = (last.good, last.named, last.held);
+    }
+
+    /// Whether the scene file still holds what the import left there.
+    pub(super) fn has_its_scene(&mut self) -> bool {
+        let stamp = Some(questions::stamp(&self.scene_file()));
+        if self.scene_stamp != stamp && fs::read(self.scene_file()).is_ok_and(|bytes| digest(&bytes[..]) == self.scene)
         {
-            let now = self.answers.ask_again(&earlier.0);
-            if now.1 != earlier.1 && matches!(now.0, Question::Read(_) | Question::ImageSize(_)) && !is_fgd(&now.0) {
-                return true;
-            }
-            (touched, in_doubt) = (true, in_doubt || now.1 != earlier.1);
-            *earlier = now;
+            self.scene_stamp = stamp;
         }
-        if in_doubt {
-            let (Ok(options), recorder) = (options, Recorder::new(self.host, self.project)) else { return true };
-            if Script::find(options, &record.path, self.host, &recorder) != record.script {
-                return true;
-            }
-            let built = guarded(&record.path, || build::build_file(&record.path, &recorder, options));
-            let scene =
-                built.scene.unwrap_or_else(|| build::empty_scene(&record.path, &Options::default(), &built.report));
-            if questions::digest(&scene.to_scn()[..]) != record.scene {
-                return true;
-            }
-            asked = recorder.into_asked();
-        }
-        if touched || in_doubt {
-            (record.asked, record.addon, record.options) = (asked, self.addon, options_digest);
-            // If this fails, the same work is done again at the next start.
-            let _ = record.save();
-        }
-        false
+        self.scene_stamp == stamp
     }
-}
-
-/// Every map reads the FGD files, though few use the class that changed.
-fn is_fgd(question: &Question) -> bool {
-    matches!(question, Question::Read(path) if paths::has_extension(path, &["fgd"]))
 }
 
 /// Tells the addon that is now in `project` from any other, even from another build of the same version.
@@ -146,6 +149,6 @@ pub fn addon_digest(project: &Folder) -> u64 {
     let folder = format!("{}/bin", paths::ADDON);
     let libraries = project.find(&folder, &Pattern::types(&["so", "dll", "dylib"]));
     let stamps: Vec<u64> =
-        libraries.iter().map(|name| questions::stamp(project, &paths::child(&folder, name))).collect();
-    questions::digest((env!("CARGO_PKG_VERSION"), stamps))
+        libraries.iter().map(|name| questions::stamp(&project.locate(&paths::child(&folder, name)))).collect();
+    digest((env!("CARGO_PKG_VERSION"), stamps))
 }

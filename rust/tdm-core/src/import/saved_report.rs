@@ -52,11 +52,14 @@ pub(crate) fn saved_problems(save_path: &Path) -> Option<Vec<Problem>> {
 pub fn audit(path: &str, save_path: Option<&Path>, is_stale: bool) -> Report {
     let problem = |kind, cause| Problem::new(kind, path, Place::File, cause);
     let mut report = Report::default();
-    match save_path.filter(|save_path| save_path.with_added_extension("scn").is_file()).and_then(saved_problems) {
+    match save_path.and_then(saved_problems) {
         None => {
             report.add(problem(Kind::Stale, "it has no scene, since its .import file is broken or its import failed"))
         }
-        Some(_) if is_stale => report.add(problem(Kind::Stale, "its scene is out of date")),
+        Some(problems) if is_stale => {
+            report.add(problem(Kind::Stale, "its scene is out of date, damaged or missing"));
+            report.extend(problems.into_iter().filter(|problem| problem.kind == Kind::Unwritable));
+        }
         Some(problems) => report.extend(problems),
     }
     // Damage is only a warning where no good scene was there to keep, as in a fresh clone.

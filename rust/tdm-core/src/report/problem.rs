@@ -37,7 +37,7 @@ macro_rules! kinds {
 
 kinds! {
     Unreadable: Error, "Check that the file exists and can be read.";
-    Unwritable: Error, "Check that the disk has room and the folder can be written to.";
+    Unwritable: Error, "Check that the disk has room, the folder can be written to, and no other program holds the file.";
     SceneKept: Error, "It follows the map again at the next good save.";
     Stale: Error, "Select it in the FileSystem dock, and press Reimport in the Import dock.";
     Incomplete: Error, "Restore the damaged file, or save it again from the map editor.";
@@ -61,7 +61,7 @@ kinds! {
     Unsupported: Warning, "Build that part in Godot instead.";
     Leak: Warning, "Close the gap, or move the entity inside.";
     CsgSkipped: Warning, "Remove the brushes that are piled on each other.";
-    MissingPrefab: Error, "Correct the instance's path, or restore the prefab.";
+    MissingPrefab: Error, "Restore the prefab, correct the instance's path, or delete the instance.";
     PrefabDepth: Error, "Remove the instance that closes the cycle, or nest less deeply.";
     PrefabBudget: Error, "Use fewer or smaller instances, or explode some of them.";
     RefusedPath: Error, "Move the file into the project and name it from there.";

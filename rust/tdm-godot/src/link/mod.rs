@@ -250,8 +250,9 @@ impl TdmLink {
     fn saved(&mut self, path: &str) -> serde_json::Value {
         self.sessions.lock().end(path);
         let mut watcher = self.watcher.clone();
+        let maps = Vec::from_iter(self.shown.maps().iter().map(|map| map.path.clone()).chain([path.into()]));
         let reentrant = self.base_mut();
-        watcher.bind_mut().reimport_stale();
+        watcher.bind_mut().reimport_now(maps);
         drop(reentrant);
         self.follow_sessions();
         let reimported = std::mem::take(&mut self.reimported);

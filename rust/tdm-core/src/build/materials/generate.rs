@@ -15,7 +15,7 @@ pub fn plain_template() -> Object {
 pub fn from_template(template: &Object, textures: &[(&str, Value)], host: &dyn Host) -> Object {
     let mut material = template.clone();
     if template.class == "ShaderMaterial" {
-        assign_samplers(&mut material, &inspect::shader_code(host, template).unwrap_or_default(), textures);
+        assign_samplers(&mut material, &inspect::shader(host, template).unwrap_or_default().samplers, textures);
         return material;
     }
     for (map, texture) in textures {
@@ -33,11 +33,7 @@ pub fn from_template(template: &Object, textures: &[(&str, Value)], host: &dyn H
 }
 
 /// Gives each texture to the sampler with its suffix among the words of its name. Albedo falls back on the first.
-fn assign_samplers(material: &mut Object, code: &str, textures: &[(&str, Value)]) {
-    let words: Vec<&str> =
-        code.split(|next: char| !next.is_alphanumeric() && next != '_').filter(|word| !word.is_empty()).collect();
-    let samplers: Vec<&str> =
-        words.windows(3).filter(|run| run[..2] == ["uniform", "sampler2D"]).map(|run| run[2]).collect();
+fn assign_samplers(material: &mut Object, samplers: &[String], textures: &[(&str, Value)]) {
     for (map, texture) in textures {
         let named = samplers.iter().find(|name| name.split('_').any(|word| word.eq_ignore_ascii_case(map)));
         if let Some(name) = named.or(samplers.first().filter(|_| *map == ALBEDO)) {

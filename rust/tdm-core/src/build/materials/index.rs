@@ -1,6 +1,6 @@
 //! Finding the files of a material by its name, in any letter case.
 
-use crate::host::{Host, Pattern, paths};
+use crate::host::{Host, Lookup, Pattern, paths};
 
 /// The images that a texture can be, best first.
 pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "tga", "bmp"];
@@ -19,12 +19,19 @@ impl<'a> Index<'a> {
 
     /// The file `<root>/<name>.<extension>` with the first extension that exists.
     pub fn file(&self, root: &str, name: &str, extensions: &[&str]) -> Option<String> {
-        let (folders, stems) = self.candidates(root, name);
-        stems.iter().find_map(|stem| pick(&self.family(&folders, stem), stem, "", extensions))
+        let lookup = Lookup::File(root.into(), name.into(), extensions.iter().copied().map(Into::into).collect());
+        lookup.answer(self.host, || {
+            let (folders, stems) = self.candidates(root, name);
+            stems.iter().find_map(|stem| pick(&self.family(&folders, stem), stem, "", extensions))
+        })
     }
 
     /// The images of the texture `name` by what they hold, albedo first. None are given without an albedo.
     pub fn images(&self, root: &str, name: &str) -> Vec<(&'static str, String)> {
+        Lookup::Images(root.into(), name.into()).answer(self.host, || self.find_images(root, name))
+    }
+
+    fn find_images(&self, root: &str, name: &str) -> Vec<(&'static str, String)> {
         let (folders, stems) = self.candidates(root, name);
         let images_in = |family: &[String], stem: &str| {
             let albedo = ["", "_albedo"].iter().find_map(|suffix| pick(family, stem, suffix, &IMAGE_EXTENSIONS))?;

@@ -3,26 +3,48 @@
 use glam::DVec2;
 
 use super::{FALLBACK_SIZE, Material};
-use crate::host::{Host, paths};
+use crate::host::{Host, Lookup, digest_of_debug, paths};
 use crate::report::{Kind, Place, Problem};
 use crate::scene::{Object, Value};
 
 /// Levels of `#include` that are followed.
 const INCLUDE_DEPTH: usize = 4;
+/// The properties that decide whether a face needs a variant of its material, and whether it has holes.
+const DECISIVE: [&str; 5] =
+    ["transparency", "cull_mode", "depth_draw_mode", "vertex_color_use_as_albedo", "emission_enabled"];
 
 /// The project's material at `path`, used unchanged. `image_size` is that of the image with the same name.
 pub fn project_material(host: &dyn Host, path: &str, image_size: Option<DVec2>) -> Result<Material, Problem> {
-    let properties = load(host, path)?;
-    let stated = properties.get("metadata/texture_size").and_then(|size| match size {
+    let read = || {
+        let properties = load(host, path)?;
+        Ok((own_size(host, &properties), is_opaque(host, &properties), properties))
+    };
+    let used = |found: &Result<(Option<DVec2>, bool, Object), Problem>| {
+        digest_of_debug(&found.as_ref().map(|(size, opaque, properties)| {
+            (size, opaque, properties.class == "ShaderMaterial", DECISIVE.map(|name| properties.get(name)))
+        }))
+    };
+    let (size, opaque, properties) = Lookup::Material(path.into()).answer_in_part(host, read, used)?;
+    let size = size.or(image_size).unwrap_or(FALLBACK_SIZE);
+    Ok(Material { resource: Value::file("Material", path), opaque, properties, size })
+}
+
+/// Makes the build depend on every property of `material`, since the scene holds copies of some.
+pub fn note_copied(host: &dyn Host, material: &Material) {
+    if let Some(path) = material.resource.as_path() {
+        // Loading it again tells the host which files it comes from. What counts is the version that was copied.
+        let copied = |_: &_| digest_of_debug(&material.properties);
+        _ = Lookup::MaterialProperties(path.into()).answer_in_part(host, || load(host, path), copied);
+    }
+}
+
+fn own_size(host: &dyn Host, material: &Object) -> Option<DVec2> {
+    let stated = material.get("metadata/texture_size").and_then(|size| match size {
         Value::Vector2(size) => Some(size.as_dvec2()),
         Value::Vector2i(size) => Some(size.as_dvec2()),
         number => number.as_number().map(DVec2::splat),
     });
-    let size = (stated.filter(|size| size.min_element() > 0.0))
-        .or_else(|| self::image_size(host, albedo(&properties)?.as_path()?).ok())
-        .or(image_size)
-        .unwrap_or(FALLBACK_SIZE);
-    Ok(Material { resource: Value::file("Material", path), opaque: is_opaque(host, &properties), properties, size })
+    stated.filter(|size| size.min_element() > 0.0).or_else(|| image_size(host, albedo(material)?.as_path()?).ok())
 }
 
 /// The properties of the material file at `path`.
@@ -58,17 +80,6 @@ pub fn albedo(material: &Object) -> Option<&Value> {
 }
 
 pub fn is_opaque(host: &dyn Host, material: &Object) -> bool {
-    const SEE_THROUGH_WORDS: [&str; 9] = [
-        "ALPHA",
-        "discard",
-        "cull_disabled",
-        "cull_front",
-        "blend_add",
-        "blend_sub",
-        "blend_mul",
-        "hint_screen_texture",
-        "wireframe",
-    ];
     const SEE_THROUGH_PROPERTIES: [&str; 6] = [
         "transparency",
         "cull_mode",
@@ -78,22 +89,52 @@ pub fn is_opaque(host: &dyn Host, material: &Object) -> bool {
         "distance_fade_mode",
     ];
     match material.class == "ShaderMaterial" {
-        true => {
-            shader_code(host, material).is_some_and(|code| !SEE_THROUGH_WORDS.iter().any(|word| code.contains(word)))
-        }
+        true => shader(host, material).is_some_and(|shader| shader.opaque),
         false => SEE_THROUGH_PROPERTIES
             .iter()
             .all(|name| material.get(name).and_then(Value::as_number).unwrap_or(0.0) == 0.0),
     }
 }
 
-/// The code of a shader material with all that it includes, if that can be read.
-pub fn shader_code(host: &dyn Host, material: &Object) -> Option<String> {
+/// What the build takes from a shader's code.
+#[derive(Debug, Default)]
+pub struct Shader {
+    opaque: bool,
+    pub samplers: Vec<String>,
+}
+
+impl Shader {
+    fn of_code(code: String) -> Self {
+        const SEE_THROUGH_WORDS: [&str; 9] = [
+            "ALPHA",
+            "discard",
+            "cull_disabled",
+            "cull_front",
+            "blend_add",
+            "blend_sub",
+            "blend_mul",
+            "hint_screen_texture",
+            "wireframe",
+        ];
+        let words: Vec<&str> =
+            code.split(|next: char| !next.is_alphanumeric() && next != '_').filter(|word| !word.is_empty()).collect();
+        let samplers = words.windows(3).filter(|run| run[..2] == ["uniform", "sampler2D"]).map(|run| run[2].into());
+        Self { opaque: !SEE_THROUGH_WORDS.iter().any(|word| code.contains(word)), samplers: samplers.collect() }
+    }
+}
+
+/// The shader of a shader material with all that it includes, if that can be read.
+pub fn shader(host: &dyn Host, material: &Object) -> Option<Shader> {
     let shader = material.get("shader")?;
     match shader.as_path() {
-        Some(path) => with_includes(host, &host.resource(path).ok()?, path, INCLUDE_DEPTH),
-        None => with_includes(host, shader.as_object()?, paths::ROOT, INCLUDE_DEPTH),
+        Some(path) => shader_file(host, path),
+        None => with_includes(host, shader.as_object()?, paths::ROOT, INCLUDE_DEPTH).map(Shader::of_code),
     }
+}
+
+pub fn shader_file(host: &dyn Host, path: &str) -> Option<Shader> {
+    let code = || with_includes(host, &host.resource(path).ok()?, path, INCLUDE_DEPTH);
+    Lookup::Shader(path.into()).answer(host, || code().map(Shader::of_code))
 }
 
 fn with_includes(host: &dyn Host, shader: &Object, path: &str, depth_left: usize) -> Option<String> {

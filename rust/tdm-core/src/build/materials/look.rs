@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::finish::{self, Finish};
 use super::layers::{self, Second};
-use super::{Look, Palette, Sight, VertexAlpha, canonical};
+use super::{Look, Palette, Sight, VertexAlpha, canonical, inspect};
 use crate::build::entities::Entities;
 use crate::build::keys::Keys;
 use crate::build::placement::Placed;
@@ -78,16 +78,19 @@ impl Palette<'_> {
     /// One key for all those that give the same look.
     pub(super) fn canonical_key(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> LookKey {
         let mut key = key.clone();
-        key.finish.painted &= finish::ignores_paint(&self.material(&key.material, user, report).properties);
+        key.finish.painted &= finish::ignores_paint(&self.reference(&key.material, user, report).properties);
         key.material = canonical(&key.material).into();
         key.blend.iter_mut().flat_map(|props| props.values_mut()).for_each(|value| *value = canonical(value).into());
         key
     }
 
     pub(super) fn look(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> Look {
-        let (material, finish) = (self.material(&key.material, user, report), key.finish);
+        let (material, finish) = (self.reference(&key.material, user, report), key.finish);
         let settings = self.settings.get(&canonical(&key.material)).copied().unwrap_or_default();
         let variant = finish.apply(&material.properties);
+        if variant.is_some() || key.blend.is_some() || finish.decal {
+            inspect::note_copied(self.host, &material);
+        }
         let finished = variant.as_ref().unwrap_or(&material.properties);
         let is_opaque = (material.opaque || key.blend.is_some()) && finish.is_opaque();
         let vertex_alpha = match &key.blend {
@@ -127,7 +130,7 @@ impl Palette<'_> {
         let keys = Keys::new(props, user);
         let name = keys.text(BLEND_MATERIAL).unwrap_or_default();
         let [base_size, size] = [&key.material, name].map(|name| {
-            let own = self.material(name, user, report).size;
+            let own = self.reference(name, user, report).size;
             self.size_in_map(name).unwrap_or(own)
         });
         let above_zero = |text: &str| parse::number(text).filter(|&scale| scale > 0.0);

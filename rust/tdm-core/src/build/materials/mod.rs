@@ -20,7 +20,7 @@ use super::entities::Entities;
 use super::placement::Placed;
 use super::prefabs::Prefabs;
 use crate::cancel;
-use crate::host::{Host, paths};
+use crate::host::{Host, Lookup, Usage, paths};
 use crate::map::{Face, Map, Role, Text, TextureSettings};
 use crate::report::{Kind, Problem, Report};
 use crate::scene::{Object, Value};
@@ -171,8 +171,16 @@ impl<'a> Palette<'a> {
         looks
     }
 
-    /// The material called `name`. A missing one is a placeholder, and is reported at its first `user`.
+    /// The material called `name`, for a scene that copies its properties.
     pub fn material(&mut self, name: &str, user: &Placed, report: &mut Report) -> Rc<Material> {
+        let material = self.reference(name, user, report);
+        inspect::note_copied(self.host, &material);
+        material
+    }
+
+    /// The material called `name`, for a scene that only refers to it. A missing one is a placeholder, and is reported
+    /// at its first `user`.
+    pub fn reference(&mut self, name: &str, user: &Placed, report: &mut Report) -> Rc<Material> {
         let key = canonical(name);
         if let Some(known) = self.found.get(&key) {
             return known.clone();
@@ -263,6 +271,7 @@ impl<'a> Palette<'a> {
         problems: &mut Vec<Problem>,
     ) -> Material {
         let template = self.template.get_or_insert_with(|| {
+            self.host.note_usage(Usage::DefaultMaterial);
             let path = Some(&self.options.default_material).filter(|path| !path.is_empty());
             let path = path.map(|path| paths::resolve(self.host, paths::ROOT, path).unwrap_or_else(|| path.clone()));
             let loaded =
@@ -276,6 +285,24 @@ impl<'a> Palette<'a> {
             properties,
             size,
         }
+    }
+}
+
+/// Makes one of this module's lookups again, for `host` to hear its result.
+pub fn look_up_again(lookup: &Lookup, host: &dyn Host) {
+    match lookup {
+        Lookup::File(root, name, extensions) => {
+            _ = Index::new(host).file(root, name, &Vec::from_iter(extensions.iter().map(Text::as_str)))
+        }
+        Lookup::Images(root, name) => _ = Index::new(host).images(root, name),
+        Lookup::Wads => _ = wad_search::all_wads(host),
+        Lookup::Material(path) => _ = inspect::project_material(host, path, None),
+        Lookup::MaterialProperties(path) => {
+            let properties = || inspect::load(host, path).unwrap_or_else(|_| Object::new(""));
+            _ = lookup.clone().answer(host, properties)
+        }
+        Lookup::Shader(path) => _ = inspect::shader_file(host, path),
+        Lookup::Spelling(_) | Lookup::Catalog => {}
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use crate::host::{Host, Pattern, paths};
+use crate::host::{Host, Lookup, Pattern, paths};
 use crate::limits;
 
 pub const PALETTE_FILE: &str = "palette.lmp";
@@ -46,28 +46,32 @@ impl<'a> Search<'a> {
         wads
     }
 
-    /// All WADs and palettes outside hidden folders, shallowest first.
     fn everything(&self) -> &[String] {
-        self.everything.get_or_init(|| {
-            let (mut found, mut folders) = (Vec::new(), VecDeque::from([paths::ROOT.to_owned()]));
-            // Links can make a folder hold itself.
-            let mut room = limits::SEARCHED_FOLDERS;
-            while let Some(folder) = folders.pop_front() {
-                let mut names = self.host.find(&folder, &Pattern::types(&["wad", "lmp"]));
-                names.retain(|name| name.ends_with('/') || is_wad(name) || name.eq_ignore_ascii_case(PALETTE_FILE));
+        self.everything.get_or_init(|| all_wads(self.host))
+    }
+}
 
-                for name in &names {
-                    if !name.ends_with('/') {
-                        found.push(paths::child(&folder, name));
-                    } else if room > 0 {
-                        room -= 1;
-                        folders.push_back(paths::child(&folder, name));
-                    }
+/// All WADs and palettes outside hidden folders, shallowest first.
+pub fn all_wads(host: &dyn Host) -> Vec<String> {
+    Lookup::Wads.answer(host, || {
+        let (mut found, mut folders) = (Vec::new(), VecDeque::from([paths::ROOT.to_owned()]));
+        // Links can make a folder hold itself.
+        let mut room = limits::SEARCHED_FOLDERS;
+        while let Some(folder) = folders.pop_front() {
+            let mut names = host.find(&folder, &Pattern::types(&["wad", "lmp"]));
+            names.retain(|name| name.ends_with('/') || is_wad(name) || name.eq_ignore_ascii_case(PALETTE_FILE));
+
+            for name in &names {
+                if !name.ends_with('/') {
+                    found.push(paths::child(&folder, name));
+                } else if room > 0 {
+                    room -= 1;
+                    folders.push_back(paths::child(&folder, name));
                 }
             }
-            found
-        })
-    }
+        }
+        found
+    })
 }
 
 fn is_wad(path: &str) -> bool {

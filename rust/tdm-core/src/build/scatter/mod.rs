@@ -120,7 +120,7 @@ impl Builder<'_, '_> {
             let copies = instances.len() * (model.parts.len() + bodies.shapes_per_copy());
             self.spend(crowd.cells().count() * model.parts.len() + bodies.count(), copies)?;
             let name = item.material.as_ref().or(set.material.as_ref());
-            let material = name.map(|name| self.palette.material(name, placed, self.report).resource.clone());
+            let material = name.map(|name| self.palette.reference(name, placed, self.report).resource.clone());
             let options = self.palette.options;
             threads::run(|| {
                 batches::nodes(&crowd, material.as_ref(), options).into_iter().chain(bodies.nodes()).collect()

@@ -11,7 +11,7 @@ use xtask::project::Project;
 use super::measure::OWN_SCRIPT;
 use super::{Case, cli};
 
-const MATERIALS: [&str; 5] = ["floor", "ceiling", "wall", "trim", "crate"];
+pub const MATERIALS: [&str; 5] = ["floor", "ceiling", "wall", "trim", "crate"];
 const ROOM_SIZE: i32 = 256;
 /// Boxes and their materials. They touch each other and those of the next room, and the crate sinks into the floor.
 const ROOM: [([i32; 3], [i32; 3], usize); 10] = [

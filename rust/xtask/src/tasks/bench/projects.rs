@@ -3,6 +3,7 @@
 use std::fs;
 
 use anyhow::Result;
+use serde::Deserialize;
 use xtask::addon::{self, Profile};
 use xtask::godot::Display;
 use xtask::project::Project;
@@ -14,6 +15,7 @@ use super::{Case, generated, table};
 pub const NAME: &str = "projects/";
 
 const MAPS: i32 = 200;
+const LEVELS: u32 = 100;
 const TEXTURE_FILES: u32 = 20_000;
 
 pub fn run(profile: Profile, runs: u32) -> Result<()> {
@@ -34,7 +36,35 @@ pub fn run(profile: Profile, runs: u32) -> Result<()> {
     let open = || project.godot(Display::Headless, &["--import"], &[]).map(drop);
     open()?;
     table::row("without the addon", time_runs(runs, open)?);
-    many_textures(profile, runs)
+    many_textures(profile, runs)?;
+    shared_changes(profile)
+}
+
+fn shared_changes(profile: Profile) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Timed {
+        change: String,
+        frame: f64,
+        all: f64,
+        imported: u32,
+    }
+    let (project, material) = (Project::new(profile)?, format!("textures/{}.tres", generated::MATERIALS[0]));
+    for index in 0..LEVELS {
+        generated::prepare(&project, &format!("maps/{index}.tdm"), (generated::rooms(100, 10), None), true)?;
+    }
+    project.write(&material, "[gd_resource type=\"StandardMaterial3D\" format=3]\n[resource]\n")?;
+    project.write("entities/first.gd", "extends Node3D\n")?;
+    project.import().map(drop)?;
+    project.copy("rust/xtask/scripts/time_frames.gd", "time_frames.gd")?;
+    project.setting("autoload/Frames", r#""res://time_frames.gd""#)?;
+    println!("\n{NAME}{LEVELS}_levels (of 1,000 brushes, in a headless editor)");
+    for line in project.godot(Display::Headless, &["--editor"], &[&format!("res://{material}")])?.lines_after("timed ")
+    {
+        let Timed { change, frame, all, imported } = serde_json::from_str(line)?;
+        table::row(&format!("{change}: longest frame"), frame);
+        table::row(&format!("  until done, with {imported} imports"), all);
+    }
+    Ok(())
 }
 
 fn many_textures(profile: Profile, runs: u32) -> Result<()> {

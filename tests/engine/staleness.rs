@@ -22,6 +22,9 @@ fn the_editor_catches_up_without_focus() -> Result<()> {
         let contents = [cuboid(2, [0; 3], [32; 3], "stone"), instance(4, "../part.tdm", [0; 3])];
         project.json(&format!("many/{index}.tdm"), &map(contents))?;
     }
+    let plugin = "[plugin]\nname=\"Veto\"\ndescription=\"\"\nauthor=\"\"\nversion=\"\"\nscript=\"veto.gd\"\n";
+    project.write("addons/veto/plugin.cfg", plugin)?;
+    project.write("addons/veto/veto.gd", "@tool\nextends EditorPlugin\nfunc _build():\n\treturn false\n")?;
     project.json("part.tdm", &level(0))?;
     project.write("textures/stone.tres", "[gd_resource type=\"StandardMaterial3D\" format=3]\n[resource]\n")?;
     project.import()?.expect(&[])?;
@@ -36,7 +39,7 @@ fn the_editor_catches_up_without_focus() -> Result<()> {
     let log = project.run_in_editor("staleness", Display::Headless)?;
     assert!(log.lines_after("ERROR: res://held.tdm: its scene cannot be written").count() > 0, "{log}");
     // Godot complains too, as it takes the file's checksum.
-    log.without("held.tdm").without("f.is_null()").expect(&[])
+    log.without("held.tdm").without("f.is_null()").expect(&["build callback failed"])
 }
 
 #[test]
@@ -49,7 +52,7 @@ fn the_check_and_the_export_judge_the_scene_file_itself() -> Result<()> {
     let good = fs::read(scene)?;
     let check = |code| project.command_line(&["--script", "addons/tdm_importer/editor/check.gd"], code);
     fs::write(scene, "")?;
-    check(0)?;
+    check(0).map(drop)?;
     assert!(fs::read(scene)? == good, "the empty scene is made again");
 
     // No file can replace a folder, whoever runs the test.
@@ -59,11 +62,11 @@ fn the_check_and_the_export_judge_the_scene_file_itself() -> Result<()> {
     let log = check(1)?;
     assert_eq!(log.lines_after("error: res://level.tdm: its scene cannot be written").count(), 1, "{log}");
     project.preset("Linux", ALL_RESOURCES, "")?;
-    project.command_line(&["--export-pack", "game", "../export/game.pck"], 1)?;
+    project.command_line(&["--export-pack", "game", "../export/game.pck"], 1).map(drop)?;
 
     fs::remove_dir(scene)?;
     fs::write(scene, &good)?;
-    check(0)?;
+    check(0).map(drop)?;
     assert!(fs::read(scene)? != good, "the scene has caught up");
     Ok(())
 }

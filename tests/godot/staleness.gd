@@ -26,6 +26,16 @@ func test_many_stale_maps_are_imported_a_few_at_a_time_after_the_one_that_was_sa
 	equal(batches.reduce(func(count, batch): return count + batch.size(), 0), 13)
 
 
+func test_running_the_game_imports_all_that_is_stale_first():
+	# This plugin comes after ours, and keeps the game from really starting.
+	EditorInterface.set_plugin_enabled("veto", true)
+	EditorInterface.get_editor_settings().set_setting("run/auto_save/save_before_running", false)
+	_save("part.tdm", _level(2))
+	EditorInterface.play_custom_scene("res://game.tscn")
+	equal(batches.map(func(batch): return batch.size()), [13])
+	await maps_checked()
+
+
 func test_saves_into_a_new_and_a_renamed_folder():
 	_save("new/deep/a.tdm", _level(1))
 	await _reaches("new/deep/a.tdm", 1)

@@ -46,6 +46,13 @@ impl IEditorPlugin for TdmPlugin {
         link::register(&mut plugin);
     }
 
+    /// The editor calls this before it runs the game, which must not get a scene that still waits for its import.
+    fn build(&mut self) -> bool {
+        let plugin = self.base_mut();
+        plugin.get_node_or_null("TdmWatcher").map(|mut watcher| watcher.call("reimport_stale", &[]));
+        true
+    }
+
     fn exit_tree(&mut self) {
         if let Some((dock, tooltips)) = self.dock.take().zip(self.tooltips.take()) {
             self.base_mut().remove_inspector_plugin(&tooltips);

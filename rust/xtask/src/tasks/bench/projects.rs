@@ -13,6 +13,7 @@ use super::{Case, generated, table};
 
 /// What a filter must be part of.
 pub const NAME: &str = "projects/";
+pub const FRAMES: &str = "projects/frames";
 
 const MAPS: i32 = 200;
 const LEVELS: u32 = 100;
@@ -36,11 +37,11 @@ pub fn run(profile: Profile, runs: u32) -> Result<()> {
     let open = || project.godot(Display::Headless, &["--import"], &[]).map(drop);
     open()?;
     table::row("without the addon", time_runs(runs, open)?);
-    many_textures(profile, runs)?;
-    shared_changes(profile)
+    many_textures(profile, runs)
 }
 
-fn shared_changes(profile: Profile) -> Result<()> {
+/// The editor's longest frame after a change to what many maps share.
+pub fn shared_changes(profile: Profile) -> Result<()> {
     #[derive(Deserialize)]
     struct Timed {
         change: String,
@@ -49,15 +50,17 @@ fn shared_changes(profile: Profile) -> Result<()> {
         imported: u32,
     }
     let (project, material) = (Project::new(profile)?, format!("textures/{}.tres", generated::MATERIALS[0]));
-    for index in 0..LEVELS {
-        generated::prepare(&project, &format!("maps/{index}.tdm"), (generated::rooms(100, 10), None), true)?;
+    let level = generated::rooms(100, 10).to_string();
+    (0..LEVELS).try_for_each(|index| project.write(&format!("maps/{index}.tdm"), &level))?;
+    for name in generated::MATERIALS {
+        project.png(&format!("textures/{name}.png"), [64, 64], [128, 128, 128, 255])?;
     }
     project.write(&material, "[gd_resource type=\"StandardMaterial3D\" format=3]\n[resource]\n")?;
     project.write("entities/first.gd", "extends Node3D\n")?;
     project.import().map(drop)?;
     project.copy("rust/xtask/scripts/time_frames.gd", "time_frames.gd")?;
     project.setting("autoload/Frames", r#""res://time_frames.gd""#)?;
-    println!("\n{NAME}{LEVELS}_levels (of 1,000 brushes, in a headless editor)");
+    println!("\n{FRAMES} ({LEVELS} levels of 1,000 brushes, in a headless editor)");
     for line in project.godot(Display::Headless, &["--editor"], &[&format!("res://{material}")])?.lines_after("timed ")
     {
         let Timed { change, frame, all, imported } = serde_json::from_str(line)?;

@@ -184,7 +184,7 @@ fn each_referenced_map_is_read_once() {
     let level = map((2..).zip(spellings).map(|(id, path)| instance(id, path, [0; 3])));
     let project = Project::default().json("parts/p.tdm", map([light(2, json!({}))])).json("level.tdm", level);
     assert_eq!(light_ids(&project.build_file("level.tdm")).len(), spellings.len());
-    assert_eq!(*project.reads.borrow(), ["res://level.tdm", "res://parts/p.tdm"]);
+    assert_eq!(*project.reads.borrow(), ["res://level.tdm", "res://level.tdm.ids", "res://parts/p.tdm"]);
 }
 
 #[test]

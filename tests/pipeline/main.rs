@@ -8,6 +8,7 @@ mod editors;
 mod entities;
 mod fgd;
 mod geometry;
+mod identity;
 mod importing;
 mod light_limits;
 mod look;

@@ -83,7 +83,10 @@ fn the_path_as_written_wins_then_the_first_wad_and_later_ones_are_not_read() {
     let project = quake_project().file("a.wad", plain("wall", 1)).file("gfx/a.wad", plain("wall", 2));
     let project = project.file("b.wad", plain("wall", 3)).json("level.tdm", level("gfx/a.wad;b.wad", "wall"));
     assert_eq!(first_color(&project.build_file("level.tdm"))[0], 2);
-    assert_eq!(*project.reads.borrow(), ["res://level.tdm", "res://gfx/a.wad", "res://gfx/palette.lmp"]);
+    assert_eq!(
+        *project.reads.borrow(),
+        ["res://level.tdm", "res://level.tdm.ids", "res://gfx/a.wad", "res://gfx/palette.lmp"]
+    );
 }
 
 #[test]

@@ -89,13 +89,8 @@ fn build(file: &Path, name: &str, root: Option<&Path>) -> Result<Report, Problem
     Ok(import::guarded(&path, || build_file(&path, &host, &options)).report)
 }
 
-/// The settings that a map's project stores for it.
-pub fn options_of(file: &Path, name: &str) -> Result<Options, Problem> {
-    locate(file, name, None).map(|(_, _, options)| options)
-}
-
 /// A map's project, its path there, and its settings.
-fn locate(file: &Path, name: &str, root: Option<&Path>) -> Result<(Folder, String, Options), Problem> {
+pub fn locate(file: &Path, name: &str, root: Option<&Path>) -> Result<(Folder, String, Options), Problem> {
     let problem = |kind, cause: String| Problem::new(kind, name, Place::File, cause);
     // Only the folder is resolved, so that a link to a map belongs to the project that holds the link.
     let folder = file

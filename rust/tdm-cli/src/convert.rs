@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use tdm_core::formats::tdm::Document;
 use tdm_core::formats::{self, quake};
+use tdm_core::identity::IdFile;
 use tdm_core::limits;
 use tdm_core::report::Report;
 
@@ -66,7 +67,9 @@ fn load(path: &Path, for_json: bool) -> Result<(Document, bool)> {
         .with_context(|| format!("cannot read {name}"))?;
     let mut report = Report::default();
     let (document, not_carried) = if formats::is_quake(&name) {
-        let mut map = formats::read_with(&bytes, &name, &check::options_of(path, &name)?, &mut report)?;
+        let (project, project_path, options) = check::locate(path, &name, None)?;
+        let mut map = formats::read_with(&bytes, &name, &options, &mut report)?;
+        IdFile::restore(&mut map, &project_path, &project, &mut report);
         let not_carried = quake::make_native(&mut map);
         (Document::from_map(&map), not_carried)
     } else {

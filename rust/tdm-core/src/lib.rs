@@ -82,6 +82,7 @@ pub mod definitions;
 pub mod exact;
 pub mod formats;
 pub mod host;
+pub mod identity;
 pub mod import;
 pub mod limits;
 pub mod live;

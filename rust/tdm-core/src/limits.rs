@@ -28,6 +28,8 @@ pub const INSTANCE_VALUES: u64 = 2_097_152;
 pub const INSTANCE_FIXUP_BYTES: usize = 256;
 /// The highest node id. Prefab occurrences are added on top and the sum must fit Godot's `int`.
 pub const NODE_ID: u64 = 1 << 62;
+/// The highest occurrence number of a prefab that an id file may state.
+pub const OCCURRENCE: u64 = 1 << 40;
 /// Faces of one brush.
 pub const BRUSH_FACES: usize = 4096;
 /// Triangles that the patches of one map are cut into.

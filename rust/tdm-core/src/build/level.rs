@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
+use super::occurrences::Occurrences;
 use super::placement::{Placed, Placement};
 use super::prefabs::Prefabs;
+use crate::identity::IdFile;
 use crate::limits;
 use crate::map::{Instance, Map, Node, NodeKind, Text};
 use crate::report::{Kind, Report};
-
-/// Each occurrence of a prefab adds a multiple of this to its ids.
-const ID_BAND: u64 = 1_000_000;
 
 /// Everything that is built, with prefabs in place.
 pub struct Level<'a> {
@@ -30,7 +27,24 @@ pub struct Item<'a> {
 }
 
 impl<'a> Level<'a> {
-    pub fn expand(map: &'a Map, path: &str, prefabs: &'a Prefabs, report: &mut Report) -> Self {
+    pub fn expand(map: &'a Map, path: &str, prefabs: &'a Prefabs, ids: &mut IdFile, report: &mut Report) -> Self {
+        let mut occurrences = Occurrences::new(map, ids);
+        if occurrences.needs_survey(prefabs) {
+            Self::walk(map, path, prefabs, &mut occurrences, &mut Report::default());
+            occurrences.start_again(map);
+        }
+        let level = Self::walk(map, path, prefabs, &mut occurrences, report);
+        occurrences.store(ids);
+        level
+    }
+
+    fn walk(
+        map: &'a Map,
+        path: &str,
+        prefabs: &'a Prefabs,
+        occurrences: &mut Occurrences,
+        report: &mut Report,
+    ) -> Self {
         let root = Arc::new(Placement::root(path));
         let mut walk = Walk {
             level: Self { root: root.clone(), loose: Vec::new(), items: Vec::new() },
@@ -40,7 +54,7 @@ impl<'a> Level<'a> {
             entered: 0,
             spent: 0,
             too_deep: false,
-            bands: Bands { used: bands_of(map), last: 0, by_file: FxHashMap::default() },
+            occurrences,
         };
         map.exported_layers().for_each(|layer| walk.visit(layer, &root, None));
         if walk.entered > 0 {
@@ -59,7 +73,7 @@ struct Walk<'a, 'r> {
     entered: usize,
     spent: u64,
     too_deep: bool,
-    bands: Bands,
+    occurrences: &'r mut Occurrences,
 }
 
 impl<'a> Walk<'a, '_> {
@@ -131,7 +145,7 @@ impl<'a> Walk<'a, '_> {
             }
             return;
         }
-        let id_offset = self.bands.claim(&prefab.path, &prefab.map) * ID_BAND;
+        let id_offset = self.occurrences.id_offset(placed.id_path(), prefab);
         let inner = Arc::new(placed.placement.nest(placed.node.id, instance, prefab.path.clone(), id_offset));
         self.entered += 1;
         self.chain.push(prefab.path.clone());
@@ -139,29 +153,4 @@ impl<'a> Walk<'a, '_> {
         contents.for_each(|child| self.visit(child, &inner, parent));
         self.chain.pop();
     }
-}
-
-/// Hands out occurrence numbers whose ids clash with no others, also where stored ids pass a million.
-struct Bands {
-    used: FxHashSet<u64>,
-    last: u64,
-    by_file: FxHashMap<Text, FxHashSet<u64>>,
-}
-
-impl Bands {
-    fn claim(&mut self, file: &Text, map: &Map) -> u64 {
-        let bands = self.by_file.entry(file.clone()).or_insert_with(|| bands_of(map));
-        self.last += 1;
-        while bands.iter().any(|band| self.used.contains(&(band + self.last))) {
-            self.last += 1;
-        }
-        self.used.extend(bands.iter().map(|band| band + self.last));
-        self.last
-    }
-}
-
-fn bands_of(map: &Map) -> FxHashSet<u64> {
-    let mut bands = FxHashSet::default();
-    map.layers.iter().for_each(|layer| layer.walk(&mut |node| _ = bands.insert(node.id / ID_BAND)));
-    bands
 }

@@ -14,6 +14,7 @@ pub(crate) mod materials;
 pub mod navigation;
 mod numbering;
 mod occluder;
+mod occurrences;
 mod options;
 mod placement;
 mod prefabs;
@@ -29,6 +30,7 @@ mod visuals;
 
 use crate::formats;
 use crate::host::{Host, paths};
+use crate::identity::IdFile;
 use crate::limits;
 use crate::map::{Map, NodeKind};
 use crate::report::{Kind, Place, Problem, Report};
@@ -49,11 +51,13 @@ pub use settings::{Editor, SETTINGS, Setting};
 pub(crate) use sources::PROPERTY as SOURCES;
 
 /// What building a file gave.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Built {
     /// None if the file could not be read as a map; the report says why.
     pub scene: Option<Scene>,
     pub report: Report,
+    /// What the map's id file should hold from now on.
+    pub ids: IdFile,
 }
 
 /// Reads the map at a project path and builds its scene.
@@ -65,19 +69,32 @@ pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
             .map_err(|error| Problem::new(Kind::Unreadable, path, Place::File, format!("cannot be read: {error}")))?;
         formats::read_with(&bytes, path, options, report)
     });
-    let scene = map.and_then(|map| {
-        let scene = build(&map, path, host, options, &mut report);
+    let mut ids = IdFile::default();
+    let scene = map.and_then(|mut map| {
+        ids = report.stage("ids", |report| IdFile::restore(&mut map, path, host, report));
+        let scene = build_with(&map, path, host, options, &mut ids, &mut report);
         threads::discard(map);
         scene
     });
-    Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report }
+    Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report, ids }
 }
 
 /// Builds the scene of a map that is, or would be, stored at the project path `path`.
 pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: &mut Report) -> Result<Scene, Problem> {
+    build_with(map, path, host, options, &mut IdFile::read(path, host, report), report)
+}
+
+fn build_with(
+    map: &Map,
+    path: &str,
+    host: &dyn Host,
+    options: &Options,
+    ids: &mut IdFile,
+    report: &mut Report,
+) -> Result<Scene, Problem> {
     options.check().map_err(|cause| Problem::new(Kind::BadOption, path, Place::File, cause))?;
     let prefabs = report.stage("prefabs", |report| Prefabs::read(map, path, host, report));
-    let level = report.stage("expand", |report| Level::expand(map, path, &prefabs, report));
+    let level = report.stage("expand", |report| Level::expand(map, path, &prefabs, ids, report));
     // Layers and groups are left out of this count, as only those that hold something become nodes.
     let is_leaf = |item: &&level::Item| !matches!(item.placed.node.kind, NodeKind::Layer(_) | NodeKind::Group(_));
     check_node_count(level.items.iter().filter(is_leaf).count(), path)?;

@@ -2,9 +2,9 @@
 
 use crate::report::{Kind, Place, Problem};
 
-pub(super) const LFS_POINTER: &str = "this is a Git LFS pointer, not the file itself: run `git lfs pull`";
+pub(crate) const LFS_POINTER: &str = "this is a Git LFS pointer, not the file itself: run `git lfs pull`";
 
-pub(super) fn is_lfs_pointer(bytes: &[u8]) -> bool {
+pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
     bytes.starts_with(b"version https://git-lfs")
 }
 

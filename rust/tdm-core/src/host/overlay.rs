@@ -17,7 +17,7 @@ use crate::map::Collision;
 use crate::scene::{Object, Resource, Rewriter, Scene, Value};
 
 /// What is read from the mod and never from the game.
-const MOD_ONLY: [&str; 5] = ["tdm", "gtm", "map", "wad", "lmp"];
+const MOD_ONLY: [&str; 6] = ["tdm", "gtm", "map", "ids", "wad", "lmp"];
 /// The images that only the game can have, as it imports them.
 const IMPORTED_IMAGES: [&str; 5] = ["hdr", "exr", "svg", "dds", "ktx"];
 /// Put before the path of an image in a material of the game, which no image of the mod replaces.

@@ -75,8 +75,8 @@ impl Import<'_> {
     pub fn run(self) -> (Report, Record) {
         let Self { path, save_path, host, project, addon, options } = self;
         let (start, recorder) = (Instant::now(), Recorder::new(host, project));
-        let Built { scene, mut report } = match &options {
-            _ if is_autosave(path) => Built { scene: None, report: Report::default() },
+        let Built { scene, mut report, .. } = match &options {
+            _ if is_autosave(path) => Built::default(),
             Ok(options) => guarded(path, || build::build_file(path, &recorder, options)),
             Err(cause) => failed(Problem::new(Kind::BadOption, path, Place::File, cause)),
         };
@@ -170,7 +170,7 @@ pub fn guarded(path: &str, build: impl FnOnce() -> Built) -> Built {
 fn failed(problem: Problem) -> Built {
     let mut report = Report::default();
     report.add(problem);
-    Built { scene: None, report }
+    Built { report, ..Built::default() }
 }
 
 /// Replaces `file` in one step, so that a reader never sees half of it.

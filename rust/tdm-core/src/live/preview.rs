@@ -23,11 +23,11 @@ impl Preview {
     /// Builds the map as an import would, less collision and navigation. Without `map`, its file is read.
     pub fn build(map: Option<&Map>, path: &str, host: &dyn Host, options: Options) -> Result<Self, String> {
         let options = Options { bake_navigation: false, world_collision: WorldCollision::None, ..options };
-        let Built { scene, report } = import::guarded(path, || {
+        let Built { scene, report, .. } = import::guarded(path, || {
             let Some(map) = map else { return build::build_file(path, host, &options) };
             let mut report = Report::default();
             let scene = build::build(map, path, host, &options, &mut report);
-            Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report }
+            Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report, ..Built::default() }
         });
         let mut root = scene.ok_or_else(|| report.problems().last().map(ToString::to_string).unwrap_or_default())?.root;
         drop_collision(&mut root);

@@ -1,5 +1,6 @@
 //! The typed map that every reader produces: Godot's axes, map units, counter-clockwise faces.
 
+pub(crate) mod derived_ids;
 mod entity;
 mod ids;
 mod lightmap;
@@ -128,6 +129,12 @@ impl Node {
             NodeKind::Brush(Brush { shape, .. }) | NodeKind::Mesh(Mesh { shape, .. }) => std::slice::from_ref(shape),
             _ => &[],
         }
+    }
+
+    /// The lowest and highest corner of the box around its brushes and meshes, if it has any.
+    pub fn shape_bounds(&self) -> Option<(DVec3, DVec3)> {
+        let corners = self.children.iter().flat_map(Node::polyhedra).flat_map(|shape| &shape.vertices);
+        corners.map(|&corner| (corner, corner)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
     /// Calls `visit` on this node and all below it, parents first.

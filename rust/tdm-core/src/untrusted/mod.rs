@@ -57,7 +57,8 @@ impl Request {
         let path = (overlay.path_of(&self.file))
             .ok_or_else(|| refuse(Kind::RefusedPath, format!("it is not in the root folder {}", root.display())))?;
 
-        let Built { scene, report: mut found } = import::guarded(&path, || build::build_file(&path, &overlay, options));
+        let Built { scene, report: mut found, .. } =
+            import::guarded(&path, || build::build_file(&path, &overlay, options));
         let pieces = scene.map(|scene| take_apart(scene.root, &overlay, decode, &mut found));
         report.extend(found.problems().iter().map(|problem| {
             let on_disk = problem.file.strip_prefix(paths::ROOT).map(|inside| root.join(inside));

@@ -1,22 +1,10 @@
-//! Ids for a format that has none. Scenes that inherit from a map depend on them, so nothing here may ever change.
+//! The first ids of a format that has none. Scenes that inherit from a map depend on them, so nothing here may ever change.
 
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
-use crate::map::{Node, NodeKind, Polyhedron};
-
-/// Ids are below this.
-const END: u64 = 1 << 40;
-/// Layers and groups keep TrenchBroom's own ids if they are below this, and no derived id is.
-const FIRST_DERIVED: u64 = 1 << 20;
-
-/// One round of SplitMix64 over a state and a word.
-fn mix(state: u64, word: u64) -> u64 {
-    let mut bits = (state ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
-}
+use crate::map::derived_ids::{self, derived, mix};
+use crate::map::{Entity, Node, NodeKind, Polyhedron};
 
 fn mix_text(state: u64, text: &str) -> u64 {
     mix(text.bytes().fold(state, |state, byte| mix(state, byte.into())), 256)
@@ -28,17 +16,13 @@ fn mix_position(state: u64, position: DVec3) -> u64 {
     steps.to_array().into_iter().fold(state, |state, step| mix(state, step as u64))
 }
 
-fn derived(hash: u64) -> u64 {
-    FIRST_DERIVED + hash % (END - FIRST_DERIVED)
-}
-
 pub fn of_text(text: &str) -> u64 {
     derived(mix_text(0, text))
 }
 
 /// The id of a layer or group with this `_tb_id`.
 pub fn of_container(stored: &str) -> u64 {
-    stored.parse().ok().filter(|id| (1..FIRST_DERIVED).contains(id)).unwrap_or_else(|| of_text(stored))
+    stored.parse().ok().filter(|id| (1..derived_ids::RANGE.start).contains(id)).unwrap_or_else(|| of_text(stored))
 }
 
 /// It depends on the corners, and not on their order.
@@ -46,16 +30,16 @@ pub fn of_shape(shape: &Polyhedron) -> u64 {
     derived(shape.vertices.iter().fold(0, |sum: u64, &vertex| sum.wrapping_add(mix_position(0, vertex))))
 }
 
-pub fn of_entity(classname: &str, targetname: Option<&str>, position: DVec3) -> u64 {
-    let class = mix_text(0, &classname.to_ascii_lowercase());
-    derived(targetname.map_or_else(|| mix_position(class, position), |name| mix_text(class, name)))
+pub fn of_entity(node: &Node) -> u64 {
+    let NodeKind::Entity(entity) = &node.kind else { unreachable!("it is called for entities") };
+    let class = mix_text(0, &entity.classname.to_ascii_lowercase());
+    let name = entity.properties.get("targetname").map(|name| name.trim()).filter(|name| !name.is_empty());
+    derived(name.map_or_else(|| mix_position(class, position(node, entity)), |name| mix_text(class, name)))
 }
 
 /// Where an entity stands: at its origin, or in the middle of its shapes.
-pub fn position(origin: DVec3, shapes: &[Node]) -> DVec3 {
-    let corners = shapes.iter().flat_map(Node::polyhedra).flat_map(|shape| &shape.vertices);
-    let bounds = corners.map(|&corner| (corner, corner)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    bounds.map_or(origin, |(low, high)| low.midpoint(high))
+fn position(node: &Node, entity: &Entity) -> DVec3 {
+    node.shape_bounds().map_or(entity.origin, |(low, high)| low.midpoint(high))
 }
 
 /// Gives other ids to all but one of the nodes that share one. Only between exact twins does file order decide.
@@ -97,7 +81,7 @@ pub fn separate(layers: &mut [Node]) {
 fn marks(node: &Node) -> (u64, u64) {
     match &node.kind {
         NodeKind::Entity(entity) => (
-            mix_position(0, position(entity.origin, &node.children)),
+            mix_position(0, position(node, entity)),
             entity.properties.iter().fold(0, |state, (key, value)| mix_text(mix_text(state, key), value)),
         ),
         _ => {

@@ -67,10 +67,10 @@ pub fn assemble(
             DVec3::ZERO
         });
         let (origin, angles) = if own.is_empty() { (to_godot(origin), UNTURNED) } else { Default::default() };
-        let id = ids::of_entity(&source.classname, source.text("targetname"), ids::position(origin, &own));
         let SourceEntity { classname, keys: properties, line, .. } = source;
         let entity = Entity { classname, origin, angles, properties, outputs: Vec::new(), translation };
-        siblings.push(Node { line: Some(line), children: own, ..Node::new(id, NodeKind::Entity(entity.into())) });
+        let node = Node { line: Some(line), children: own, ..Node::new(0, NodeKind::Entity(entity.into())) };
+        siblings.push(Node { id: ids::of_entity(&node), ..node });
     }
 
     map.layers = nest(containers, |line| {

@@ -1,0 +1,5 @@
+//! Ids that last from one save to the next.
+
+mod editor;
+mod edits;
+mod sequences;

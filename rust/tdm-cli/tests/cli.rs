@@ -209,3 +209,18 @@ fn a_map_with_an_unknown_letter_is_not_converted_in_place() {
     let output = folder.command(&["convert", "--force", "my map.tdm", "my map.tdm"]).output().unwrap();
     assert_eq!((output.status.code(), folder.read("my map.tdm")), (Some(1), bytes));
 }
+
+#[test]
+fn convert_and_check_use_the_id_file_and_never_write_it() {
+    let folder = Folder::new();
+    folder.write(
+        "a.map",
+        "{\"classname\" \"worldspawn\"}\n{\"classname\" \"light\" \"origin\" \"0 0 8\" \"omni_range\" \"far\"}",
+    );
+    let ids = "version 1\n123456789 light 0 0 0 0 0 0 1 64 0 present\nend\n";
+    folder.write("a.map.ids", ids);
+    folder.tdm(&["convert", "a.map", "a.json"], 0);
+    assert!(String::from_utf8(folder.read("a.json")).unwrap().contains("\"id\":123456789"));
+    assert!(folder.tdm(&["check", "--json", "a.map"], 0).contains("\"id\": 123456789"));
+    assert_eq!(folder.read("a.map.ids"), ids.as_bytes());
+}

@@ -8,6 +8,7 @@ use tdm_core::formats::tdm::{Document, variant};
 use tdm_core::formats::wad::{self, Wad};
 use tdm_core::formats::{self, quake};
 use tdm_core::host::Host;
+use tdm_core::identity::IdFile;
 use tdm_core::live::{Conversation, Sessions};
 use tdm_core::report::Report;
 
@@ -22,12 +23,13 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub static TARGETS: [Target; 11] = [
+pub static TARGETS: [Target; 12] = [
     Target { name: "container", run: read_tdm, seeds: || tdm_as(Document::to_binary) },
     Target { name: "variant", run: decode_variant, seeds: || tdm_as(|map| variant::encode(&map.root)) },
     Target { name: "tdm_json", run: convert_tdm, seeds: || fixtures("tdm") },
     Target { name: "tdm_binary", run: |input| convert_tdm(&container::seal(input)), seeds: open_binaries },
     Target { name: "map", run: convert_map, seeds: || fixtures("map") },
+    Target { name: "ids", run: match_ids, seeds: || vec![identified(&mut IdFile::default(), "quake.map").into()] },
     Target { name: "fgd", run: read_fgd, seeds: || vec![fixture(FGD)] },
     Target {
         name: "wad",
@@ -93,6 +95,20 @@ fn convert_map(input: &[u8]) -> bool {
     let document = Document::from_map(&map);
     assert!(document.lost_in_json() > 0 || read_tdm(document.to_json().as_bytes()), "the conversion cannot be read");
     report.problems().is_empty()
+}
+
+/// Whatever the id file says, the one that is written for it can be read, and gives the same ids again.
+fn match_ids(input: &[u8]) -> bool {
+    let (mut report, mut again) = (Report::default(), Report::default());
+    let written = identified(&mut IdFile::parse(input, "ids", &mut report), "quake.map");
+    assert_eq!(identified(&mut IdFile::parse(written.as_bytes(), "ids", &mut again), "quake.map"), written);
+    assert!(again.problems().is_empty(), "what we write cannot be read");
+    report.problems().is_empty()
+}
+
+fn identified(ids: &mut IdFile, map: &str) -> String {
+    ids.identify(&mut formats::read(&fixture(map), map, &mut Report::default()).expect("the fixture is whole"));
+    ids.to_text()
 }
 
 fn read_fgd(input: &[u8]) -> bool {

@@ -16,6 +16,7 @@ func _ready() -> void:
 	var map: String = arguments[1]
 	var idle_mb: float = _memory_mb("VmRSS")
 	for run: int in arguments[0].to_int():
+		_swap_with_edited(map)
 		var start: int = Time.get_ticks_usec()
 		files.reimport_files([map])
 		var ms: float = (Time.get_ticks_usec() - start) / 1000.0
@@ -25,6 +26,14 @@ func _ready() -> void:
 		print("timed ", JSON.stringify(times))
 		await get_tree().process_frame
 	get_tree().quit()
+
+
+## A case can have a second version of its map, and then each import finds the other one.
+func _swap_with_edited(map: String) -> void:
+	if FileAccess.file_exists(map + ".edited"):
+		DirAccess.rename_absolute(map, map + ".before")
+		DirAccess.rename_absolute(map + ".edited", map)
+		DirAccess.rename_absolute(map + ".before", map + ".edited")
 
 
 func _report(map: String) -> Dictionary:

@@ -2,4 +2,5 @@
 
 mod editor;
 mod edits;
+mod on_disk;
 mod sequences;

@@ -165,8 +165,8 @@ impl Entry {
         let Fingerprint { class, place, size, group, name, keys } = &self.print;
         let mut digits = itoa::Buffer::new();
         text.extend([digits.format(self.id), " ", class, " "]);
-        let numbers = place.to_array().into_iter().chain(size.to_array()).map(i64::from);
-        numbers.chain([*group as i64, self.rank.into()]).for_each(|number| text.extend([digits.format(number), " "]));
+        [place, size].iter().flat_map(|at| at.to_array()).for_each(|number| text.extend([digits.format(number), " "]));
+        [*group, self.rank.into()].into_iter().for_each(|number| text.extend([digits.format(number), " "]));
         let _ = write!(text, "{name:x}");
         keys.iter().for_each(|key| _ = write!(text, ",{key:x}"));
         match self.deleted {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::questions::digest;
+use super::questions::Recorder;
 use super::write_atomically;
-use crate::host::{Folder, Host, paths};
+use crate::host::{Folder, Host, digest, paths};
 use crate::identity::{self, IdFile};
 use crate::report::{Kind, Place, Problem, Report};
 
@@ -28,7 +28,10 @@ impl IdFileOnDisk<'_> {
         }
         let mut owners = self.owners();
         owners.retain(|owner, _| !self.project.locate(owner).exists() && self.beside(owner).exists());
-        let content = owners.first_key_value().and_then(|_| self.project.read(self.map).ok()).map(|bytes| digest(Some(&bytes)))?;
+        let content = owners
+            .first_key_value()
+            .and_then(|_| self.project.read(self.map).ok())
+            .map(|bytes| digest(Some(&bytes)))?;
         let same_name = || owners.iter().find(|(owner, _)| paths::file_name(owner) == paths::file_name(self.map));
         let (former, _) = owners.iter().find(|(_, digest)| **digest == content).or_else(same_name)?;
         let error = fs::rename(self.beside(former), self.beside(self.map)).err()?;
@@ -36,10 +39,10 @@ impl IdFileOnDisk<'_> {
         Some(Problem::new(Kind::BadIdFile, &IdFile::path_of(former), Place::File, cause))
     }
 
-    /// Brings the file up to date with `ids`, for the map whose content has the digest `content`.
+    /// Brings the file up to date with `ids`, which the build that `recorder` watched has handed out.
     ///
     /// Returns whether the file now holds every id of the scene. A damaged file is left as it is.
-    pub fn save(&self, ids: &IdFile, content: u64, report: &mut Report) -> bool {
+    pub fn save(&self, ids: &IdFile, recorder: &Recorder, report: &mut Report) -> bool {
         let (path, file) = (IdFile::path_of(self.map), self.beside(self.map));
         let copy = self.save_path.with_added_extension(identity::EXTENSION);
         if report.has(Kind::BadIdFile) {
@@ -51,21 +54,32 @@ impl IdFileOnDisk<'_> {
             return true;
         }
         let text = ids.to_text();
+        let on_disk = self.project.read(&path).ok();
+        // Version control has replaced the file during the build, and the next import will start from that one.
+        if recorder.digest_of_read(&path) != Some(digest(on_disk.as_ref())) {
+            return !ids.has_new_ids;
+        }
         // Git may have given the file other line endings, which are no reason to write it.
-        let is_current = fs::read(&file).is_ok_and(|bytes| {
+        let is_current = on_disk.is_some_and(|bytes| {
             bytes == text.as_bytes() || bytes.into_iter().filter(|&byte| byte != b'\r').eq(text.bytes())
         });
-        if !is_current && let Err(error) = replace(&file, &text) {
-            report.add(Problem::new(Kind::IdsNotSaved, &path, Place::File, format!("cannot be written: {error}")));
-            return !ids.has_new_ids;
+        if !is_current {
+            if let Err(error) = replace(&file, &text) {
+                report.add(Problem::new(Kind::IdsNotSaved, &path, Place::File, format!("cannot be written: {error}")));
+                return !ids.has_new_ids;
+            }
+            recorder.note_written(&path, text.as_bytes());
         }
         // These two only help after a mishap. Where they cannot be written neither can the scene, which is reported.
         if !is_current || !copy.exists() {
             let _ = write_atomically(&copy, text.as_bytes());
         }
-        let mut owners = self.owners();
+        let (mut owners, content) = (self.owners(), recorder.digest_of_read(self.map).unwrap_or_default());
         if owners.insert(self.map.into(), content) != Some(content) {
-            let _ = write_atomically(&self.save_path.with_file_name(OWNERS), &serde_json::to_vec(&owners).unwrap_or_default());
+            let _ = write_atomically(
+                &self.save_path.with_file_name(OWNERS),
+                &serde_json::to_vec(&owners).unwrap_or_default(),
+            );
         }
         true
     }

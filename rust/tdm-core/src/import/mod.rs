@@ -1,6 +1,7 @@
 //! One import: building a map and deciding whether the result replaces the scene on disk.
 
 mod burst;
+mod id_files;
 mod post_import;
 mod questions;
 mod record;
@@ -19,6 +20,7 @@ use crate::build::{self, Built, Options};
 use crate::host::{Folder, Host, paths};
 use crate::map::Text;
 use crate::report::{self, Kind, Place, Problem, Report};
+use id_files::IdFileOnDisk;
 use post_import::Script;
 use questions::Recorder;
 
@@ -75,16 +77,21 @@ impl Import<'_> {
     pub fn run(self) -> (Report, Record) {
         let Self { path, save_path, host, project, addon, options } = self;
         let (start, recorder) = (Instant::now(), Recorder::new(host, project));
-        let Built { scene, mut report, .. } = match &options {
+        let id_file = IdFileOnDisk { map: path, save_path, project };
+        let left_behind = id_file.follow_map();
+        let Built { scene, mut report, ids } = match &options {
             _ if is_autosave(path) => Built::default(),
             Ok(options) => guarded(path, || build::build_file(path, &recorder, options)),
             Err(cause) => failed(Problem::new(Kind::BadOption, path, Place::File, cause)),
         };
         let last = Record::load(save_path).unwrap_or_default();
         let lost = recorder.lost_prefabs(&last.held);
-        let mut whole = scene.is_some()
-            && lost.is_empty()
-            && ![Kind::Damaged, Kind::Syntax, Kind::Corrupt, Kind::BadDefinition].iter().any(|&kind| report.has(kind));
+        report.extend(left_behind);
+        let is_intact =
+            scene.is_some() && ![Kind::Damaged, Kind::Syntax, Kind::Corrupt].iter().any(|&kind| report.has(kind));
+        let has_ids = is_intact && report.stage("id file", |report| id_file.save(&ids, &recorder, report));
+        crate::threads::discard(ids);
+        let mut whole = has_ids && lost.is_empty() && !report.has(Kind::BadDefinition);
         let script = options.as_ref().ok().and_then(|options| Script::find(options, path, host, &recorder));
         let mut scripted = None;
         if let (Some(script), Some(scene)) = (&script, &scene)
@@ -126,7 +133,7 @@ impl Import<'_> {
         report
             .extend(saved_report::save(&report, record.took, save_path).err().map(|error| unwritable("report", error)));
         // The record comes last, so that it never vouches for a file that was not written.
-        record.unwritten = report.has(Kind::Unwritable);
+        record.unwritten = report.has(Kind::Unwritable) || !has_ids && report.has(Kind::IdsNotSaved);
         if let Err(error) = record.save() {
             record.unwritten = true;
             report.add(unwritable("record", error));

@@ -98,6 +98,17 @@ impl<'a> Recorder<'a> {
         self.asked.borrow()[question].clone()
     }
 
+    /// The digest of what the build got when it read the file at `path`.
+    pub fn digest_of_read(&self, path: &str) -> Option<u64> {
+        self.asked.borrow().get(&Question::Read(path.into())).map(|Asked(_, digest, _)| *digest)
+    }
+
+    /// Notes that the import itself has written a file that it read, which does not make the scene out of date.
+    pub fn note_written(&self, path: &str, bytes: &[u8]) {
+        let (question, files) = (Question::Read(path.into()), vec![(path.into(), stamp(&self.project.locate(path)))]);
+        self.asked.borrow_mut().insert(question.clone(), Asked(question, digest(Some(bytes)), files));
+    }
+
     /// A file's stamp when it was first looked at.
     pub fn stamp(&self, path: &str) -> u64 {
         *self.stamps.borrow_mut().entry(path.into()).or_insert_with(|| stamp(&self.project.locate(path)))

@@ -55,9 +55,10 @@ fn check_imported_files(project: &Project) -> Result<()> {
     for file in files::sources(&project.path(""))? {
         let (path, text) = (file.strip_prefix(project.path(""))?, fs::read_to_string(&file).unwrap_or_default());
         let is_uid = path.extension().is_some_and(|extension| extension == "uid");
+        let is_id_file = path.extension().is_some_and(|extension| extension == "ids");
         if is_uid && path.starts_with(addon::FOLDER) {
             files::keep_current(path, &text)?;
-        } else if is_uid && !path.starts_with("xtask") || text.contains("importer=\"tdm.scene\"") {
+        } else if is_uid && !path.starts_with("xtask") || is_id_file || text.contains("importer=\"tdm.scene\"") {
             files::keep_current(&Path::new("demo_project").join(path), &text)?;
         }
     }

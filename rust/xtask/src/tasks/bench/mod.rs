@@ -3,6 +3,7 @@
 mod chart;
 mod cli;
 mod generated;
+mod ids;
 mod levels;
 mod live;
 mod measure;
@@ -80,6 +81,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut cases: Vec<Case> = generated::cases()
         .into_iter()
         .chain([wired::case()])
+        .chain(ids::cases())
         .chain(live::cases())
         .chain(levels::cases(&corpus))
         .collect();

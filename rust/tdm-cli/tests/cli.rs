@@ -220,7 +220,7 @@ fn convert_and_check_use_the_id_file_and_never_write_it() {
     let ids = "version 1\n123456789 light 0 0 0 0 0 0 1 64 0 present\nend\n";
     folder.write("a.map.ids", ids);
     folder.tdm(&["convert", "a.map", "a.json"], 0);
-    assert!(String::from_utf8(folder.read("a.json")).unwrap().contains("\"id\":123456789"));
+    assert!(String::from_utf8(folder.read("a.json")).unwrap().contains("\"id\": 123456789"));
     assert!(folder.tdm(&["check", "--json", "a.map"], 0).contains("\"id\": 123456789"));
     assert_eq!(folder.read("a.map.ids"), ids.as_bytes());
 }

@@ -18,6 +18,7 @@ mod materials;
 mod node_rules;
 mod ordinary_files;
 mod outdoors;
+mod overrides;
 mod package;
 mod quake_corpus;
 mod quake_maps;

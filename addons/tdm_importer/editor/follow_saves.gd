@@ -1,7 +1,13 @@
 extends Timer
 ## Swaps the content of its parent, a [TdmMap], when the editor has imported the map again.
 
+const Layout := preload("overrides/layout.gd")
+const Paths := preload("overrides/paths.gd")
+const RunningScenes := preload("overrides/running_scenes.gd")
+
 const _INTERVAL: float = 0.2
+## As in a scene file: the key of an added node's parent while that is gone, and how it sat there.
+const _HOME: StringName = &"_td_home"
 
 var _map: TdmMap
 ## The map's file.
@@ -11,6 +17,9 @@ var _checksums: String
 var _checksum: String
 ## The instance ids of the nodes that came from the import.
 var _imported: Dictionary[int, bool] = {}
+## Where those nodes are.
+var _layout: Layout
+var _scenes: RunningScenes = RunningScenes.shared()
 
 
 func _ready() -> void:
@@ -28,6 +37,7 @@ func _ready() -> void:
 	_checksums = import.get_value("remap", "path", "").get_basename() + ".md5"
 	_checksum = _read_checksum()
 	_note_imported(state)
+	_layout = _scenes.note(_map, _source)
 	process_mode = PROCESS_MODE_ALWAYS
 	ignore_time_scale = true
 	timeout.connect(_look)
@@ -41,7 +51,7 @@ func _look() -> void:
 	_checksum = checksum
 	var scene: PackedScene = ResourceLoader.load(_source, "", ResourceLoader.CACHE_MODE_REPLACE)
 	if scene:
-		_swap(scene)
+		_swap(scene, _scenes.follow(_source, checksum))
 		_map.reloaded.emit()
 
 
@@ -60,12 +70,13 @@ func _note_imported(state: SceneState) -> void:
 
 
 ## This happens outside the tree, so that the new entities are wired before any is ready.
-func _swap(scene: PackedScene) -> void:
+func _swap(scene: PackedScene, layout: Layout) -> void:
 	var parent: Node = _map.get_parent()
 	var index: int = _map.get_index()
 	var is_current: bool = get_tree().current_scene == _map
-	var added: Dictionary[Node, NodePath] = {}
+	var added: Dictionary[Node, Dictionary] = {}
 	_find_added(_map, added)
+	var holders: Dictionary[Node, String] = RunningScenes.holders(_map)
 	# A node loses its owner when it is taken from below it.
 	var owners: Dictionary[Node, Node] = {_map: _map.owner}
 	for top: Node in added:
@@ -78,9 +89,10 @@ func _swap(scene: PackedScene) -> void:
 	for node: Node in added:
 		node.get_parent().remove_child(node)
 	_replace_content(scene)
+	_layout = layout
 	for node: Node in added:
-		var holder: Node = _map.get_node_or_null(added[node])
-		(holder if holder else _map).add_child(node)
+		_put_back(node, added[node])
+	_scenes.apply(_map, holders, _imported)
 	for node: Node in owners:
 		if node.has_meta(&"td_targetname"):
 			_map.register(node, node.get_meta(&"td_targetname"))
@@ -92,15 +104,31 @@ func _swap(scene: PackedScene) -> void:
 		get_tree().current_scene = _map
 
 
-## Finds what the game put directly below the map, and what its scenes put deeper, each with the
-## path of its parent. What the entities made for themselves goes with them.
-func _find_added(parent: Node, added: Dictionary[Node, NodePath]) -> void:
+## Finds what the game put directly below the map, and what its scenes put deeper, each with
+## where it is. What the entities made for themselves goes with them.
+func _find_added(parent: Node, added: Dictionary[Node, Dictionary]) -> void:
 	for node: Node in parent.get_children():
 		var is_placed: bool = node.owner and not _map.is_ancestor_of(node.owner)
 		if not _imported.has(node.get_instance_id()) and (parent == _map or is_placed):
-			added[node] = _map.get_path_to(parent)
+			var key: Array = _layout.key_of(Paths.target("", _map.get_path_to(parent)))
+			added[node] = {"key": key, "name": node.name}
+			if node is Node3D and not node.top_level:
+				added[node].transform = node.transform
+				added[node].left_at = _map.global_transform.affine_inverse() * node.global_transform
 		else:
 			_find_added(node, added)
+
+
+func _put_back(node: Node, place: Dictionary) -> void:
+	var home: Dictionary = node.get_meta(_HOME, place) if place.key.is_empty() else place
+	var found: Dictionary = _layout.find(home.key)
+	var parent: Node = null if found.left else Paths.node(_map, found.path)
+	node.set_meta(_HOME, null if parent else home)
+	if parent:
+		node.name = home.name
+	if place.has("transform"):
+		node.transform = home.get("transform", place.transform) if parent else place.left_at
+	(parent if parent else _map).add_child(node, true)
 
 
 func _replace_content(scene: PackedScene) -> void:

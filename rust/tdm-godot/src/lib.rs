@@ -18,6 +18,7 @@ mod loader;
 mod log;
 mod model;
 mod navigation;
+mod overrides;
 mod plugin;
 mod post_import;
 mod progress;

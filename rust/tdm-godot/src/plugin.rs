@@ -7,7 +7,7 @@ use tdm_core::host::paths;
 use crate::dock::TdmDock;
 use crate::help::TdmTooltips;
 use crate::watcher::TdmWatcher;
-use crate::{check, editor_configs, export, importer, link};
+use crate::{check, editor_configs, export, importer, link, overrides};
 
 pub const EXTENSION: &str = "res://addons/tdm_importer/tdm_importer.gdextension";
 
@@ -21,6 +21,7 @@ pub fn is_in_place() -> bool {
 struct TdmPlugin {
     dock: Option<Gd<TdmDock>>,
     tooltips: Option<Gd<TdmTooltips>>,
+    overrides: Option<Gd<Node>>,
     base: Base<EditorPlugin>,
 }
 
@@ -44,6 +45,17 @@ impl IEditorPlugin for TdmPlugin {
         export::register(&mut plugin, &watcher);
         check::register(&mut plugin, &watcher);
         link::register(&mut plugin);
+        let overrides = overrides::register(&mut plugin, &watcher);
+        drop(plugin);
+        self.overrides = overrides;
+    }
+
+    /// The editor calls this before it saves a scene.
+    fn apply_changes(&mut self) {
+        if let Some(mut overrides) = self.overrides.clone() {
+            let _reentrant = self.base_mut();
+            overrides.call("note_ids", &[]);
+        }
     }
 
     /// The editor calls this before it runs the game, which must not get a scene that still waits for its import.

@@ -42,7 +42,7 @@ kinds! {
     Stale: Error, "Select it in the FileSystem dock, and press Reimport in the Import dock.";
     Incomplete: Error, "Restore the damaged file, or save it again from the map editor.";
     PostImport: Error, "Mend the script, or clear scene/post_import_script in the Import dock.";
-    Vanished: Note, "Scenes and scripts that refer to them by name need updating.";
+    Vanished: Note, "Scripts that refer to them by name need updating.";
     BadIdFile: Error, "Restore it from version control, or mend it. Without it, entities that were edited get new ids.";
     IdConflict: Warning, "An import in Godot writes it again without the conflict; then commit it.";
     IdsNotSaved: Warning, "Make it writable, or check it out in your version control.";

@@ -1,0 +1,16 @@
+extends "res://tests/overrides_case.gd"
+
+
+## The first run notes where the added nodes are, for those after an edit.
+func test_each_scene_has_all_that_was_saved_in_it():
+	var noted = ConfigFile.new()
+	noted.load("res://.places")
+	var before = noted.get_value("", "places", {})
+	verify_files(before)
+	noted.set_value("", "places", before)
+	noted.save("res://.places")
+	if FileAccess.file_exists("res://by_hand.tscn"):
+		var game = spawn("by_hand.tscn")
+		var targets = [game.node, game.nodes[0], game.get_node(game.paths[0])]
+		equal(targets.map(_who), ["relabelled", "swapped", "torch"])
+		equal(targets[0].name, "west")

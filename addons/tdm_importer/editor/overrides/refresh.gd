@@ -13,6 +13,7 @@ var _prepare: Callable
 var _scenes: Dictionary[int, OpenScene] = {}
 ## The roots whose file goes by another spelling for now, each with the usual one.
 var _disguised: Dictionary[Node, String] = {}
+var _bases: Array[PackedScene] = []
 
 
 func _init(prepare: Callable) -> void:
@@ -62,16 +63,21 @@ func begin(
 	return migrations
 
 
-## Comes just before Godot's refresh, which reads the current scene's base again. The scene dock
-## then looks nodes up in that while other tabs are refreshed, which needs one instantiation first.
+## Comes just before Godot's refresh, which reads the bases of the open scenes again. The scene dock
+## then looks nodes up in them as the tabs take turns, which needs one instantiation first.
 func prepare_dock() -> void:
 	var current: Node = EditorInterface.get_edited_scene_root()
-	var scene: OpenScene = _scenes.get(EditorInterface.get_open_scene_roots().find(current))
-	if scene and scene.origin() and _scenes.size() > 1:
-		var index_base: Callable = func() -> void:
-			scene.own.old.base.instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE).free()
-		if not Versions.is_map(scene.own.old.base.resource_path):
-			current.get_parent().child_order_changed.connect(index_base, CONNECT_ONE_SHOT)
+	for scene: OpenScene in _scenes.values() if current else []:
+		var base: PackedScene = scene.own.old.base
+		if scene.origin() and not Versions.is_map(base.resource_path):
+			_bases.append(base)
+	if _bases and not current.get_parent().child_order_changed.is_connected(_index_bases):
+		current.get_parent().child_order_changed.connect(_index_bases)
+
+
+func _index_bases() -> void:
+	while _bases:
+		_bases.pop_back().instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE).free()
 
 
 ## Comes after Godot's refresh.
@@ -81,5 +87,6 @@ func end() -> void:
 	var roots: Array[Node] = EditorInterface.get_open_scene_roots()
 	for index: int in _scenes:
 		_scenes[index].put_together(roots[index])
+	_bases.clear()
 	_disguised.clear()
 	_scenes.clear()

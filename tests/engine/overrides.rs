@@ -73,7 +73,7 @@ fn open_scenes_follow_with_their_unsaved_edits_and_get_an_entity_back_after_a_re
     let project = released()?;
     verify(&project)?;
     let log = project.run_in_editor("overrides_open", Display::Headless)?;
-    losses(|lines| log.expect(lines), 2, &[UNDEFINED; 4])?;
+    losses(|lines| log.expect(lines), 3, &[UNDEFINED; 6])?;
     project.copy("tests/fixtures/released/maps", "maps")?;
     project.import()?.expect(&[UNDEFINED])?;
     verify(&project)

@@ -56,6 +56,17 @@ func test_each_tab_is_saved_after_the_edit():
 		await get_tree().process_frame
 
 
+func test_an_heir_of_a_scene_that_instances_the_map_follows_when_it_alone_is_open():
+	var file = scenes().back()
+	await open_scene(file)
+	for folder in [".original", ".edited"]:
+		save_maps(folder)
+		await EditorInterface.get_resource_filesystem().resources_reimported
+		await maps_checked()
+		verify(EditorInterface.get_edited_scene_root(), file, before[file])
+	EditorInterface.close_scene()
+
+
 func _save_and_verify(folder):
 	save_maps(folder)
 	await EditorInterface.get_resource_filesystem().resources_reimported

@@ -156,12 +156,24 @@ func _migrate_files(versions: Versions, open: Dictionary[String, Migration]) -> 
 	for file: String in open:
 		_warn(file, open[file])
 	_save_animations(done)
-	for file: String in written.filter(ResourceLoader.has_cached):
-		ResourceLoader.load(file, "", ResourceLoader.CACHE_MODE_REPLACE)
+	written = written.filter(ResourceLoader.has_cached)
+	if written or _refresh.has_nested_maps():
+		_reload((_latest if _is_importing else []).filter(ResourceLoader.has_cached) + written)
 	_files.save()
 	for map: String in _maps.keys():
 		if _maps[map].is_heavy() and map not in _latest:
 			_maps.erase(map)
+
+
+## The editor can look nodes up in a scene only once that has been instantiated.
+func _reload(files: Array) -> void:
+	var scenes: Array[Resource] = []
+	for file: String in files:
+		scenes.append(ResourceLoader.load(file, "", ResourceLoader.CACHE_MODE_REPLACE))
+	for scene: PackedScene in scenes:
+		var node: Node = scene.instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE) if scene else null
+		if node:
+			node.free()
 
 
 func _digest(map: String, versions: Versions) -> Variant:

@@ -53,6 +53,11 @@ func has_links() -> bool:
 	return false
 
 
+## Whether it holds a map by way of another scene.
+func has_nested_maps() -> bool:
+	return not _instances.values().all(Versions.is_map)
+
+
 ## The file whose import makes Godot renew the root, or nothing if the root stays.
 func origin() -> String:
 	return _origin_of(_instances[""]) if _instances.has("") else ""

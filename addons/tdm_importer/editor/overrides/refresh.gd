@@ -63,6 +63,11 @@ func begin(
 	return migrations
 
 
+## Whether an open scene has a map that Godot will not read again, because it is hidden from it.
+func has_nested_maps() -> bool:
+	return _scenes.values().any(func(scene: OpenScene) -> bool: return scene.has_nested_maps())
+
+
 ## Comes just before Godot's refresh, which reads the bases of the open scenes again. The scene dock
 ## then looks nodes up in them as the tabs take turns, which needs one instantiation first.
 func prepare_dock() -> void:

@@ -54,6 +54,8 @@ pub const CSG_WORK: usize = 1_500_000_000;
 pub const CSG_WORK_PER_FACE: usize = 1000;
 /// How many others the box of a solid in that union may touch, on average.
 pub const CSG_NEIGHBOURS: usize = 1500;
+/// Cells into which a level's space is divided to trace a leak.
+pub const VOID_CELLS: usize = 1_000_000;
 /// Levels of bases, and of includes, in an FGD.
 pub const FGD_DEPTH: usize = 64;
 /// Bytes that the classes of one FGD may inherit in all.

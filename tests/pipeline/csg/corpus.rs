@@ -80,3 +80,23 @@ fn quake_levels_are_open_only_at_the_sky() {
     }
     assert_eq!(open, [0; 12]);
 }
+
+/// The verdicts are those of ericw-tools' `qbsp -leaktest`, with `-hexen2`, `-hlbsp` or `-q2bsp` as the map needs.
+#[test]
+fn the_levels_that_the_compiler_seals_are_sealed_and_no_others() {
+    let Some(corpus) = xtask::files::corpus("") else { return };
+    let sealed = "sealed/e2m1 sealed/e4m1 sealed/lqdm3 map/quake/dm4 map/quake/e1m1 map/quake/e3m5 map/quake/start \
+        map/librequake/lq_e0m1 map/librequake/lq_e0m9 map/librequake/lq_e1m5 map/librequake/lqdm12 \
+        map/librequake/sav-start2 map/hexen2/worldmix map/ericw-tools/h2rotate map/ericw-tools/hl_currents \
+        map/ericw-tools/q2_lightmap_custom_scale map/ericw-tools/q2_liquids map/ericw-tools/qbspfeatures";
+    let unoccupied = "map/librequake/b_bh10_lite map/ericw-tools/qbsp_many_sided_face";
+    let verdict = |name: &str| {
+        let [whole, culled] = [false, true]
+            .map(|cull_void| load(&corpus.join(format!("{name}.map")), |options| options.cull_void = cull_void));
+        let is_smaller = area(&triangles(culled.world())) < 0.9 * area(&triangles(whole.world()));
+        (culled.problems(Kind::Leak).len(), is_smaller)
+    };
+    let expected = [(sealed, (0, true)), (unoccupied, (0, false)), ("map/spacehare/rabbit_jam", (1, false))];
+    let all = expected.into_iter().flat_map(|(names, expected)| names.split(' ').map(move |name| (name, expected)));
+    assert_eq!(Vec::from_iter(all.filter(|(name, expected)| verdict(name) != *expected)), []);
+}

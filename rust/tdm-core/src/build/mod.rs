@@ -105,7 +105,7 @@ fn build_with(
     let bake = Bake::of(map, path, options, report);
     let context = Context { options, looks: &looks, charts: bake.as_ref().map(|bake| &bake.charts) };
 
-    let bodies = threads::run(|| geometry::build(&entities, context, report));
+    let (bodies, leak_path) = threads::run(|| geometry::build(&entities, context, report));
     let mut nodes = report.stage("nodes", |report| entities.nodes(bodies, &mut palette, bake.is_some(), report));
     let terrains = report.stage("terrain", |report| terrain::nodes(&level, &mut palette, context, report))?;
     nodes.items.extend(terrains);
@@ -117,6 +117,7 @@ fn build_with(
         let region = report.stage("navigation", |_| navigation::node(&built, path, host));
         extras.extend(region.map_err(|problem| report.add(problem)).ok().flatten());
     }
+    extras.extend(leak_path);
     let mut root = report.stage("names", |_| root::node(path, options, tree::assemble(&level, nodes, extras, options)));
     if let Some(bake) = bake {
         report.stage("baked light", |_| bake.attach(&mut root.children));

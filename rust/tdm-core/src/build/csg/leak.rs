@@ -1,61 +1,132 @@
-//! Finding where the walls are open.
+//! Telling a leak from a crack, and finding the way out through it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::DVec3;
 
-use super::void::{Hit, Walls};
+use super::cells::{Cells, Portal, SKIN};
+use super::void::Viewpoint;
+use super::walls::Walls;
 use crate::cancel;
 
-/// Rays that sample the directions around a point.
-const RAYS: usize = 48;
+/// Lines that sample the directions around a point. Each gives two rays.
+const LINES: usize = 24;
+/// The way out passes a portal of one square unit only to save this length.
+const DETOUR: f64 = 256.0;
+/// A place on the way out that is tighter than this is no passage that the mapper meant.
+const TIGHT: f64 = 32.0;
 
-/// Walks over the walls from those in sight of `inside` to the nearest that has the open void before it.
-/// The way there leads round the rim of a gap, which is where the void first fills a good part of the view.
-pub fn find_gap(walls: &Walls, inside: DVec3) -> Option<DVec3> {
-    let middle = |triangle: u32| walls.corners(triangle).iter().sum::<DVec3>() / 3.0;
-    let mut pending = BinaryHeap::new();
-    for direction in directions() {
-        cancel::check();
-        if let Hit::Triangle(triangle) = walls.cast(inside, direction) {
-            pending.push(Reverse((middle(triangle).distance(inside) as u64, triangle, triangle)));
-        }
-    }
-    if pending.len() < RAYS / 2 {
-        return None;
-    }
-    let mut neighbours = vec![Vec::new(); walls.count()];
-    for &[a, b] in &walls.joins {
-        neighbours[a as usize].push(b);
-        neighbours[b as usize].push(a);
-    }
-    let mut seen = vec![false; walls.count()];
-    while let Some(Reverse((distance, triangle, before))) = pending.pop() {
-        cancel::check();
-        if std::mem::replace(&mut seen[triangle as usize], true) {
-            continue;
-        }
-        let [a, b, c] = walls.corners(triangle);
-        let normal = (b - a).cross(c - a).normalize();
-        let ahead = directions().filter(|direction| direction.dot(normal) > 0.0);
-        if ahead.filter(|&direction| walls.cast(middle(triangle) + normal / 16.0, direction) == Hit::Nothing).count()
-            >= RAYS / 6
-        {
-            let shared: Vec<DVec3> =
-                walls.corners(before).into_iter().filter(|corner| [a, b, c].contains(corner)).collect();
-            return Some(shared.iter().sum::<DVec3>() / shared.len() as f64);
-        }
-        let step = |&next: &u32| Reverse((distance + middle(next).distance(middle(triangle)) as u64, next, triangle));
-        pending.extend(neighbours[triangle as usize].iter().map(step));
-    }
-    None
+/// A way from a viewpoint out into the void.
+pub struct Leak {
+    /// Its index.
+    pub viewpoint: usize,
+    /// From the viewpoint to the outside. Empty if it was not traced.
+    pub path: Vec<DVec3>,
+    /// Where the path passes the walls, or none if there are no walls around the viewpoint.
+    pub gap: Option<DVec3>,
 }
 
-/// Spread evenly over the sphere, on a Fibonacci spiral.
-fn directions() -> impl Iterator<Item = DVec3> {
-    (0..RAYS).map(|index| {
-        let height = (2 * index + 1) as f64 / RAYS as f64 - 1.0;
+/// The first step from a cell towards the outside.
+#[derive(Clone, Copy)]
+struct Exit {
+    cost: u64,
+    through: DVec3,
+    to: Option<usize>,
+}
+
+/// For each cell, whether a viewpoint can reach it. Of those that reach the outside, the nearest to it is the leak.
+pub fn flood(cells: &Cells, walls: &Walls, viewpoints: &[Viewpoint]) -> Result<Vec<bool>, Leak> {
+    let exits = exits(cells);
+    let leaking = viewpoints.iter().enumerate().filter(|(_, viewpoint)| viewpoint.can_leak);
+    let leaking = leaking.filter_map(|(index, viewpoint)| Some((index, exits[cells.at(viewpoint.position)?]?)));
+    if let Some((viewpoint, first)) = leaking.min_by_key(|(_, exit)| exit.cost) {
+        let mut path = vec![viewpoints[viewpoint].position];
+        for exit in std::iter::successors(Some(first), |exit| exits[exit.to?]) {
+            path.extend([path[path.len() - 1].midpoint(exit.through), exit.through]);
+        }
+        let gap = find_gap(walls, &path);
+        let mut straight = straighten(walls, &path[..=gap.unwrap_or(0)]);
+        straight.extend(&straighten(walls, &path[gap.unwrap_or(0)..])[1..]);
+        return Err(Leak { viewpoint, path: straight, gap: gap.map(|index| path[index]) });
+    }
+    // A viewpoint that lies on a wall is inside the thickened one.
+    let around = [DVec3::ZERO].into_iter().chain(DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]));
+    let starts =
+        viewpoints.iter().flat_map(|viewpoint| around.clone().map(|out| viewpoint.position + out * 2.0 * SKIN));
+    let mut pending: Vec<usize> = starts.filter_map(|point| cells.at(point)).collect();
+    let mut occupied = vec![false; exits.len()];
+    while let Some(cell) = pending.pop() {
+        if exits[cell].is_none() && !std::mem::replace(&mut occupied[cell], true) {
+            pending.extend(cells.portals[cell].iter().filter_map(|portal| portal.to));
+        }
+    }
+    Ok(occupied)
+}
+
+/// The share of the directions from a point in which no wall lies.
+pub fn openness(walls: &Walls, point: DVec3) -> f64 {
+    let open =
+        lines().flat_map(|line| [line, -line]).filter(|&direction| walls.distance(point, direction).is_infinite());
+    open.count() as f64 / (2 * LINES) as f64
+}
+
+/// Dijkstra's search from the outside in. It gives none for the cells that it does not reach.
+fn exits(cells: &Cells) -> Vec<Option<Exit>> {
+    let outermost = |portals: &Vec<Portal>| {
+        let portal = portals.iter().find(|portal| portal.to.is_none())?;
+        Some(Exit { cost: 0, through: portal.middle, to: None })
+    };
+    let mut exits: Vec<Option<Exit>> = cells.portals.iter().map(outermost).collect();
+    let starts = (0..exits.len()).filter(|&cell| exits[cell].is_some());
+    let mut pending: BinaryHeap<_> = starts.map(|cell| Reverse((0, cell))).collect();
+    while let Some(Reverse((cost, cell))) = pending.pop() {
+        cancel::check();
+        let Some(exit) = exits[cell].filter(|exit| exit.cost == cost) else { continue };
+        for portal in &cells.portals[cell] {
+            let cost = cost + (portal.middle.distance(exit.through) + DETOUR / (portal.area.sqrt() + SKIN)) as u64;
+            if let Some(next) = portal.to.filter(|&next| exits[next].is_none_or(|known| cost < known.cost)) {
+                exits[next] = Some(Exit { cost, through: portal.middle, to: Some(cell) });
+                pending.push(Reverse((cost, next)));
+            }
+        }
+    }
+    exits
+}
+
+/// The index of the tightest point before the path comes into the open, or with none of the first in the open.
+fn find_gap(walls: &Walls, path: &[DVec3]) -> Option<usize> {
+    if openness(walls, path[0]) >= 0.5 {
+        return None;
+    }
+    let open = path.iter().position(|&point| openness(walls, point) >= 1.0 / 3.0).unwrap_or(path.len() - 1);
+    let room = |index: usize| {
+        cancel::check();
+        let chord = |line: DVec3| walls.distance(path[index], line) + walls.distance(path[index], -line);
+        let mut chords: Vec<f64> = lines().map(chord).collect();
+        // Even in the corner of a large room, three lines in four are short.
+        (index, *chords.select_nth_unstable_by(LINES * 4 / 5, f64::total_cmp).1)
+    };
+    let tightest = (0..=open).map(room).filter(|(_, room)| *room < TIGHT).min_by(|a, b| a.1.total_cmp(&b.1));
+    Some(tightest.map_or(open, |(index, _)| index))
+}
+
+/// Leaves out the points that can be passed in a straight line.
+fn straighten(walls: &Walls, path: &[DVec3]) -> Vec<DVec3> {
+    let (mut straight, mut at) = (vec![path[0]], 0);
+    while at + 1 < path.len() {
+        cancel::check();
+        let in_sight = |&next: &usize| walls.distance(path[at], path[next] - path[at]) > 1.0;
+        at = (at + 2..path.len()).rfind(in_sight).unwrap_or(at + 1);
+        straight.push(path[at]);
+    }
+    straight
+}
+
+/// Spread evenly over half of the sphere, on a Fibonacci spiral.
+fn lines() -> impl Iterator<Item = DVec3> {
+    (0..LINES).map(|index| {
+        let height = (index as f64 + 0.5) / LINES as f64;
         let (sin, cos) = (index as f64 * 2.399_963 + 0.1).sin_cos();
         DVec3::new(cos, 0.0, sin) * (1.0 - height * height).sqrt() + DVec3::Y * height
     })

@@ -6,6 +6,7 @@
 
 mod batch;
 mod carve;
+mod cells;
 mod delaunay;
 mod hulls;
 
@@ -20,6 +21,7 @@ mod skin;
 mod stitch;
 mod triangulate;
 mod void;
+mod walls;
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -35,7 +37,8 @@ use pieces::{Piece, Pieces, Uses};
 use planes::Planes;
 use sheets::Sheets;
 
-pub use void::Leak;
+pub use leak::Leak;
+pub use void::Viewpoint;
 
 /// A solid that takes part in a union.
 pub struct Member<'a> {
@@ -67,6 +70,8 @@ pub struct Region {
     /// The index of a facet whose plane, and for drawn regions look and projection, it has.
     pub facet: usize,
     pub chunk: u32,
+    /// Whether it is drawn although no viewpoint can see it. Never set if there is a leak, or no viewpoint.
+    pub faces_void: bool,
     pub positions: SmallVec<[DVec3; 4]>,
     /// Counter-clockwise.
     pub triangles: SmallVec<[[u32; 3]; 4]>,
@@ -89,7 +94,7 @@ pub struct Union {
 pub struct TooMuchWork;
 
 /// Unites `members`. Given `viewpoints`, faces that cannot be seen from the spaces they are in are dropped too.
-pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[DVec3]) -> Result<Union, TooMuchWork> {
+pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[Viewpoint]) -> Result<Union, TooMuchWork> {
     let bounds = Bounds::around(members.iter().flat_map(|member| [member.solid.bounds.min, member.solid.bounds.max]));
     let smallest = tolerance::smallest_feature(bounds.min.abs().max(bounds.max.abs()).max_element());
     let (planes, index) = rayon::join(|| Planes::new(members), || hulls::index_of(members));
@@ -97,15 +102,10 @@ pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[DVec3]) -> Result<
     let sheets = Sheets::new(members, &planes);
     let hulls = Hulls::new(members, &planes, &sheets, index, looks);
     let mut pieces = Pieces::carve(&hulls, !viewpoints.is_empty())?;
-    let mut leak = None;
-    if !viewpoints.is_empty() {
-        match void::cull(&pieces, members, viewpoints, smallest) {
-            Ok(unseen) => pieces.stop_drawing(&unseen),
-            Err(found) => {
-                leak = Some(found);
-                pieces = Pieces::carve(&hulls, false)?;
-            }
-        }
+    let cull = || void::cull(&mut pieces, members, looks, viewpoints, smallest).err();
+    let leak = (!viewpoints.is_empty()).then(cull).flatten();
+    if leak.is_some() && !members.iter().all(|member| member.keeps_void) {
+        pieces = Pieces::carve(&hulls, false)?;
     }
 
     let is_carved: Vec<bool> =

@@ -26,6 +26,8 @@ bitflags::bitflags! {
         const COLLIDING = 2;
         /// The walls that keep the void out.
         const SEALING = 4;
+        /// The drawn faces that no viewpoint can see.
+        const FACING_VOID = 8;
     }
 }
 
@@ -139,10 +141,5 @@ impl<'a> Pieces<'a> {
 
     pub fn edges_of(&self, piece: &Piece) -> &[Edge] {
         &self.edges[piece.member / BATCH][piece.corners.start as usize..piece.corners.end as usize]
-    }
-
-    /// Takes the pieces at these indices out of the drawn surface.
-    pub fn stop_drawing(&mut self, indices: &[usize]) {
-        indices.iter().for_each(|&index| self.all[index].uses.remove(Uses::DRAWN));
     }
 }

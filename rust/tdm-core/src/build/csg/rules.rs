@@ -101,7 +101,12 @@ impl Nature {
         uses
     }
 
-    fn seals(self) -> bool {
+    /// Whether it keeps the void out without hiding what is behind it, as the sky does.
+    pub fn is_unseen_wall(self) -> bool {
+        self.filling == Filling::Wall && self.seals()
+    }
+
+    pub fn seals(self) -> bool {
         matches!(self.filling, Filling::Opaque | Filling::Wall)
             && self.hides_others
             && self.precedence == Precedence::Brush
@@ -136,7 +141,7 @@ impl Case<'_, '_> {
             _ => match other.filling {
                 Filling::Nothing => false,
                 Filling::Opaque => true,
-                Filling::Wall => self.find_void && other.seals(),
+                Filling::Wall => self.find_void && other.seals() && !self.hulls.members[self.member].keeps_void,
                 medium => medium == own.filling,
             },
         }
@@ -179,7 +184,7 @@ pub fn drawn_key(piece: &Piece, members: &[Member], looks: &Looks) -> impl Hash 
     (
         piece.plane.bits(),
         mapping,
-        piece.chunk,
+        (piece.chunk, piece.uses.contains(Uses::FACING_VOID)),
         member.body as u32,
         facet.look,
         facet.chart,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Region;
 use super::merge::{Merger, Outline};
-use super::pieces::{Piece, Pieces};
+use super::pieces::{Piece, Pieces, Uses};
 use super::stitch::{Boundary, Repairs, Stations};
 use super::triangulate::{self, Triangles};
 use crate::build::numbering::firsts;
@@ -31,7 +31,8 @@ pub fn regions<'a, K: Hash + Eq + Send + Sync>(
 ) -> Vec<(usize, Region)> {
     let region = |Patch { first, triangles: Triangles { vertices, triangles, .. }, .. }| {
         let positions = vertices.iter().map(|&vertex| pieces.positions[vertex as usize]).collect();
-        (first.member, Region { facet: first.facet, chunk: first.chunk, positions, triangles })
+        let faces_void = first.uses.contains(Uses::FACING_VOID);
+        (first.member, Region { facet: first.facet, chunk: first.chunk, faces_void, positions, triangles })
     };
     patches(pieces, chosen, key, smallest).into_par_iter().with_min_len(512).cancellable().map(region).collect()
 }

@@ -81,6 +81,7 @@ impl Class {
         }
         let physics = Physics::of(&definition.node_class);
         let is_volume = physics == Physics::Area && name.starts_with("trigger")
+            || declared_as != name && declared_as.starts_with("trigger_")
             || matches!(&*definition.node_class, "ReflectionProbe" | "VoxelGI");
         Self {
             defined,

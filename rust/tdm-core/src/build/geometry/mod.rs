@@ -4,6 +4,7 @@ mod blend;
 mod bounds;
 mod displacement;
 mod index;
+mod leak_path;
 mod mapping;
 mod mesh;
 mod pen;
@@ -63,8 +64,8 @@ impl Frame<'_> {
     }
 }
 
-/// One body for each entity, in order.
-pub fn build(entities: &Entities, context: Context, report: &mut Report) -> Vec<Body> {
+/// One body for each entity, in order, and the node that shows a leak.
+pub fn build(entities: &Entities, context: Context, report: &mut Report) -> (Vec<Body>, Option<Node>) {
     let entities = entities.all();
     let solids: Vec<Vec<Solid>> = report.stage("solids", |report| {
         let place = |entity| solid::place_all(Entity::shapes(entity), context);
@@ -82,12 +83,17 @@ pub fn build(entities: &Entities, context: Context, report: &mut Report) -> Vec<
             .map(|bounds| Grid::new(bounds, context.options.chunk_size, crowds.as_ref()))
     };
     let grids: Vec<Grid> = solids.iter().map(|solids| grid(solids).unwrap_or_default()).collect();
-    let (carved, problems) = report.stage("csg", |_| union::carve(entities, &solids, &grids, context));
+    let (carved, problems, leak) = report.stage("csg", |_| union::carve(entities, &solids, &grids, context));
     report.extend(problems);
-    report.stage("meshes", |_| {
+    let facing_void = carved.iter().flatten().flat_map(|carved| &carved.drawn).filter(|region| region.faces_void);
+    if let Some(triangles) = facing_void.map(|region| region.triangles.len()).reduce(|sum, count| sum + count) {
+        report.count("void_triangles", triangles);
+    }
+    let bodies = report.stage("meshes", |_| {
         let parts = (entities, solids, carved, &grids).into_par_iter().with_max_len(1).cancellable();
         parts.map(|(entity, solids, carved, grid)| body(entity, solids, carved, grid, context)).collect()
-    })
+    });
+    (bodies, leak.and_then(|leak| leak_path::node(&leak, context.options)))
 }
 
 fn bounds_of<'a>(solids: impl Iterator<Item = &'a Solid<'a>>) -> Option<Bounds> {

@@ -3,16 +3,17 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::Solid;
+use super::{Solid, leak_path};
 use crate::build::Context;
 use crate::build::chunks::Grid;
-use crate::build::csg::{self, Carved, Leak, Member};
+use crate::build::csg::{self, Carved, Leak, Member, Viewpoint};
 use crate::build::entities::{Entity, Physics};
 use crate::cancel::Cancellable;
 use crate::map::Collision;
 use crate::report::{Kind, Problem};
 
 /// For each entity, what is left of each of its solids. An entity that was not carved gets an empty list.
+/// With them come the problems, and the leak if there is one.
 ///
 /// Everything permanent forms one union. Whatever can move or be removed forms one of its own.
 pub fn carve(
@@ -20,60 +21,73 @@ pub fn carve(
     solids: &[Vec<Solid>],
     grids: &[Grid],
     context: Context,
-) -> (Vec<Vec<Carved>>, Vec<Problem>) {
+) -> (Vec<Vec<Carved>>, Vec<Problem>, Option<Leak>) {
     let wanted = (0..entities.len()).filter(|&body| context.options.remove_hidden_faces && entities[body].class.drawn);
     let (permanent, apart): (Vec<usize>, Vec<usize>) = wanted.partition(|&body| entities[body].is_permanent());
     let apart = apart.into_iter().filter(|&body| solids[body].len() > 1).map(|body| vec![body]);
     let unions: Vec<Vec<usize>> = [permanent].into_iter().chain(apart).collect();
 
     let cull_void = context.options.cull_void || entities[0].culls_void == Some(true);
-    let viewers: Vec<(&Entity, DVec3)> =
-        entities.iter().filter(|_| cull_void).filter_map(|entity| Some((entity, entity.position()?))).collect();
-    let viewpoints: Vec<DVec3> = viewers.iter().map(|(_, position)| *position).collect();
+    // Given viewpoints while nothing is culled, the union only marks the regions that face the void.
+    let (viewers, viewpoints): (Vec<&Entity>, Vec<Viewpoint>) =
+        entities.iter().filter(|_| cull_void).filter_map(|entity| Some((entity, viewpoint(entity)?))).unzip();
     let unite = |(index, bodies): (usize, &Vec<usize>)| {
-        let members = bodies
-            .iter()
-            .flat_map(|&body| solids[body].iter().map(move |solid| member(&entities[body], body, solid, &grids[body])));
+        let members = bodies.iter().flat_map(|&body| {
+            solids[body].iter().map(move |solid| member(&entities[body], body, solid, &grids[body], cull_void))
+        });
         let members: Vec<Member> = members.collect();
         csg::unite(&members, context.looks, if index == 0 { &viewpoints } else { &[] })
     };
     let outcomes: Vec<_> = unions.par_iter().enumerate().with_max_len(1).cancellable().map(unite).collect();
 
     let mut carved: Vec<Vec<Carved>> = entities.iter().map(|_| Vec::new()).collect();
-    let mut problems = Vec::new();
+    let (mut problems, mut leak) = (Vec::new(), None);
     for (bodies, outcome) in unions.iter().zip(outcomes) {
         let Ok(union) = outcome else {
             let cause = "so many brushes overlap that removing hidden faces would take too long, so all are kept";
             problems.push(entities[bodies[0]].placed.problem(Kind::CsgSkipped, cause));
             continue;
         };
-        problems.extend(union.leak.map(|leak| leak_problem(&leak, viewers[leak.viewpoint])));
+        leak = leak.or(union.leak.filter(|_| cull_void));
         let mut left = union.carved.into_iter();
         bodies.iter().for_each(|&body| carved[body] = left.by_ref().take(solids[body].len()).collect());
     }
-    (carved, problems)
+    problems.extend(leak.as_ref().map(|leak| leak_problem(leak, viewers[leak.viewpoint], &viewpoints[leak.viewpoint])));
+    (carved, problems, leak)
 }
 
-fn member<'a>(entity: &Entity, body: usize, solid: &'a Solid<'a>, grid: &'a Grid) -> Member<'a> {
+fn member<'a>(entity: &Entity, body: usize, solid: &'a Solid<'a>, grid: &'a Grid, cull_void: bool) -> Member<'a> {
     Member {
         solid,
         body,
         hides_others: entity.class.physics == Physics::Static,
         collides: entity.collision == Collision::Trimesh,
-        keeps_void: entity.culls_void == Some(false) && !entity.is_world(),
+        keeps_void: !cull_void || entity.culls_void == Some(false) && !entity.is_world(),
         grid,
     }
 }
 
-fn leak_problem(leak: &Leak, (entity, position): (&Entity, DVec3)) -> Problem {
+/// As in the Quake compilers, two keys exempt an entity, and one that was left at the origin causes no leak.
+fn viewpoint(entity: &Entity) -> Option<Viewpoint> {
+    let is_exempt = ["_nofill", "_lightgrid_hint"].into_iter().any(|key| entity.keys().boolean(key) == Some(true));
+    let position = entity.position().filter(|_| !is_exempt)?;
+    let is_player = entity.classname.to_ascii_lowercase().starts_with("info_player");
+    Some(Viewpoint { position, can_leak: position != DVec3::ZERO || is_player })
+}
+
+fn leak_problem(leak: &Leak, entity: &Entity, &Viewpoint { position, .. }: &Viewpoint) -> Problem {
     // A .map's author knows its own axes, and only its nodes have lines.
     let show = |point: DVec3| {
         let [x, y, z] = if entity.placed.node.line.is_some() { [point.z, point.x, point.y] } else { point.to_array() };
         format!("({:.0} {:.0} {:.0})", x.round() + 0.0, y.round() + 0.0, z.round() + 0.0)
     };
-    let way_out = leak
-        .gap
-        .map_or("is outside the walls".into(), |gap| format!("reaches the void through a gap near {}", show(gap)));
+    let way_out = match leak.gap {
+        Some(gap) => {
+            format!("reaches the void through a gap near {}, along the line of the node {}", show(gap), leak_path::NAME)
+        }
+        None if leak.path.is_empty() => "reaches the void among too many brushes to trace the way".into(),
+        None => "is outside the walls".into(),
+    };
     let name = entity.targetname().map(|name| format!(" \"{name}\"")).unwrap_or_default();
     entity.placed.problem(
         Kind::Leak,

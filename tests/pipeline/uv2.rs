@@ -162,8 +162,10 @@ fn full_levels_fill_their_atlases() {
         let built = project(Options::default().lightmap_texel_size).file("level.map", bytes).build_file("level.map");
         let [atlas, charts, triangles] = draw_all(&built);
         println!("{name}: {atlas} texels, charts {:.3}, triangles {:.3}", charts / atlas, triangles / atlas);
-        // Most faces of this one are smaller than their padding.
-        charts / atlas >= 0.7 && (triangles / atlas >= 0.7 || name == "ufoai/c2_main")
+        // c2_main has some 17,000 charts of 70 texels on average, so the texel of padding around each takes over 30%
+        // of their area, and even a perfect packing would miss the bound. It is held to that reason, and to half.
+        let is_mostly_small = name == "ufoai/c2_main" && triangles / charts < 0.7;
+        charts / atlas >= 0.7 && triangles / atlas >= if is_mostly_small { 0.5 } else { 0.7 }
     };
     assert_eq!(Vec::from_iter(levels.split(' ').filter(|name| !is_full(name))), [""; 0]);
 }

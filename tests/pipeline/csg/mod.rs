@@ -1,7 +1,9 @@
 //! Brush CSG, held against oracles that know only the raw brushes.
 
+mod collision;
 mod corpus;
 mod oracle;
+mod owners;
 mod random;
 mod rules;
 mod surface;

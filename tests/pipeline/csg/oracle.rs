@@ -1,13 +1,15 @@
 //! Compares a built scene with the raw faces of its map, by rays and by points on the surface.
 
 use tdm_core::glam::DVec3;
-use tdm_core::map::{self, Map, NodeKind, Role};
+use tdm_core::map::{Map, NodeKind, Role};
 
+use super::collision::Collision;
+use super::owners;
 use super::surface::{self, Triangle};
-use crate::project::{Built, Value};
+use crate::project::Built;
 
-/// In map units. Only a sample this close to an edge is excused.
-const TOLERANCE: f64 = 0.05;
+/// In map units. A sample is excused only this close to an edge, or where two faces cross.
+pub const TOLERANCE: f64 = 0.05;
 
 struct Brush {
     id: u64,
@@ -31,10 +33,10 @@ impl Brush {
 }
 
 /// Triangles in runs with a box around each.
-struct Target(Vec<([DVec3; 2], Vec<Triangle>)>);
+pub struct Target(Vec<([DVec3; 2], Vec<Triangle>)>);
 
 impl Target {
-    fn new(mut triangles: Vec<Triangle>) -> Self {
+    pub fn new(mut triangles: Vec<Triangle>) -> Self {
         triangles.sort_by_cached_key(|triangle| (triangle.corners[0] / 256.0).floor().as_ivec3().to_array());
         Self(
             triangles
@@ -44,8 +46,20 @@ impl Target {
         )
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Triangle> {
+        self.0.iter().flat_map(|(_, run)| run)
+    }
+
+    pub fn has_edge_near(&self, point: DVec3) -> bool {
+        self.all().any(|triangle| triangle.edge_distance(point) <= TOLERANCE)
+    }
+
     /// Every front face that the ray meets in this view, nearest first.
-    fn hits(&self, from: DVec3, direction: DVec3, view: u8) -> Vec<(f64, &Triangle)> {
+    pub fn hits(&self, from: DVec3, direction: DVec3, view: u8) -> Vec<(f64, &Triangle)> {
         let crossed = self.0.iter().filter(|(bounds, _)| {
             let [a, b] = bounds.map(|corner| (corner - from) / direction);
             a.min(b).max_element().max(0.0) <= a.max(b).min_element()
@@ -67,6 +81,7 @@ fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
 pub struct Tally {
     pub rays: usize,
     pub points: usize,
+    pub collisions: usize,
     pub excused: usize,
     pub disagreements: Vec<String>,
 }
@@ -78,23 +93,15 @@ pub struct Oracle {
     brushes: Vec<Brush>,
     raw: Target,
     built: Target,
+    collision: Collision,
+    triggers: Vec<u64>,
 }
 
 impl Oracle {
     pub fn new(map: &Map, built: &Built) -> Self {
         let (mut brushes, mut raw) = (Vec::new(), Vec::new());
-        let nodes: std::collections::HashMap<u64, _> = built
-            .root
-            .walk()
-            .filter(|node| node.object.get("metadata/_td_classname").is_some())
-            .map(|node| (node.id, node))
-            .collect();
-        let mut add = |node: &map::Node, owner: u64| {
-            let Some(body) = nodes.get(&owner).filter(|body| body.object.class != "Area3D") else { return };
-            let class = body.object.get("metadata/_td_classname").and_then(Value::as_text).unwrap();
-            let scenery =
-                class == "worldspawn" || class.starts_with("func_detail") && body.object.class == "StaticBody3D";
-            let levels = body.object.get("metadata/_td_levels").and_then(Value::as_number).unwrap_or(255.0) as u8;
+        for (node, entity) in owners::shapes_of(map).into_iter().filter(|(_, entity)| !entity.is_trigger) {
+            let (owner, levels, permanent) = (entity.id, entity.views, entity.is_permanent);
             for shape in node.polyhedra() {
                 let (mut planes, mut opaque) =
                     (Vec::new(), shape.faces.iter().any(|face| face.traits.role == Role::Drawn));
@@ -122,32 +129,35 @@ impl Oracle {
 
                     raw.extend(fan.into_iter().filter(|_| matches!(face.traits.role, Role::Drawn | Role::Caulk)));
                 }
-                let permanent = scenery && body.object.get("metadata/td_targetname").is_none();
                 let (bounds, views) = (bounds(shape.vertices.iter().copied()), shape.faces[0].traits.views.0);
                 brushes.push(Brush { id: node.id, owner, planes, bounds, opaque, permanent, views });
             }
-        };
-        let mut pending: Vec<(&map::Node, u64)> = map.exported_layers().map(|layer| (layer, 0)).collect();
-        while let Some((node, owner)) = pending.pop() {
-            add(node, owner);
-            pending.extend(
-                node.children
-                    .iter()
-                    .map(|child| (child, if matches!(node.kind, NodeKind::Entity(_)) { node.id } else { 0 })),
-            );
         }
         raw.retain(|triangle| triangle.material != CAULK || brushes[triangle.source].opaque);
 
-        Self { brushes, raw: Target::new(raw), built: Target::new(surface::drawn(&built.root)) }
+        let triggers =
+            owners::shapes_of(map).into_iter().filter(|(_, owner)| owner.is_trigger).map(|(_, owner)| owner.id);
+        Self {
+            triggers: triggers.collect(),
+            collision: Collision::new(map, built),
+            brushes,
+            raw: Target::new(raw),
+            built: Target::new(surface::drawn(&built.root)),
+        }
     }
 
     /// Takes `samples` rays and as many points, spread over the eight view levels.
     pub fn check(&self, samples: usize, seed: u64, tally: &mut Tally) {
         let mut random = fastrand::Rng::with_seed(seed);
-        for sample in (0..samples).filter(|_| !self.built.0.is_empty()) {
+        for sample in (0..samples).filter(|_| !self.raw.is_empty()) {
             self.check_ray(&mut random, 1 << (sample % 8), tally);
-            self.check_point(&mut random, tally);
+            if !self.built.is_empty() {
+                self.check_point(&mut random, tally);
+            }
         }
+        let shown = self.built.all().find(|triangle| self.triggers.contains(&triangle.owner));
+        tally.disagreements.extend(shown.map(|triangle| format!("the trigger {} is drawn", triangle.owner)));
+        self.collision.check(samples, &mut random, tally);
     }
 
     fn check_ray(&self, random: &mut fastrand::Rng, view: u8, tally: &mut Tally) {
@@ -185,11 +195,7 @@ impl Oracle {
             if !agrees {
                 let near_edge = [expected, found].into_iter().flatten().any(|(distance, _)| {
                     let point = from + direction * *distance;
-                    self.raw
-                        .0
-                        .iter()
-                        .flat_map(|(_, run)| run)
-                        .any(|triangle| triangle.edge_distance(point) <= TOLERANCE)
+                    self.raw.has_edge_near(point)
                         || raw.iter().any(|other| {
                             (other.0 - distance).abs() <= TOLERANCE
                                 && other.1.normal().normalize().dot(expected.unwrap_or(other).1.normal().normalize())
@@ -271,7 +277,8 @@ impl Oracle {
         let twinned = twins.count() > 1;
         tally.points += 1;
         if buried.is_some() || twinned {
-            record(tally, triangle.edge_distance(point) <= TOLERANCE, || {
+            let is_crossing = buried.is_none() && self.clear_faces_cross(front, normal);
+            record(tally, is_crossing || triangle.edge_distance(point) <= TOLERANCE, || {
                 format!(
                     "{} at {point} facing {normal}: of {} buried in {buried:?}, twin {twinned}",
                     triangle.material, triangle.owner
@@ -279,19 +286,34 @@ impl Oracle {
             });
         }
     }
+
+    /// Whether two see-through faces meet behind `front` that part by more than the manual's 1/512 of a unit elsewhere.
+    /// They are not coplanar and neither buries the other, so both are drawn along the line where they cross.
+    fn clear_faces_cross(&self, front: DVec3, normal: DVec3) -> bool {
+        let hits = self.raw.hits(front, -normal, 255);
+        let here =
+            || hits.iter().filter(|(distance, raw)| (distance - 0.01).abs() < 0.003 && raw.clear).map(|hit| hit.1);
+        let leaves = |face: &Triangle, other: &Triangle| {
+            let (own, across) = (face.normal().normalize(), other.normal().normalize());
+            let parts =
+                self.raw.all().filter(|part| part.source == face.source && part.normal().normalize().dot(own) > 0.999);
+            parts.flat_map(|part| part.corners).any(|corner| across.dot(corner - other.corners[0]).abs() > 1.0 / 512.0)
+        };
+        here().any(|face| here().any(|other| leaves(face, other)))
+    }
 }
 
 /// How far apart two hits are, across the surface.
-fn gap(a: &(f64, &Triangle), b: &(f64, &Triangle), direction: DVec3) -> f64 {
+pub fn gap(a: &(f64, &Triangle), b: &(f64, &Triangle), direction: DVec3) -> f64 {
     (a.0 - b.0).abs() * a.1.normal().normalize().dot(direction).abs().max(b.1.normal().normalize().dot(direction).abs())
 }
 
-fn record(tally: &mut Tally, excused: bool, describe: impl FnOnce() -> String) {
+pub fn record(tally: &mut Tally, excused: bool, describe: impl FnOnce() -> String) {
     if excused { tally.excused += 1 } else { tally.disagreements.push(describe()) }
 }
 
 /// Each triangle is as likely as any other, so that small ones are sampled too.
-fn pick<'a>(target: &'a Target, random: &mut fastrand::Rng) -> (&'a Triangle, DVec3) {
+pub fn pick<'a>(target: &'a Target, random: &mut fastrand::Rng) -> (&'a Triangle, DVec3) {
     let (_, run) = random.choice(&target.0).unwrap();
     let triangle = random.choice(run).unwrap();
     let [a, b, c] = triangle.corners;

@@ -17,8 +17,8 @@ fn turn(random: &mut Rng, radians: f64) -> DAffine3 {
 }
 
 /// Each is the image of the unit cube under one of the transforms, which a style makes awkward in its own way.
-/// Brushes that were meant to line up may have slipped by ten to the power of one of `slips`.
-fn transforms(random: &mut Rng, count: usize, slips: std::ops::Range<i32>) -> Vec<DAffine3> {
+/// Brushes that were meant to line up may have slipped by anything from a billionth to a tenth of a unit.
+fn transforms(random: &mut Rng, count: usize) -> Vec<DAffine3> {
     let style = random.usize(0..6);
     let whole = match random.usize(0..3) {
         0 => DAffine3::IDENTITY,
@@ -36,7 +36,7 @@ fn transforms(random: &mut Rng, count: usize, slips: std::ops::Range<i32>) -> Ve
             (1, _) | (2, true) => DAffine3::from_translation(vector(random, 8.0)) * turn(random, 3.0),
             (3, true) => DAffine3::from_rotation_y(f64::from(random.i32(0..24)) * 15f64.to_radians()),
             (4, true) => {
-                let slip = 10f64.powi(random.i32(slips.clone()));
+                let slip = 10f64.powi(random.i32(-9..0));
                 DAffine3::from_translation(vector(random, slip)) * turn(random, slip / 50.0)
             }
             (5, _) => DAffine3::from_cols(
@@ -67,7 +67,7 @@ fn brush(id: u64, transform: &DAffine3, material: &str) -> Json {
 }
 
 fn opaque_set(random: &mut Rng, count: usize) -> (Vec<DAffine3>, Json) {
-    let transforms = transforms(random, count, -9..0);
+    let transforms = transforms(random, count);
     let brushes = (2..)
         .zip(&transforms)
         .map(|(id, transform)| brush(id, transform, ["dev/grey", "dev/blue"][random.usize(0..2)]));
@@ -119,7 +119,7 @@ fn an_opaque_union_is_closed_bit_for_bit_with_no_degenerate_triangle() {
 fn chunks_of_different_sizes_meet_with_no_crack() {
     // In the last three, a brush touches the middle of a face along a line.
     for seed in seeds(60).chain([541, 2516, 5928]) {
-        let small = transforms(&mut Rng::with_seed(seed), 12, -9..0);
+        let small = transforms(&mut Rng::with_seed(seed), 12);
         let larger = DAffine3::from_scale(DVec3::splat(16.0)) * DAffine3::from_translation(-small[0].translation);
         let placed = Vec::from_iter(small.into_iter().map(|transform| larger * transform));
         let brushes = placed.iter().zip(2..).map(|(transform, id)| brush(id, transform, "dev/grey"));
@@ -153,10 +153,10 @@ fn an_opaque_union_encloses_the_volume_of_its_brushes() {
 
 #[test]
 fn rays_and_points_agree_with_the_raw_brushes_of_every_kind() {
-    let mut tally = Tally::default();
+    let (mut tally, mut faults) = (Tally::default(), Vec::new());
     for seed in seeds(120) {
         let mut random = Rng::with_seed(seed);
-        let nodes = transforms(&mut random, 24, -9..-3).into_iter().zip((2..).step_by(2)).map(|(transform, id)| {
+        let nodes = transforms(&mut random, 24).into_iter().zip((2..).step_by(2)).map(|(transform, id)| {
             let material = ["dev/grey", "dev/blue", "dev/green"][random.usize(0..3)];
             match random.usize(0..12) {
                 0 => with_props(brush(id, &transform, "dev/orange"), json!({"tdm_opacity": "50"})),
@@ -177,10 +177,11 @@ fn rays_and_points_agree_with_the_raw_brushes_of_every_kind() {
         let level = map(nodes.collect::<Vec<_>>());
         let stored = read_map("level.tdm", level.to_string().as_bytes());
         Oracle::new(&stored, &build(level)).check(200, seed, &mut tally);
-        assert!(tally.disagreements.is_empty(), "seed {seed}: {tally:#?}");
+        faults.extend(tally.disagreements.drain(..).map(|fault| format!("seed {seed}: {fault}")));
     }
     println!("{tally:?}");
-    assert!(tally.rays > 10_000 && tally.excused * 500 < tally.rays, "{tally:?}");
+    assert!(faults.is_empty(), "{faults:#?}");
+    assert!(tally.collisions > 10_000 && tally.rays > 10_000 && tally.excused * 500 < tally.rays, "{tally:?}");
 }
 
 #[test]
@@ -196,6 +197,19 @@ fn the_oracle_notices_faces_that_should_be_gone_and_faces_that_are() {
     let mut fewer = level.clone();
     fewer["layers"][0]["children"].as_array_mut().unwrap().truncate(6);
     assert!(check(&build(fewer)).iter().any(|fault| fault.starts_with("a ray")));
+    let hollow = Project::default().options(|options| options.world_collision = WorldCollision::None);
+    assert!(check(&hollow.build(level.clone())).iter().any(|fault| fault.starts_with("collision: a ray")));
+    assert!(check(&raw).iter().any(|fault| fault.starts_with("collision: a point")));
+}
+
+#[test]
+fn the_oracle_notices_an_entity_that_is_missing() {
+    let level = map([cube(2), brush_entity(3, "func_door", json!({}), [cuboid(4, [64; 3], [96; 3], "dev/grey")])]);
+    let mut tally = Tally::default();
+    Oracle::new(&read_map("level.tdm", level.to_string().as_bytes()), &build(map([cube(2)]))).check(50, 1, &mut tally);
+    for start in ["a ray", "collision: a ray"] {
+        assert!(tally.disagreements.iter().any(|fault| fault.starts_with(start)), "{start}");
+    }
 }
 
 #[test]

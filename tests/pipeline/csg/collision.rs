@@ -6,7 +6,7 @@ use fastrand::Rng;
 use tdm_core::glam::DVec3;
 use tdm_core::map::{Blocks, Map, NodeKind};
 
-use super::oracle::{TOLERANCE, Tally, Target, gap, pick, record};
+use super::oracle::{SNAP, TOLERANCE, Tally, Target, gap, pick, record};
 use super::owners;
 use super::surface::Triangle;
 use crate::project::*;
@@ -154,9 +154,13 @@ impl Body {
             _ => expected.is_none() && found.is_none(),
         };
         if !agrees {
+            // A ray that grazes a face passes close to its edge, however far from that it hits.
+            let grazes = [expected, found].into_iter().flatten().any(|(distance, face)| {
+                face.edge_distance(from + direction * distance) * face.normal().normalize().dot(direction).abs() <= SNAP
+            });
             let [expected, found] = [expected, found].map(|hit| Some(from + direction * hit?.0));
             let near_edge = [expected, found].into_iter().flatten().any(|point| self.raw.has_edge_near(point));
-            record(tally, near_edge, || {
+            record(tally, near_edge || grazes, || {
                 format!("collision: a ray along {direction} hits {:?} at {found:?}, not {expected:?}", self.key)
             });
         }

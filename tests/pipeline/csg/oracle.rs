@@ -8,8 +8,10 @@ use super::owners;
 use super::surface::{self, Triangle};
 use crate::project::Built;
 
-/// In map units. A sample is excused only this close to an edge, or where two faces cross.
+/// In map units. A sample is excused only this close to an edge, or between two planes that did not snap.
 pub const TOLERANCE: f64 = 0.05;
+/// How far the manual lets a face move onto another plane.
+pub const SNAP: f64 = 1.0 / 512.0;
 
 struct Brush {
     id: u64,
@@ -277,8 +279,12 @@ impl Oracle {
         let twinned = twins.count() > 1;
         tally.points += 1;
         if buried.is_some() || twinned {
-            let is_crossing = buried.is_none() && self.clear_faces_cross(front, normal);
-            record(tally, is_crossing || triangle.edge_distance(point) <= TOLERANCE, || {
+            let is_deep = self
+                .brushes
+                .iter()
+                .any(|brush| brush.opaque && hides(brush, brush.views) && brush.holds(point, 2.0 * SNAP));
+            let is_snapped = !is_deep && self.is_between_planes(point, normal, buried.is_none());
+            record(tally, is_snapped || triangle.edge_distance(point) <= TOLERANCE, || {
                 format!(
                     "{} at {point} facing {normal}: of {} buried in {buried:?}, twin {twinned}",
                     triangle.material, triangle.owner
@@ -287,19 +293,24 @@ impl Oracle {
         }
     }
 
-    /// Whether two see-through faces meet behind `front` that part by more than the manual's 1/512 of a unit elsewhere.
-    /// They are not coplanar and neither buries the other, so both are drawn along the line where they cross.
-    fn clear_faces_cross(&self, front: DVec3, normal: DVec3) -> bool {
-        let hits = self.raw.hits(front, -normal, 255);
-        let here =
-            || hits.iter().filter(|(distance, raw)| (distance - 0.01).abs() < 0.003 && raw.clear).map(|hit| hit.1);
-        let leaves = |face: &Triangle, other: &Triangle| {
-            let (own, across) = (face.normal().normalize(), other.normal().normalize());
-            let parts =
-                self.raw.all().filter(|part| part.source == face.source && part.normal().normalize().dot(own) > 0.999);
-            parts.flat_map(|part| part.corners).any(|corner| across.dot(corner - other.corners[0]).abs() > 1.0 / 512.0)
-        };
-        here().any(|face| here().any(|other| leaves(face, other)))
+    /// Whether a fault at `point` may come of two faces that are a hair apart and yet rightly have different planes.
+    ///
+    /// Faces must share a plane if all that lie near it, and any whole coordinate there, agree to within [`SNAP`].
+    /// Otherwise each may go its own way. Even then, of two like opaque brushes one buries the other's face.
+    fn is_between_planes(&self, point: DVec3, normal: DVec3, is_twin: bool) -> bool {
+        let height = |corner: DVec3| normal.dot(corner - point).abs();
+        let is_parallel = |other: DVec3| other.normalize().dot(normal).abs() > 0.9999;
+        let near =
+            self.raw.all().filter(|raw| is_parallel(raw.normal()) && raw.corners.iter().any(|&at| height(at) < 0.1));
+        let near: Vec<&Triangle> = near.collect();
+        let planes = near.iter().map(|raw| (raw.normal().normalize(), raw.corners[0]));
+        let whole = DVec3::AXES.into_iter().filter(|&axis| is_parallel(axis) && height(point.round()) < 2.0 * SNAP);
+        let disagree = planes.chain(whole.map(|axis| (axis, point.round()))).any(|(across, on)| {
+            near.iter().flat_map(|raw| raw.corners).any(|corner| across.dot(corner - on).abs() > SNAP)
+        });
+        let hits = self.raw.hits(point + normal * 2.0 * SNAP, -normal, 255);
+        let here = Vec::from_iter(hits.iter().filter(|hit| hit.0 <= 4.0 * SNAP).map(|hit| &self.brushes[hit.1.source]));
+        disagree && !(is_twin && here.iter().all(|brush| brush.opaque && brush.views == here[0].views))
     }
 }
 

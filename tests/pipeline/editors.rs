@@ -89,6 +89,17 @@ fn trenchbroom_gets_the_texture_folder_and_is_hidden_from_godot() {
 }
 
 #[test]
+fn a_project_named_after_another_game_is_told_apart_from_it() {
+    let project = Project::new();
+    Game::new("Quake", Vec::new(), &Options::default(), &project.0).write(
+        &project.0,
+        Scope::All,
+        &mut Report::default(),
+    );
+    assert!(project.text(TRENCHBROOM_CONFIG).contains(r#""name": "Quake (Godot)""#));
+}
+
+#[test]
 fn only_bodies_get_collision_keys() {
     let project = Project::new();
     let class = |name: &str, node: &str, solid| Definition {

@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
         let passes = report.passes(arguments.strict);
         all_pass &= passes;
         if arguments.json {
-            entries.push(json!({"file": name, "ok": passes, "problems": report.problems(), "counts": report.counts, "stages": report.stages}));
+            entries.push(json!({"file": name, "ok": passes, "problems": report.problems(), "reading": report.reading, "counts": report.counts, "stages": report.stages}));
         } else {
             print(&report.listing(&name))?;
         }

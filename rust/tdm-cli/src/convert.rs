@@ -9,7 +9,7 @@ use tdm_core::formats::tdm::Document;
 use tdm_core::formats::{self, quake};
 use tdm_core::identity::IdFile;
 use tdm_core::limits;
-use tdm_core::report::Report;
+use tdm_core::report::{Report, Severity};
 
 use crate::{check, complain, print};
 
@@ -76,7 +76,10 @@ fn load(path: &Path, for_json: bool) -> Result<(Document, bool)> {
         (Document::parse(&bytes, &name, &mut report)?, Vec::new())
     };
     not_carried.iter().for_each(|loss| complain(format_args!("warning: {name}: {loss}")));
-    report.problems().iter().for_each(|problem| complain(format_args!("warning: {problem}")));
+    report.problems().iter().for_each(|problem| {
+        let word = if problem.severity == Severity::Note { "note" } else { "warning" };
+        complain(format_args!("{word}: {problem}"));
+    });
     let (lost, what) = match for_json {
         true => (document.lost_in_json(), "infinite or NaN numbers, which become null in JSON"),
         false => (document.lost_in_binary(), "integers above 2^63 - 1, which become floats in a binary map"),
@@ -84,7 +87,7 @@ fn load(path: &Path, for_json: bool) -> Result<(Document, bool)> {
     if lost > 0 {
         complain(format_args!("warning: {name}: it has {what} ({lost} in all)"));
     }
-    Ok((document, lost == 0 && not_carried.is_empty() && report.problems().is_empty()))
+    Ok((document, lost == 0 && not_carried.is_empty() && report.passes(true)))
 }
 
 /// The encodings have different limits, so a map within those of one may be past those of the other.

@@ -30,7 +30,7 @@ pub fn attach_report(root: &mut Node, report: &Report) {
 
 /// A report as scripts see it.
 pub fn report_value(report: &Report) -> Value {
-    (&serde_json::json!({ "problems": report.problems(), "counts": report.counts })).into()
+    (&serde_json::json!({ "problems": report.problems(), "counts": report.counts, "reading": report.reading })).into()
 }
 
 fn list(node: &Node, path: &mut String, lists: &mut [Vec<Value>; 3]) {

@@ -283,5 +283,12 @@ macro_rules! choice {
 }
 
 choice!(WorldCollision: Trimesh "trimesh", Convex "convex", None "none");
-choice!(Dialect: Auto "auto", Quake "quake", HalfLife "half_life", Quake2 "quake2", Quake3 "quake3", UfoAi "ufoai");
+choice!(Dialect: Auto "auto", Quake "quake", HalfLife "half_life", Quake2 "quake2", Quake3 "quake3", UfoAi "ufoai", Godot "godot");
 choice!(TimeOfDay: Day "day", Night "night");
+
+impl Dialect {
+    /// Its value of `map/dialect`.
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}

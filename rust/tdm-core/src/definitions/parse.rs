@@ -2,9 +2,22 @@
 
 use glam::{DVec3, Vec3};
 
-/// A finite number.
+/// A finite number, with a decimal point or comma. `1,000` is none, since it could be one or a thousand.
 pub fn number(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| (*number as f32).is_finite())
+    let text = text.trim();
+    let groups_thousands = |(whole, rest): (&str, &str)| {
+        rest.len() == 3
+            && matches!(whole.trim_start_matches(['-', '+']).as_bytes(), [b'1'..=b'9', more @ ..] if more.len() < 3)
+    };
+    decimal(text).filter(|_| !text.split_once(',').is_some_and(groups_thousands))
+}
+
+fn decimal(word: &str) -> Option<f64> {
+    let with_comma = || {
+        let (whole, fraction) = word.split_once(',').filter(|(whole, rest)| !whole.is_empty() && !rest.is_empty())?;
+        format!("{whole}.{fraction}").parse().ok()
+    };
+    word.parse().ok().or_else(with_comma).filter(|number: &f64| (*number as f32).is_finite())
 }
 
 /// A whole number, which may be written `3.0`.
@@ -31,7 +44,7 @@ pub fn numbers<const N: usize>(text: &str) -> Option<[f64; N]> {
     let mut parts = text.split_whitespace();
     let mut numbers = [0.0; N];
     for slot in &mut numbers {
-        *slot = number(parts.next()?)?;
+        *slot = decimal(parts.next()?)?;
     }
     Some(numbers)
 }
@@ -41,10 +54,10 @@ pub fn vector(text: &str) -> Option<DVec3> {
     numbers(text).map(DVec3::from)
 }
 
-/// `r g b` from 0 to 255, or from 0 to 1 when no part exceeds 1 and the text has a decimal point.
+/// `r g b` from 0 to 255, or from 0 to 1 when no part exceeds 1 and the text has a decimal mark.
 pub fn color(text: &str) -> Option<Vec3> {
     let parts = vector(text)?.as_vec3();
-    let full = if text.contains('.') && parts.max_element() <= 1.0 { 1.0 } else { 255.0 };
+    let full = if text.contains(['.', ',']) && parts.max_element() <= 1.0 { 1.0 } else { 255.0 };
     Some((parts / full).clamp(Vec3::ZERO, Vec3::ONE))
 }
 

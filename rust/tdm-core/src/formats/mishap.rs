@@ -18,13 +18,13 @@ pub(crate) fn find(text: &str, file: &str) -> Option<Problem> {
     if is_lfs_pointer(content.as_bytes()) {
         return whole_file(Kind::Unreadable, LFS_POINTER);
     }
-    let (marker, _) = text.match_indices("<<<<<<<").find(|&(at, _)| at == 0 || text[..at].ends_with('\n'))?;
+    let (marker, _) = text.match_indices("<<<<<<<").find(|&(at, _)| at == 0 || text[..at].ends_with(['\n', '\r']))?;
     Some(Problem::new(Kind::Syntax, file, Place::in_text(text, marker), "the file has an unresolved merge conflict"))
 }
 
 /// The first letter that could not be decoded, other than in a line of comment.
 pub(super) fn lost_letter(text: &str, file: &str) -> Option<Problem> {
-    let mut lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let mut lines = text.split(['\n', '\r']).filter(|line| !line.trim_start().starts_with("//"));
     let rest = lines.find_map(|line| Some(&line[line.find(char::REPLACEMENT_CHARACTER)?..]))?;
     let place = Place::in_text(text, rest.as_ptr().addr() - text.as_ptr().addr());
     let cause = "the text is not UTF-8 but in a code page such as Windows-1252, so its letters past ASCII are unknown";

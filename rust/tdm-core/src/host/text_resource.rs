@@ -231,7 +231,7 @@ impl<'a> Parser<'a> {
     fn peek(&mut self) -> Option<char> {
         self.take(char::is_whitespace);
         while self.rest.starts_with(';') {
-            self.take(|next| next != '\n');
+            self.take(|next| next != '\n' && next != '\r');
             self.take(char::is_whitespace);
         }
         self.rest.chars().next()
@@ -250,7 +250,7 @@ impl<'a> Parser<'a> {
     }
 
     fn error(&self, cause: &str) -> String {
-        let line = self.text[..self.text.len() - self.rest.len()].matches('\n').count() + 1;
+        let line = crate::formats::text::line_breaks(&self.text.as_bytes()[..self.text.len() - self.rest.len()]) + 1;
         format!("line {line}: {cause}")
     }
 }

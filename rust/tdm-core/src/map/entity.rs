@@ -4,6 +4,9 @@ use glam::DVec3;
 
 use super::{Properties, Text};
 
+/// The key that stands in for the class in the name of an unnamed entity's node.
+pub const NAME_STEM: &str = "tdm_name_stem";
+
 /// A thing with a class. With brushes or meshes as children it is a brush entity, else a point entity.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Entity {

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use glam::{DMat4, DVec2, DVec3};
 pub use smol_str::SmolStr as Text;
 
-pub use entity::{Entity, Output, Translation};
+pub use entity::{Entity, NAME_STEM, Output, Translation};
 pub use lightmap::Lightmap;
 pub use scatter::{Collision, Scatter, ScatterItem, ScatterKind};
 pub use shape::{Brush, Displacement, Face, FaceDetail, Mesh, Polyhedron, Projection};

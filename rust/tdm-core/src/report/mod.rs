@@ -24,8 +24,19 @@ pub struct Report {
     pub counts: BTreeMap<&'static str, u64>,
     /// The stages of the pipeline in the order they ran.
     pub stages: Vec<Stage>,
+    /// How a `.map` was read.
+    pub reading: Option<Reading>,
     #[serde(skip)]
     listed: FxHashMap<Kind, Vec<usize>>,
+}
+
+/// The game that a `.map` is taken to be for.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Reading {
+    /// A value of `map/dialect`.
+    pub dialect: &'static str,
+    /// Completes "because ...".
+    pub reason: String,
 }
 
 /// The time one stage took.

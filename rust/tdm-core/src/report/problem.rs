@@ -49,6 +49,8 @@ kinds! {
     Syntax: Error, "Mend the file at that place, or save it again from the map editor.";
     ForeignFormat: Error, "Only TrenchDot and Quake-family maps can be read.";
     NotALevel: Note, "To leave it alone, choose \"Keep File\" or \"Skip File\" for it in the Import dock.";
+    Guessed: Note, "If that is wrong, rename the texture.";
+    RepeatedKey: Note, "Delete the other in a text editor: TrenchBroom would keep the first.";
     Corrupt: Error, "Restore the file from a backup, or save it again from the map editor.";
     TooNew: Error, "Update TDM Importer.";
     OverLimit: Error, "Split the map, or make that part smaller.";
@@ -109,11 +111,11 @@ impl Place {
     pub fn in_text(text: &str, offset: usize) -> Self {
         const REACH: usize = 40;
         let (before, after) = text.split_at(text.floor_char_boundary(offset));
-        let lead = &before[before.rfind('\n').map_or(0, |newline| newline + 1)..];
+        let lead = &before[before.rfind(['\n', '\r']).map_or(0, |newline| newline + 1)..];
         let column = lead.chars().count();
-        let tail = after.lines().next().unwrap_or_default().chars().take(REACH);
+        let tail = after.split(['\n', '\r']).next().unwrap_or_default().chars().take(REACH);
         let excerpt: String = lead.chars().skip(column.saturating_sub(REACH)).chain(tail).collect();
-        let line = before.bytes().filter(|&byte| byte == b'\n').count();
+        let line = crate::formats::text::line_breaks(before.as_bytes());
         Self::Text { line: line as u32 + 1, column: column as u32 + 1, excerpt: excerpt.trim().to_owned() }
     }
 }

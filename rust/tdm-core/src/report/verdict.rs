@@ -16,7 +16,12 @@ impl Report {
             1 => format!("1 {}", word(severity)),
             count => format!("{count} {}s", word(severity)),
         };
-        lines.chain([format!("{name}: {}, {}\n", count(Severity::Error), count(Severity::Warning))]).collect()
+        let reading =
+            self.reading.iter().map(|it| format!("note: {name}: read as {}, because {}.\n", it.dialect, it.reason));
+        reading
+            .chain(lines)
+            .chain([format!("{name}: {}, {}\n", count(Severity::Error), count(Severity::Warning))])
+            .collect()
     }
 }
 

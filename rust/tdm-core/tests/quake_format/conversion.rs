@@ -19,7 +19,9 @@ pub fn check_converts(map: &Map) {
     let [before, after] = [map, &converted].map(|map| {
         build(map, "res://level", &Folder::new(project.path()), &Options::default(), &mut Report::default()).unwrap()
     });
-    let placed = |root: &Node| root.walk().map(|node| (node.object.class.clone(), node.transform)).collect::<Vec<_>>();
+    let placed = |root: &Node| {
+        root.walk().map(|node| (node.name.clone(), node.object.class.clone(), node.transform)).collect::<Vec<_>>()
+    };
     assert!(placed(&before.root) == placed(&after.root));
     let surfaces =
         |root: &Node| root.walk().filter_map(Node::mesh).flat_map(|mesh| mesh.surfaces.clone()).collect::<Vec<_>>();
@@ -50,6 +52,23 @@ fn every_kind_of_content_converts() {
     let [lamp, spawn] = entities(&map)[..] else { panic!() };
     assert_eq!([&lamp.classname, &lamp.properties["tdm_original_classname"]], ["light_spot", "light_globe"]);
     assert_eq!((lamp.angles.to_array(), &*spawn.classname), ([-20.0, 190.0, 0.0], "info_player_coop"));
+}
+
+fn built(map: &Map) -> (Node, Report) {
+    let (project, mut report) = (tempfile::tempdir().unwrap(), Report::default());
+    (build(map, "res://level", &Folder::new(project.path()), &Options::default(), &mut report).unwrap().root, report)
+}
+
+#[test]
+fn a_file_that_was_converted_with_no_name_stem_keeps_its_names() {
+    let map = read(&entity("func_platform", "tdm_original_classname=func_plat", &stone(0.0)));
+    assert!(built(&map).0.walk().any(|node| node.name.starts_with("func_platform_")));
+}
+
+#[test]
+fn untextured_faces_and_omitted_brushes_build_with_no_warning() {
+    let text = world(&cube("__TB_empty 0 0 0 1 1")) + &entity("func_detail", "_omitbrushes=1", &stone(0.0));
+    assert_eq!(built(&read(&text)).1.problems(), []);
 }
 
 #[test]

@@ -23,7 +23,15 @@ fn real_maps_have_their_listed_counts_and_closed_brushes_and_convert() {
         let (name, mut report) = (cells[1], Report::default());
         println!("{name}");
         let map = formats::read(&fs::read(folder.join(name)).unwrap(), name, &mut report).unwrap();
-        assert_eq!(report.problems(), []);
+        assert!(report.passes(true), "{:?}", report.problems());
+        let dialect = match cells[2] {
+            "UFO:AI" => "ufoai",
+            listed if listed.starts_with("Quake 3") => "quake3",
+            listed if listed.starts_with("Quake 2") => "quake2",
+            listed if listed.contains("Half-Life") => "half_life",
+            _ => "quake",
+        };
+        assert_eq!(report.reading.as_ref().unwrap().dialect, dialect);
         let [entities, brushes, patches] = [4, 5, 7].map(|column| cells[column].parse::<u64>().unwrap());
         let counts = ["source_entities", "source_brushes", "source_patches"].map(|count| report.counts[count]);
         assert_eq!((counts, shapes(&map).len() as u64), ([entities, brushes, patches], brushes + patches));

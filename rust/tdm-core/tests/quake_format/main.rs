@@ -1,7 +1,9 @@
 //! Reading Quake-family maps.
 
+mod compilers;
 mod conversion;
 mod corpus;
+mod dialects;
 mod entities;
 mod faces;
 mod patches;

@@ -6,7 +6,7 @@ use tdm_core::build::Options;
 use tdm_core::formats;
 use tdm_core::glam::{DVec3, dvec3};
 use tdm_core::map::{Entity, Map, Node, NodeKind, Polyhedron};
-use tdm_core::report::Report;
+use tdm_core::report::{Kind, Report};
 
 /// From the file's axes.
 pub fn godot(point: DVec3) -> DVec3 {
@@ -65,10 +65,10 @@ pub fn read_with(text: &str, options: &Options) -> (Map, Report) {
     (formats::read_with(text.as_bytes(), "level.map", options, &mut report).unwrap(), report)
 }
 
-/// A map that has no problems.
+/// A map that has no problems, other than the notes of guesses.
 pub fn read(text: &str) -> Map {
     let (map, report) = read_with(text, &Options::default());
-    assert_eq!(report.problems(), [], "{text}");
+    assert!(report.problems().iter().all(|problem| problem.kind == Kind::Guessed), "{:?} in {text}", report.problems());
     map
 }
 

@@ -48,10 +48,59 @@ fn names_and_values_keep_their_odd_characters() {
     {
         assert_eq!(shapes(&read(&world(&cube(&format!("{written} 0 0 0 1 1")))))[0].faces[0].material, meant);
     }
-    let text =
-        entity("worldspawn", r#"say=a \"b\" c|say=second|message=one\ntwo"#, &(stone(0.0) + "\"late\" \"café\"\n"));
+    let text = entity("worldspawn", r#"say=a \"b\" c|message=one\ntwo"#, &(stone(0.0) + "\"late\" \"café\"\n"));
     let keys = formats::read(text.as_bytes(), "a.map", &mut Report::default()).unwrap().properties;
     assert_eq!(["say", "message", "late"].map(|key| &*keys[key]), ["a \"b\" c", "one\ntwo", "café"]);
+}
+
+#[test]
+fn names_with_spaces_need_no_quotes() {
+    let tails = [
+        "3 4 0 1 2",
+        "3 4 90 1 2",
+        "3 4 0 1 2 0 1 9",
+        "3 4 0 1 2 -1",
+        "[ 1 0 0 3 ] [ 0 1 0 4 ] 0 1 2",
+        "3 4 0 1 2 //TX1",
+    ];
+    for name in ["old walls/brick", "a  b (c) d", "set 2/wall", "wall 2", ""] {
+        // With a sixth number after them, these two read as a name of one word too.
+        for tail in tails.into_iter().filter(|tail| !(tail.ends_with("-1") && matches!(name, "wall 2" | ""))) {
+            let [bare, quoted] =
+                [name.to_owned(), format!("\"{name}\"")].map(|name| world(&cube(&format!("{name} {tail}"))));
+            assert_eq!(read(&bare), read(&quoted), "{bare}");
+        }
+    }
+    let line = |x| [[x, 0.0, 0.0], [x, 32.0, 32.0], [x, 64.0, 0.0]];
+    let matrix = cube("( ( 1 0 0 ) ( 0 1 0 ) ) base/pipe 0 0 0");
+    let both = format!("{{\nbrushDef\n{matrix}}}\n{}", patch(&[&line(0.0), &line(8.0), &line(16.0)]));
+    let map = read(&world(&both).replace("base/pipe", "old pipe"));
+    assert_eq!(Vec::from_iter(shapes(&map).iter().map(|shape| &*shape.faces[0].material)), ["old pipe"; 2]);
+    for damaged in ["stone 0 x 0 1 1", "stone 0 x 0 1 1 0 0 0", "stone 0 0 x 1 1 0 0 0", "stone 0 0 1 1"] {
+        assert_eq!(refusal(world(&cube(damaged)).as_bytes()).kind, Kind::Syntax, "{damaged}");
+    }
+}
+
+#[test]
+fn a_decimal_comma_is_a_point() {
+    let text = world(&cube_at(0.5, "stone -48 15.998682 0 0.25 1.000", "stone [ 0.5 0 0 1.5 ] [ 0 1 0 0 ] 0 1 1"));
+    assert_eq!(read(&text.replace('.', ",")), read(&text));
+    let numbers = ["-1,5", "0,125", "1,000", "1,", "1,2,3"].map(tdm_core::definitions::parse::number);
+    assert_eq!(numbers, [Some(-1.5), Some(0.125), None, None, None]);
+}
+
+#[test]
+fn lines_are_counted_whatever_ends_them() {
+    let text = world(&stone(0.0)) + &entity("light", "", "");
+    let json = "{\n\"format\": 1,\n\"a\": oops\n}";
+    let json_place = |text: &str| formats::read(text.as_bytes(), "a.tdm", &mut Report::default()).unwrap_err().place;
+    for end in ["\r", "\r\n"] {
+        assert_eq!(read(&(text.replace('\n', end) + "\n")), read(&text));
+        for broken in [text.replacen("stone 0", "stone x", 1), world("<<<<<<< HEAD\n")] {
+            assert_eq!(refusal(broken.replace('\n', end).as_bytes()), refusal(broken.as_bytes()));
+        }
+        assert_eq!(json_place(&json.replace('\n', end)), json_place(json));
+    }
 }
 
 #[test]

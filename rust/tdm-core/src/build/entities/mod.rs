@@ -231,6 +231,7 @@ impl<'a> Entity<'a> {
             && !self.is_world()
             && self.class.physics != Physics::None
             && self.translated.is_none()
+            && !self.properties.contains_key("_omitbrushes")
         {
             keys.complain(
                 Kind::BadNode,

@@ -13,7 +13,7 @@ use crate::cancel;
 use crate::definitions::parse;
 use crate::limits;
 use crate::map::orientation;
-use crate::map::{NodeKind, Output};
+use crate::map::{NAME_STEM, NodeKind, Output};
 use crate::report::{Kind, Report};
 use crate::scene::{Node, Object, Reals, Value};
 
@@ -54,7 +54,8 @@ pub fn build(entity: &Entity, mut body: Body, palette: &mut Palette, is_baked: b
     };
     body.nodes.extend(model.map(|path| model::node("model", &path, entity.placed.id())));
 
-    let mut name = tree::name_with_id(&entity.classname, &entity.placed);
+    let stem = entity.properties.get(NAME_STEM).unwrap_or(&entity.classname);
+    let mut name = tree::name_with_id(stem, &entity.placed);
     if entity.is_world() {
         name = entity.classname.clone();
     } else if let Some(targetname) = entity.targetname() {

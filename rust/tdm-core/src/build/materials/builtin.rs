@@ -14,7 +14,8 @@ pub fn placeholder() -> Material {
 /// The editor's measuring grid of that name. A face with no material is drawn with the grey one.
 pub fn grid(name: &str) -> Option<Value> {
     let fill: [u8; 3] = match name.to_ascii_lowercase().as_str() {
-        "dev/grey" | "" => [140, 140, 140],
+        // TrenchBroom and Radiant have names for no material.
+        "dev/grey" | "" | "__tb_empty" | "radiant/notex" => [140, 140, 140],
         "dev/dark" => [56, 56, 60],
         "dev/orange" => [220, 130, 40],
         "dev/blue" => [60, 110, 190],

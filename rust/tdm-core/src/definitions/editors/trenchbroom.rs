@@ -5,15 +5,18 @@ use serde_json::{Value, json};
 use super::{ADVICE, Game, MARKER, TRENCHBROOM_FGD};
 use crate::build::materials::IMAGE_EXTENSIONS;
 use crate::definitions::{Choice, Connector, Definition, Property, PropertyKind};
+use crate::formats::quake::is_known_game;
 use crate::host::paths;
 use crate::report::{Kind, Place, Problem, Report};
 
 pub fn config(game: &Game, _: &mut Report) -> String {
     let see_through = |name: &str, subject: &str, pattern: &str| json!({"name": name, "attribs": ["transparent"], "match": subject, "pattern": pattern});
     let tools = ["Clip", "Skip", "Origin", "Hint", "Occluder"];
+    // Maps store this name, and one that is another game's would give them its meaning.
+    let name = if is_known_game(&game.name) { format!("{} (Godot)", game.name) } else { game.name.clone() };
     let config = json!({
         "version": 9,
-        "name": game.name,
+        "name": name,
         "fileformats": [{"format": "Valve"}, {"format": "Standard"}],
         "filesystem": {"searchpath": ".", "packageformat": {"extension": ".zip", "format": "zip"}},
         "materials": {

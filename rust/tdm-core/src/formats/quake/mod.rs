@@ -8,6 +8,7 @@ mod native;
 mod patch;
 mod projection;
 mod shapes;
+mod signs;
 mod syntax;
 mod tree;
 
@@ -30,6 +31,11 @@ pub enum TimeOfDay {
     Night,
 }
 
+/// Whether a `// Game:` line with this name stands for a configuration other than ours.
+pub(crate) fn is_known_game(name: &str) -> bool {
+    dialect::of_game(name.split("//").next().unwrap_or(name).trim()).is_some()
+}
+
 pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Report) -> Result<Map, Problem> {
     let (text, warning) = text::decode_checked(bytes, file);
     let lexer = Lexer::new(&text);
@@ -48,6 +54,7 @@ pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Rep
         report.count("source_brushes", outline.shapes.len() - patches);
         report.count("source_patches", patches);
         report.extend(warning.into_iter().chain(shapes.problems));
+        report.reading.get_or_insert(shapes.reading);
         let options = Options { dialect: shapes.dialect, ..options.clone() };
         Ok(tree::assemble(outline.entities, shapes.nodes, &options, file, report))
     })

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::meaning::MARKER;
-use crate::map::{Brush, Entity, Face, Map, Mesh, NodeKind, Projection, Role, Text, orientation};
+use crate::map::{Brush, Entity, Face, Map, Mesh, NAME_STEM, NodeKind, Projection, Role, Text, orientation};
 
 /// The size given to a texture whose faces count in repeats. Any would do, as long as the map states it.
 const STATED_SIZE: f64 = 128.0;
@@ -78,6 +78,7 @@ fn apply_translation(entity: &mut Entity) {
     // A class that nothing defines is a marker anyway, and its name is all that tells one spawn point from another.
     if translation.classname != MARKER && translation.classname != entity.classname {
         let original = std::mem::replace(&mut entity.classname, translation.classname);
+        entity.properties.entry(NAME_STEM.into()).or_insert_with(|| original.clone());
         entity.properties.insert("tdm_original_classname".into(), original);
     }
 }

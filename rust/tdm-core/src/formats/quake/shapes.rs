@@ -1,18 +1,20 @@
 //! Turning the text of all brushes and patches into nodes, on all cores.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::dialect::{self, Dialect, Signs};
+use super::dialect::{self, Dialect};
 use super::meaning::{Rules, Texture};
 use super::patch::{self, Patch};
+use super::signs::Signs;
 use super::syntax::{Fault, Form, Outline, Side, Span};
 use super::{brush, ids};
 use crate::cancel::Cancellable;
-use crate::map::{Brush, Mesh, Node, NodeKind};
-use crate::report::{Kind, Place, Problem};
+use crate::map::{Brush, Mesh, Node, NodeKind, Text};
+use crate::report::{Kind, Place, Problem, Reading};
 
 /// Shapes that one thread takes in a row.
 const SHAPES_PER_TASK: usize = 32;
@@ -23,6 +25,7 @@ const SAMPLE: usize = 16;
 pub struct Shapes {
     /// Never [`Dialect::Auto`].
     pub dialect: Dialect,
+    pub reading: Reading,
     /// In the order of the outline, and none for one that is left out. Their ids may still clash.
     pub nodes: Vec<Option<Node>>,
     pub problems: Vec<Problem>,
@@ -30,11 +33,12 @@ pub struct Shapes {
 
 /// The inner error refuses a map whose syntax is sound.
 pub fn build(outline: &Outline, chosen: Dialect, file: &str) -> Result<Result<Shapes, Problem>, Fault> {
-    let known = if chosen == Dialect::Auto { dialect::declared(outline) } else { Some(chosen) };
-    let mut dialect = known.map_or_else(|| guess(outline), Ok)?;
-    let (mut nodes, mut found) = build_brushes(outline, dialect)?;
-    if known.is_none() && dialect::inferred(found.signs) != dialect {
-        dialect = dialect::inferred(found.signs);
+    let (game, signs) = (outline.stated("game"), Signs::of_outline(outline));
+    let choose = |of_faces| dialect::choose(chosen, game, signs | of_faces);
+    let (likely, _) = choose(sample(outline)?);
+    let (mut nodes, mut found) = build_brushes(outline, likely)?;
+    let (dialect, reading) = choose(found.signs);
+    if dialect != likely {
         (nodes, found) = build_brushes(outline, dialect)?;
     }
 
@@ -54,17 +58,21 @@ pub fn build(outline: &Outline, chosen: Dialect, file: &str) -> Result<Result<Sh
         let noun = if form == Form::Patch { "patch" } else { "brush" };
         Problem::new(Kind::BadBrush, file, Place::Line(line), format!("the {noun} is left out: {cause}"))
     });
-    Ok(Ok(Shapes { dialect, nodes, problems: problems.collect() }))
+    let guesses = found.guesses.into_iter().map(|(name, (index, guess))| {
+        let cause = format!("the texture \"{name}\" is taken for {guess} because of its name");
+        Problem::new(Kind::Guessed, file, Place::Line(outline.shapes[index].line), cause)
+    });
+    Ok(Ok(Shapes { dialect, reading, nodes, problems: problems.chain(guesses).collect() }))
 }
 
 /// A few shapes nearly always show the dialect, which saves building all of them twice.
-fn guess(outline: &Outline) -> Result<Dialect, Fault> {
+fn sample(outline: &Outline) -> Result<Signs, Fault> {
     let rules = Rules::new(Dialect::Quake, None);
     let mut worker = Worker::new(outline, &rules);
     for index in (0..outline.shapes.len()).step_by(outline.shapes.len() / SAMPLE + 1) {
         worker.shape(index)?;
     }
-    Ok(dialect::inferred(worker.found.signs))
+    Ok(worker.found.signs)
 }
 
 /// All that parsing gives besides brushes. Numbers are indices of shapes.
@@ -73,6 +81,8 @@ struct Found {
     signs: Signs,
     patches: Vec<(usize, Patch)>,
     left_out: Vec<(usize, String)>,
+    /// By texture: the first shape where it is taken for something, and for what.
+    guesses: BTreeMap<Text, (usize, &'static str)>,
 }
 
 fn build_brushes(outline: &Outline, dialect: Dialect) -> Result<(Vec<Option<Node>>, Found), Fault> {
@@ -89,6 +99,7 @@ fn build_brushes(outline: &Outline, dialect: Dialect) -> Result<(Vec<Option<Node
     );
     let mut all = Found::default();
     for found in tasks.collect::<Result<Vec<Found>, Fault>>()? {
+        found.guesses.into_iter().for_each(|(name, first)| _ = all.guesses.entry(name).or_insert(first));
         all.signs |= found.signs;
         all.patches.extend(found.patches);
         all.left_out.extend(found.left_out);
@@ -116,11 +127,16 @@ impl<'a> Worker<'a> {
         let span = &self.outline.shapes[index];
         let mut lexer = self.outline.lexer.at(span.bytes.start);
         let outcome = if span.form == Form::Patch {
-            let patch = Patch::new(lexer.patch()?, self.rules);
+            let source = lexer.patch()?;
+            let texture = self.rules.texture(&source.texture);
+            if let Some(guess) = self.rules.guess(&texture, None) {
+                self.found.guesses.entry(texture.name).or_insert((index, guess));
+            }
+            let patch = Patch::new(source, self.rules);
             patch.map(|patch| self.found.patches.push((index, patch))).map(|()| None)
         } else {
             lexer.sides(span.form, &mut self.sides)?;
-            self.brush().map(|brush| Some(node(NodeKind::Brush(brush), span)))
+            self.brush(index).map(|brush| Some(node(NodeKind::Brush(brush), span)))
         };
         if lexer.offset != span.bytes.end {
             return Err(lexer.fault("the end of the shape"));
@@ -128,7 +144,7 @@ impl<'a> Worker<'a> {
         Ok(outcome.map_err(|cause| self.found.left_out.push((index, cause))).ok().flatten())
     }
 
-    fn brush(&mut self) -> Result<Brush, String> {
+    fn brush(&mut self, shape: usize) -> Result<Brush, String> {
         let mut indices = brush::PerSide::new();
         for side in &self.sides {
             let index = *self.texture_by_name.entry(side.texture.clone()).or_insert_with(|| {
@@ -136,7 +152,10 @@ impl<'a> Worker<'a> {
                 self.textures.len() - 1
             });
             self.found.signs |= self.textures[index].signs;
-            self.found.signs |= side.flags.map_or(Signs::empty(), |flags| Signs::of_contents(flags.contents));
+            self.found.signs |= side.flags.map_or(Signs::empty(), Signs::of_flags);
+            if let Some(guess) = self.rules.guess(&self.textures[index], side.flags) {
+                self.found.guesses.entry(self.textures[index].name.clone()).or_insert((shape, guess));
+            }
             indices.push(index);
         }
         let textures: brush::PerSide<&Texture> = indices.iter().map(|&index| &self.textures[index]).collect();

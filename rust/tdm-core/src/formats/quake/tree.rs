@@ -1,20 +1,22 @@
 //! From a flat list of entities to layers, groups and what is in them.
 
 use glam::{DMat3, DMat4, DVec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
 
 use super::meaning::{self, Translator};
 use super::syntax::SourceEntity;
-use super::{ids, to_godot};
+use super::{Dialect, ids, to_godot};
 use crate::build::Options;
 use crate::definitions::parse;
 use crate::limits;
-use crate::map::{Entity, Group, Layer, Map, Node, NodeKind, Text};
+use crate::map::{Entity, Group, Layer, Map, Node, NodeKind, Text, Translation};
 use crate::report::{Kind, Place, Problem, Report};
 
 /// What TrenchBroom calls the layer that worldspawn stands for.
 const DEFAULT_LAYER: &str = "Default Layer";
+/// The key with which the compilers leave an entity's brushes out.
+const OMIT_BRUSHES: &str = "_omitbrushes";
 /// An entity with no angle looks along the file's X, which is behind a Godot node.
 const UNTURNED: DVec3 = DVec3::new(0.0, 180.0, 0.0);
 /// Groups inside each other. A layer, an entity and its brush take the other levels.
@@ -31,54 +33,156 @@ struct Container {
 /// `shapes` are those of all the entities, in order.
 pub fn assemble(
     entities: Vec<SourceEntity>,
-    shapes: Vec<Option<Node>>,
+    mut shapes: Vec<Option<Node>>,
     options: &Options,
     file: &str,
     report: &mut Report,
 ) -> Map {
     let mut complain = |kind, line, cause: &str| report.add(Problem::new(kind, file, Place::Line(line), cause));
+    let is_own = options.dialect == Dialect::Godot;
+    // What our FGD does not have means what it does in Quake.
+    let options = &Options { dialect: if is_own { Dialect::Quake } else { options.dialect }, ..options.clone() };
     let world = entities.iter().find(|entity| entity.is("worldspawn"));
     let translator = Translator::new(&entities, &shapes, options);
-    let translations: Vec<_> = entities.iter().map(|entity| translator.entity(entity)).collect();
+    let translate = |entity: &SourceEntity| {
+        let mut translation = translator.entity(entity)?;
+        if is_own {
+            meaning::follow_fgd(&entity.classname, &mut translation);
+        }
+        Some(translation)
+    };
+    let translations = entities.iter().map(translate).collect();
     let properties = world.map(|world| world.keys.clone()).unwrap_or_default();
-    let mut map = Map { properties, translated_properties: translator.world(world), ..Map::default() };
-    let (mut containers, homes) = containers(&entities, world);
+    let translated_properties = translator.world(world.filter(|_| !is_own));
 
+    for entity in &entities {
+        for key in entity.replaced.keys() {
+            let last = entity.keys.get(key).unwrap_or(&entity.classname);
+            complain(Kind::RepeatedKey, entity.line, &format!("`{key}` is repeated, and the last counts: \"{last}\""));
+        }
+    }
+    let pass = match entities.iter().any(departs_from_ids) {
+        true => Pass::WithIds(ids_as_written(&entities, &mut shapes)),
+        false => Pass::Only,
+    };
+    let layers = arrange(entities, shapes, translations, &pass, options.dialect, &mut complain);
+    Map { properties, translated_properties, layers, ..Map::default() }
+}
+
+/// Stored ids come from each key's first value, all brushes, and an origin with no decimal comma. A map where that is
+/// not what gets built is arranged twice.
+enum Pass {
+    Only,
+    ForIds,
+    /// The id of each entity.
+    WithIds(Vec<u64>),
+}
+
+fn departs_from_ids(entity: &SourceEntity) -> bool {
+    let has_comma = entity.text("origin").is_some_and(|origin| origin.contains(','));
+    !entity.replaced.is_empty() || entity.is_set(OMIT_BRUSHES) || has_comma
+}
+
+/// Gives the shapes their ids, and returns those of the entities.
+fn ids_as_written(entities: &[SourceEntity], shapes: &mut [Option<Node>]) -> Vec<u64> {
+    // In this pass a node's line is its index, with the entities after the shapes.
+    let first_entity = shapes.len();
+    let numbered = (0..).zip(&*shapes).map(|(index, shape)| Some(Node { line: Some(index), ..shape.clone()? }));
+    let as_written = (first_entity as u32..).zip(entities).map(|(line, entity)| {
+        let mut first = SourceEntity { line, ..entity.clone() };
+        first.keys.append(&mut first.replaced);
+        first.classname = first.keys.remove("classname").map_or(first.classname, |name| name.trim().into());
+        first
+    });
+    let untranslated = vec![None; entities.len()];
+    let layers = arrange(
+        as_written.collect(),
+        numbered.collect(),
+        untranslated,
+        &Pass::ForIds,
+        Dialect::Quake,
+        &mut |_, _, _| {},
+    );
+    let (mut of_entities, mut taken) = (vec![None; entities.len()], FxHashSet::default());
+    for layer in &layers {
+        layer.walk(&mut |node| {
+            taken.insert(node.id);
+            match (&node.kind, node.line) {
+                (NodeKind::Entity(_), Some(index)) => of_entities[index as usize - first_entity] = Some(node.id),
+                (NodeKind::Brush(_) | NodeKind::Mesh(_), Some(index)) => {
+                    shapes[index as usize].iter_mut().for_each(|shape| shape.id = node.id);
+                }
+                _ => {}
+            }
+        });
+    }
+    // These are for the blocks that only their last `classname` makes entities.
+    let mut spare =
+        (0..).map(|number| ids::of_text(&format_smolstr!("entity {number}"))).filter(|&id| taken.insert(id));
+    of_entities.into_iter().map(|id| id.or_else(|| spare.next()).expect("they never end")).collect()
+}
+
+/// The layers, with all that is in them.
+fn arrange(
+    entities: Vec<SourceEntity>,
+    shapes: Vec<Option<Node>>,
+    translations: Vec<Option<Box<Translation>>>,
+    pass: &Pass,
+    dialect: Dialect,
+    complain: &mut dyn FnMut(Kind, u32, &str),
+) -> Vec<Node> {
+    let (mut containers, homes) = containers(&entities, entities.iter().find(|entity| entity.is("worldspawn")));
+    let is_for_ids = matches!(pass, Pass::ForIds);
     let mut shapes = shapes.into_iter();
-    for ((source, translation), home) in entities.into_iter().zip(translations).zip(homes) {
+    for (index, ((source, translation), home)) in entities.into_iter().zip(translations).zip(homes).enumerate() {
         let mut own = Vec::with_capacity(source.shapes.len());
         own.extend(shapes.by_ref().take(source.shapes.len()).flatten());
-        meaning::apply_to_shapes(&source, options.dialect, &mut own);
+        meaning::apply_to_shapes(&source, dialect, &mut own);
+        let omits = !is_for_ids && source.is_set(OMIT_BRUSHES);
         let siblings = &mut containers[home].node.children;
         if source.classname.is_empty() {
-            let outcome = if own.is_empty() { "it is left out" } else { "its brushes join the world" };
+            let outcome = if own.is_empty() || omits { "it is left out" } else { "its brushes join the world" };
             complain(Kind::BadNode, source.line, &format!("the entity has no `classname`, so {outcome}"));
         }
         if source.classname.is_empty() || source.is("worldspawn") || source.is("func_group") {
-            if siblings.is_empty() {
-                *siblings = own
-            } else {
-                siblings.append(&mut own)
+            match (omits, siblings.is_empty()) {
+                (true, _) => {}
+                (_, true) => *siblings = own,
+                _ => siblings.append(&mut own),
             }
             continue;
         }
-        let origin = source.text("origin").map_or(Some(DVec3::ZERO), parse::vector).unwrap_or_else(|| {
+        let has_comma = |text: &str| text.split_whitespace().take(3).any(|number| number.contains(','));
+        let stated = source.text("origin").filter(|text| !(is_for_ids && has_comma(text)));
+        let origin = stated.map_or(Some(DVec3::ZERO), parse::vector).unwrap_or_else(|| {
             complain(Kind::BadValue, source.line, "`origin` is not three numbers, so 0 0 0 is used");
             DVec3::ZERO
         });
         let (origin, angles) = if own.is_empty() { (to_godot(origin), UNTURNED) } else { Default::default() };
         let SourceEntity { classname, keys: properties, line, .. } = source;
         let entity = Entity { classname, origin, angles, properties, outputs: Vec::new(), translation };
-        let node = Node { line: Some(line), children: own, ..Node::new(0, NodeKind::Entity(entity.into())) };
-        siblings.push(Node { id: ids::of_entity(&node), ..node });
+        let mut node = Node { line: Some(line), children: own, ..Node::new(0, NodeKind::Entity(entity.into())) };
+        node.id = if let Pass::WithIds(ids) = pass { ids[index] } else { ids::of_entity(&node) };
+        if omits {
+            omit_shapes(&mut node);
+        }
+        siblings.push(node);
     }
 
-    map.layers = nest(containers, |line| {
+    let mut layers = nest(containers, |line| {
         let cause = format!("the group is inside itself or over {GROUP_DEPTH} deep, so it moves to the default layer");
         complain(Kind::BadNode, line, &cause);
     });
-    ids::separate(&mut map.layers);
-    map
+    ids::separate(&mut layers);
+    layers
+}
+
+/// The entity stays, in the middle of where they were.
+fn omit_shapes(node: &mut Node) {
+    if let (Some((low, high)), NodeKind::Entity(entity)) = (node.shape_bounds(), &mut node.kind) {
+        entity.origin = low.midpoint(high);
+    }
+    node.children.clear();
 }
 
 /// The layers and groups, and for each entity the one that gets it or its brushes.

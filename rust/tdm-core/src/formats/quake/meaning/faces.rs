@@ -84,6 +84,15 @@ impl Rules {
         Texture::new(name, self.dialect)
     }
 
+    /// What a side is taken for on the strength of its name alone.
+    pub fn guess(&self, texture: &Texture, flags: Option<Flags>) -> Option<&'static str> {
+        texture.guess.filter(|_| match (self.dialect, flags) {
+            (Dialect::Quake2, Some(flags)) => texture.tool == Tool::Sky && flags.surface & surface::Q2_SKY == 0,
+            (Dialect::UfoAi, Some(flags)) => flags.contents & content::WATER == 0,
+            _ => true,
+        })
+    }
+
     pub fn projects_from_above(&self, flags: Option<Flags>) -> bool {
         self.dialect == Dialect::UfoAi && flags.is_some_and(|flags| flags.contents & content::UFO_TERRAIN != 0)
     }

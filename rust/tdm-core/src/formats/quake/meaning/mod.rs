@@ -2,10 +2,12 @@
 
 mod entities;
 mod faces;
+mod guesses;
 mod layout;
 mod lights;
 mod movers;
 mod names;
+mod own;
 mod sun;
 mod triggers;
 mod wiring;
@@ -13,6 +15,7 @@ mod wiring;
 pub use entities::{MARKER, Translator, apply_to_shapes};
 pub use faces::Rules;
 pub use names::Texture;
+pub use own::follow_fgd;
 
 use glam::DVec3;
 use smol_str::format_smolstr;

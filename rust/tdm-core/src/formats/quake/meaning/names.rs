@@ -1,6 +1,8 @@
 //! What the name of a texture says.
 
-use crate::formats::quake::dialect::{Dialect, Signs};
+use super::guesses;
+use crate::formats::quake::Dialect;
+use crate::formats::quake::signs::Signs;
 use crate::map::{Liquid, Text};
 
 /// A texture's name, and all that follows from it.
@@ -10,6 +12,8 @@ pub struct Texture {
     pub(super) tool: Tool,
     pub(super) liquid: Option<Liquid>,
     pub(super) cutout: bool,
+    /// What it is taken for, where no rule of its game says so.
+    pub(super) guess: Option<&'static str>,
 }
 
 /// What a texture is for.
@@ -36,13 +40,20 @@ impl Texture {
         let path = name.to_ascii_lowercase().replace('\\', "/");
         let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
         let (tool, liquid) = match dialect {
-            Dialect::UfoAi => (ufo_tool(folder, file), path.contains("water").then_some(Liquid::Water)),
+            Dialect::UfoAi => (ufo_tool(folder, file), guesses::liquid(folder, file).filter(|&it| it == Liquid::Water)),
             Dialect::Quake3 => quake3(folder, file),
             Dialect::Quake2 if file == "skip" => (Tool::Hint, None),
-            Dialect::Quake2 => (shared_tool(file), named_liquid(file)),
-            _ => quake(folder, file, dialect == Dialect::HalfLife),
+            Dialect::Quake2 => (shared_tool(file), guesses::liquid(folder, file)),
+            _ => quake(folder, file, dialect),
         };
-        Self { name: name.into(), signs: Signs::of_texture(&path), tool, liquid, cutout: file.starts_with('{') }
+        let guess = match (dialect, tool, liquid) {
+            (Dialect::Quake | Dialect::HalfLife, ..) => None,
+            (Dialect::Godot, ..) => (tool != shared_tool(file) && tool == Tool::Sky).then_some("a sky"),
+            (_, Tool::Sky, _) => Some("a sky"),
+            (Dialect::Quake3, Tool::Hint, _) if guesses::is_fog(file) => Some("fog"),
+            (.., liquid) => liquid.map(|liquid| Liquid::NAMES[liquid as usize].1),
+        };
+        Self { name: name.into(), guess, signs: Signs::of_texture(&path), tool, liquid, cutout: file.starts_with('{') }
     }
 }
 
@@ -59,14 +70,14 @@ fn shared_tool(file: &str) -> Tool {
     }
 }
 
-fn quake(folder: &str, file: &str, is_half_life: bool) -> (Tool, Option<Liquid>) {
-    match file.strip_prefix('*').or(file.strip_prefix('!').filter(|_| is_half_life)) {
+fn quake(folder: &str, file: &str, dialect: Dialect) -> (Tool, Option<Liquid>) {
+    match file.strip_prefix('*').or(file.strip_prefix('!').filter(|_| dialect == Dialect::HalfLife)) {
         Some(rest) => {
             let is_hidden = matches!(rest, "waterskip" | "slimeskip" | "lavaskip");
             let named = Liquid::NAMES.iter().find(|(_, word)| rest.starts_with(word));
             (if is_hidden { Tool::Caulk } else { Tool::None }, Some(named.map_or(Liquid::Water, |named| named.0)))
         }
-        None if folder.is_empty() && file.starts_with("sky") && !is_false_sky(file) => (Tool::Sky, None),
+        None if folder.is_empty() && is_quake_sky(file, dialect) => (Tool::Sky, None),
         None => (shared_tool(file), None),
     }
 }
@@ -77,8 +88,8 @@ fn quake3(folder: &str, file: &str) -> (Tool, Option<Liquid>) {
     let is_common = folder == "common";
     let tool = match file {
         "nodraw" | "skip" => Tool::Hint,
-        _ if folder.starts_with("skies") || (file.contains("sky") && !is_false_sky(file)) => Tool::Sky,
-        _ if file.starts_with("fog") || file.ends_with("fog") => Tool::Hint,
+        _ if guesses::is_sky(folder, file) => Tool::Sky,
+        _ if guesses::is_fog(file) => Tool::Hint,
         _ if !is_common => shared_tool(file),
         "botclip" | "monsterclip" | "clusterportal" | "antiportal" | "donotenter" | "nodrop" | "lightgrid" => {
             Tool::Hint
@@ -90,8 +101,7 @@ fn quake3(folder: &str, file: &str) -> (Tool, Option<Liquid>) {
         _ if file.contains("caulk") => Tool::Caulk,
         _ => shared_tool(file),
     };
-    let liquid = named_liquid(file).or(folder.starts_with("liquids").then_some(Liquid::Water));
-    (tool, liquid.filter(|_| matches!(tool, Tool::None | Tool::Caulk)))
+    (tool, guesses::liquid(folder, file).filter(|_| matches!(tool, Tool::None | Tool::Caulk)))
 }
 
 fn ufo_tool(folder: &str, file: &str) -> Tool {
@@ -106,14 +116,8 @@ fn ufo_tool(folder: &str, file: &str) -> Tool {
     }
 }
 
-fn is_false_sky(file: &str) -> bool {
-    ["_sky_", "skylight", "skyline", "skyscraper"].iter().any(|word| file.contains(word))
-}
-
-/// The liquid in a name, unless it only describes something solid, as in `lavarock`.
-fn named_liquid(file: &str) -> Option<Liquid> {
-    const SOLIDS: [&str; 12] =
-        ["rock", "stone", "brick", "wall", "floor", "ground", "trim", "metal", "pipe", "tank", "tower", "stain"];
-    let (liquid, _) = Liquid::NAMES.into_iter().rev().find(|(_, word)| file.contains(word))?;
-    (!SOLIDS.iter().any(|word| file.contains(word))).then_some(liquid)
+/// To Quake's compilers any name that starts with `sky` is one.
+fn is_quake_sky(file: &str, dialect: Dialect) -> bool {
+    let is_english = ["skylight", "skyline", "skyscraper", "skywalk"].iter().any(|word| file.starts_with(word));
+    file.starts_with("sky") && if dialect == Dialect::Godot { guesses::is_sky("", file) } else { !is_english }
 }

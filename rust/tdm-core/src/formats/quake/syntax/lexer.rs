@@ -145,7 +145,10 @@ impl<'a> Lexer<'a> {
     #[inline(never)]
     fn unusual_number(&mut self) -> Result<f64, Fault> {
         let end = self.offset + self.rest().iter().take_while(|&&byte| !ends_number(byte)).count();
-        let number = self.text[self.offset..end].parse().ok().filter(|number: &f64| number.is_finite());
+        let word = &self.text[self.offset..end];
+        // Some editors wrote the decimal mark of their locale.
+        let number =
+            word.parse().or_else(|_| word.replace(',', ".").parse()).ok().filter(|number: &f64| number.is_finite());
         let number = number.ok_or(self.fault("a number"))?;
         self.offset = end;
         Ok(number)

@@ -3,6 +3,7 @@
 mod lexer;
 mod outline;
 mod shape;
+mod spaced;
 
 pub use lexer::{Fault, Lexer};
 pub use outline::{Outline, Pace, SourceEntity, Span};

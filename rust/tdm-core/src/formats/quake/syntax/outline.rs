@@ -1,10 +1,12 @@
 //! The entities of a map, with their keys and the places of their shapes.
 
+use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use super::{Fault, Form, Lexer};
 use crate::cancel;
 use crate::definitions::parse;
+use crate::formats::text;
 use crate::limits;
 use crate::map::{Properties, Text};
 
@@ -26,10 +28,13 @@ pub struct Span {
 }
 
 /// A top-level block.
+#[derive(Clone)]
 pub struct SourceEntity {
     /// Empty if it has none.
     pub classname: Text,
     pub keys: Properties,
+    /// The first value of each key that a later, different one replaced.
+    pub replaced: Properties,
     pub line: u32,
     /// Its part of [`Outline::shapes`].
     pub shapes: Range<usize>,
@@ -48,8 +53,9 @@ impl<'a> Outline<'a> {
     /// It stops behind the first node that is past the limit.
     pub fn read(mut lexer: Lexer<'a>, pace: Pace) -> Result<Self, Fault> {
         let (text, mut counted, mut line) = (lexer.text, 0, 1);
+        let count_breaks = text::break_counter(text);
         let mut line_at = |offset: usize| {
-            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count() as u32;
+            line += count_breaks(&text.as_bytes()[counted..offset]) as u32;
             counted = offset;
             line
         };
@@ -60,10 +66,11 @@ impl<'a> Outline<'a> {
         while entities.is_empty() || lexer.peek().is_some() && !is_full(&entities, &shapes) {
             lexer.expect(b'{', "the `{` of an entity")?;
             let (line, first_shape, mut keys) = (line_at(lexer.offset), shapes.len(), Properties::new());
+            let mut replaced = Properties::new();
             while !is_full(&entities, &shapes) && !lexer.take(b'}') {
                 cancel::check();
                 if lexer.peek() == Some(b'"') {
-                    read_pair(&mut lexer, &mut keys)?;
+                    read_pair(&mut lexer, &mut keys, &mut replaced)?;
                 } else {
                     lexer.expect(b'{', "a key in quotes, a brush or the entity's `}`")?;
                     let (line, form) = (line_at(lexer.offset), lexer.form()?);
@@ -73,9 +80,17 @@ impl<'a> Outline<'a> {
                 }
             }
             let classname = keys.remove("classname").map_or_else(Text::default, |name| name.trim().into());
-            entities.push(SourceEntity { classname, keys, line, shapes: first_shape..shapes.len() });
+            entities.push(SourceEntity { classname, keys, replaced, line, shapes: first_shape..shapes.len() });
         }
         Ok(Self { lexer, header, entities, shapes })
+    }
+
+    /// What follows `// <label>:` in the header.
+    pub fn stated(&self, label: &str) -> Option<&'a str> {
+        let comments = self.header.split(['\n', '\r']).flat_map(|line| line.split("//").skip(1));
+        let mut pairs = comments.filter_map(|comment| comment.split_once(':'));
+        let (_, value) = pairs.find(|(found, _)| found.trim().eq_ignore_ascii_case(label))?;
+        Some(value.trim()).filter(|value| !value.is_empty())
     }
 
     pub fn world(&self) -> Option<&SourceEntity> {
@@ -83,13 +98,17 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// Of repeated keys the first counts, which is the one that TrenchBroom shows.
-fn read_pair(lexer: &mut Lexer, keys: &mut Properties) -> Result<(), Fault> {
+/// Of repeated keys the last counts, as in the compilers and games. Of TrenchBroom's own it is the first, as there.
+fn read_pair(lexer: &mut Lexer, keys: &mut Properties, replaced: &mut Properties) -> Result<(), Fault> {
     let (key, value) = (lexer.quoted()?, lexer.quoted()?);
     let key = if key.eq_ignore_ascii_case("classname") { "classname" } else { &key };
     let value = if value.contains('\r') { value.replace("\r\n", "\n").into() } else { value };
     let value = if key == "message" { value.replace("\\n", "\n").into() } else { value };
-    keys.entry(key.into()).or_insert_with(|| value.into());
+    match keys.entry(key.into()) {
+        Entry::Vacant(slot) => _ = slot.insert(value.into()),
+        Entry::Occupied(slot) if key.starts_with("_tb_") || *slot.get() == *value => {}
+        Entry::Occupied(mut slot) => _ = replaced.entry(key.into()).or_insert(slot.insert(value.into())),
+    }
     Ok(())
 }
 

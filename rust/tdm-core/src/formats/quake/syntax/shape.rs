@@ -89,20 +89,55 @@ impl<'a> Lexer<'a> {
         for point in &mut points {
             *point = self.tuple()?.into();
         }
+        let matrix = if form == Form::BrushDef { Some(self.matrix()?) } else { None };
+        let start = self.offset;
+        let name = self.name()?;
+        match self.surface(points, name, matrix) {
+            Ok((side, true)) => Ok(side),
+            doubtful => {
+                let mut again = self.at(start);
+                match again.spaced_name(form).map(|name| again.surface(points, name.into(), matrix)) {
+                    Some(Ok((side, _))) => {
+                        *self = again;
+                        Ok(side)
+                    }
+                    _ => doubtful.map(|(side, _)| side),
+                }
+            }
+        }
+    }
+
+    fn matrix(&mut self) -> Result<[[f64; 3]; 2], Fault> {
+        self.expect(b'(', "the `(` of a texture matrix")?;
+        let rows = [self.tuple()?, self.tuple()?];
+        self.expect(b')', "`)`")?;
+        Ok(rows)
+    }
+
+    /// Reads what follows a side's texture, and tells whether that is what some editor writes there.
+    #[inline(always)]
+    fn surface(
+        &mut self,
+        points: [DVec3; 3],
+        texture: Cow<'a, str>,
+        matrix: Option<[[f64; 3]; 2]>,
+    ) -> Result<(Side<'a>, bool), Fault> {
         self.quark_mark = None;
-        let (texture, mut alignment) = if form == Form::BrushDef {
-            self.expect(b'(', "the `(` of a texture matrix")?;
-            let rows = [self.tuple()?, self.tuple()?];
-            self.expect(b')', "`)`")?;
-            (self.name()?, Alignment::Matrix(rows))
-        } else {
-            (self.name()?, self.alignment()?)
+        let mut alignment = matrix.map_or_else(|| self.alignment(), |rows| Ok(Alignment::Matrix(rows)))?;
+        let (numbers, count) = self.last_numbers()?;
+        let is_usual = match (&alignment, count) {
+            // In `wall 2 0 0 0 1 1`, the rotation would pass for a scale.
+            (Alignment::Paraxial { scale, .. }, 1) => numbers[0] <= 0.0 || (scale.x != 0.0 && scale.x.abs() < 15.0),
+            (Alignment::Matrix(_), 0) => matches!(self.peek(), Some(b'(' | b'}')),
+            _ => matches!(count, 0 | 3 | 6),
         };
-        let flags = self.flags()?;
         if let (Some(mark), Alignment::Paraxial { .. }) = (self.quark_mark, &alignment) {
             alignment = Alignment::Points { along_u: if mark == 1 { 2 } else { 1 } };
         }
-        Ok(Side { points, texture, alignment, flags })
+        let bits = |number: f64| number as i64 as u32;
+        let flags =
+            (count > 1).then(|| Flags { contents: bits(numbers[0]), surface: bits(numbers[1]), value: numbers[2] });
+        Ok((Side { points, texture, alignment, flags }, is_usual))
     }
 
     fn alignment(&mut self) -> Result<Alignment, Fault> {
@@ -120,20 +155,19 @@ impl<'a> Lexer<'a> {
         Ok(Alignment::Valve { axes, rotation, scale: scale.into() })
     }
 
-    /// Hexen 2 writes one number, which means nothing, and Daikatana a colour after the usual three.
-    fn flags(&mut self) -> Result<Option<Flags>, Fault> {
+    /// The flags, and how many there are. Hexen 2 writes one number, which means nothing, and Daikatana a colour after the usual three.
+    fn last_numbers(&mut self) -> Result<([f64; 6], usize), Fault> {
         let (mut numbers, mut count) = ([0.0; 6], 0);
         while matches!(self.peek(), Some(b'0'..=b'9' | b'-' | b'+' | b'.')) && count < numbers.len() {
             numbers[count] = self.number()?;
             count += 1;
         }
-        let bits = |number: f64| number as i64 as u32;
-        Ok((count > 1).then(|| Flags { contents: bits(numbers[0]), surface: bits(numbers[1]), value: numbers[2] }))
+        Ok((numbers, count))
     }
 
     /// Reads the rest of a patch.
     pub fn patch(&mut self) -> Result<SourcePatch<'a>, Fault> {
-        let texture = self.name()?;
+        let texture = self.spaced_name(Form::Patch).map_or_else(|| self.name(), |name| Ok(name.into()))?;
         let [width, height, ..] = self.tuple::<5>()?;
         self.expect(b'(', "the `(` of the control points")?;
         let mut lines = Vec::new();

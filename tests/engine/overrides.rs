@@ -6,7 +6,6 @@ use std::fs;
 
 use crate::harness::*;
 
-const UNDEFINED: &str = "WARNING*yard.map*func_wall";
 const SCENES: [&str; 5] = ["heir.tscn", "game.tscn", "binary.scn", "outer.tscn", "sequel.tscn"];
 
 fn released() -> Result<TestProject> {
@@ -15,7 +14,7 @@ fn released() -> Result<TestProject> {
     project.copy("tests/fixtures/released/maps", ".original")?;
     project.copy("tests/fixtures/edited", ".edited")?;
     project.copy("tests/godot/overrides_case.gd", "tests/overrides_case.gd")?;
-    project.import()?.expect(&[UNDEFINED])?;
+    project.import()?.expect(&[])?;
     Ok(project)
 }
 
@@ -48,7 +47,7 @@ fn closed_scenes_of_the_first_release_open_whole_and_follow_an_edit_and_its_undo
     fs::set_permissions(&locked, read_only)?;
     project.copy("tests/fixtures/edited", "maps")?;
     let log = project.import()?;
-    losses(|lines| log.expect(lines), 1, &[UNDEFINED, "ERROR*yard_binary.scn*read-only"])?;
+    losses(|lines| log.expect(lines), 1, &["ERROR*yard_binary.scn*read-only"])?;
     fs::set_permissions(&locked, writable)?;
     project.import()?.expect(&[])?;
     verify(&project)?;
@@ -58,13 +57,13 @@ fn closed_scenes_of_the_first_release_open_whole_and_follow_an_edit_and_its_undo
     for pulled in ["scenes", "maps", "prefabs"] {
         teammate.copy(project.path(pulled), pulled)?;
     }
-    teammate.import()?.expect(&[UNDEFINED])?;
+    teammate.import()?.expect(&[])?;
     assert!(scene_files(&teammate)? == scene_files(&project)?);
 
     // The undo reaches a fresh clone, which has no earlier import to go by.
     fs::remove_dir_all(project.path(".godot"))?;
     project.copy("tests/fixtures/released/maps", "maps")?;
-    project.import()?.expect(&[UNDEFINED])?;
+    project.import()?.expect(&[])?;
     verify(&project)
 }
 
@@ -73,9 +72,9 @@ fn open_scenes_follow_with_their_unsaved_edits_and_get_an_entity_back_after_a_re
     let project = released()?;
     verify(&project)?;
     let log = project.run_in_editor("overrides_open", Display::Headless)?;
-    losses(|lines| log.expect(lines), 3, &[UNDEFINED; 6])?;
+    losses(|lines| log.expect(lines), 3, &[])?;
     project.copy("tests/fixtures/released/maps", "maps")?;
-    project.import()?.expect(&[UNDEFINED])?;
+    project.import()?.expect(&[])?;
     verify(&project)
 }
 
@@ -89,9 +88,9 @@ fn references_that_godot_stores_no_id_for_follow_in_a_fresh_clone() -> Result<()
     let project = released()?;
     verify(&project)?;
     let log = project.run_in_editor("overrides_rare", Display::Headless)?;
-    losses(|lines| log.expect(lines), 1, &[UNDEFINED, "WARNING*by_hand.tscn has lost*\"torch\" (references)"])?;
+    losses(|lines| log.expect(lines), 1, &["WARNING*by_hand.tscn has lost*\"torch\" (references)"])?;
     fs::remove_dir_all(project.path(".godot"))?;
     project.copy("tests/fixtures/released/maps", "maps")?;
-    project.import()?.expect(&[UNDEFINED])?;
+    project.import()?.expect(&[])?;
     verify(&project)
 }

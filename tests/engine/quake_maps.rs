@@ -84,7 +84,7 @@ fn ufo_flags_decide_what_is_shown_and_what_stops_a_ray() -> Result<()> {
     ];
     project.write("models/tree.tscn", "[gd_scene format=3]\n[node name=\"Tree\" type=\"CSGBox3D\"]\n")?;
     project.write("ufo.map", entities.concat())?;
-    project.import()?.without("WARNING*ufo.map*func_breakable").expect(&[])?;
+    project.import()?.expect(&[])?;
     project.run("quake_ufo", Display::Headless)?.expect(&[])
 }
 

@@ -72,6 +72,31 @@ fn imported_maps_play() -> Result<()> {
     let ufo = at("classname worldspawn maxlevel 1", 640, cube)
         + &block("classname func_door targetname door spawnflags 512", &door);
     project.write("ufo.map", ufo)?;
+    let floor = block("classname worldspawn", &brush([-256, -256, -64], [256, 256, 0], "wall", ""));
+    project.write("portcullis.map", floor + &at("classname func_door targetname door angle -1", 0, [16, 128, 128]))?;
+    project.json("gate.tdm", &map([solid(2, "func_gate", 0, json!({"targetname": "gate"}))]))?;
+    let quake2 = [
+        at("classname worldspawn", -640, cube),
+        at("classname trigger_once targetname late spawnflags 4 target wall", 0, cube),
+        at("classname func_wall targetname wall spawnflags 1", 128, cube),
+        at("classname func_train targetname train spawnflags 1 target a", 256, slab),
+        block("classname path_corner targetname a target b origin 0,256,0", ""),
+        block("classname path_corner targetname b target c spawnflags 1 origin 1,3201,1", ""),
+        block("classname path_corner targetname c pathtarget fan origin 1,3233,1", ""),
+        at("classname func_rotating targetname fan speed 90", 512, slab),
+        at("classname trigger_multiple targetname look angle 90", 768, cube),
+    ];
+    project.write("quake2.map", quake2.concat())?;
+    project.import_options("quake2.map", &["map/dialect=\"quake2\""])?;
+    let half_life = [
+        at("classname worldspawn", -640, cube),
+        block("classname multi_manager targetname both all 0 all#1 0.5 origin 0,0,0", ""),
+        block("classname multisource targetname all origin 0,0,0", ""),
+        at("classname func_door targetname door angle -1 master all wait -1 target glass", 0, cube),
+        at("classname func_breakable targetname glass spawnflags 1", 128, cube),
+    ];
+    project.write("half_life.map", half_life.concat())?;
+    project.import_options("half_life.map", &["map/dialect=\"half_life\""])?;
     project.import()?.expect(&[])?;
     play(&project, &[("stock_maps", &[])])
 }
@@ -85,4 +110,11 @@ fn corpus_maps_play() -> Result<()> {
     project.copy(e1m1, "e1m1.map")?;
     project.import()?.without("WARNING").expect(&[])?;
     play(&project, &[("stock_corpus", &[])])
+}
+
+#[test]
+fn bodies_stay_in_the_level() -> Result<()> {
+    let project = project()?;
+    project.import()?.expect(&[])?;
+    play(&project, &[("stock_crushing", &[])])
 }

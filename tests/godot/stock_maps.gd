@@ -46,7 +46,7 @@ func test_quake_buttons_count_up_to_a_door_a_light_and_a_kill():
 	await seconds(0.5)
 	near(gate.position.y, 1.0)
 	check(not root.get_node("%lamp").visible)
-	body.position.x = 14.5
+	body.position = Vector3(14.5, 0.5, 1.3)
 	await seconds(0.2)
 	near(gate.position.y, 1.0, 0.001, "the gate's height before the delay")
 	await seconds(1.2)
@@ -81,3 +81,75 @@ func test_a_ufo_door_turns_about_its_origin_brush():
 	await seconds(1)
 	near(door.position, Vector3(0, 1, 0))
 	near(door.rotation_degrees.y, -90.0)
+
+
+func test_a_quake_door_goes_back_from_a_body_in_the_doorway():
+	var root = spawn("portcullis.map")
+	var door = root.get_node("%door")
+	var heard = record(door, ["opened", "blocked", "closed"])
+	door.trigger()
+	await seconds(1.5)
+	var body = stranger(root, Vector3(2, 0.51, 0.25))
+	body.falls = true
+	await seconds(5)
+	near(body.position, Vector3(2, 0.5, 0.25), 0.02)
+	equal([heard, body.hits], [["opened", "blocked", "opened"], [[2.0, door]]])
+
+
+func test_a_gate_swings():
+	var gate = spawn("gate.tdm").get_node("%gate")
+	gate.open()
+	await seconds(1)
+	near(gate.rotation_degrees.y, 90.0, 2)
+	await seconds(0.3)
+	near(gate.rotation_degrees.y, 100.0)
+
+
+func test_a_quake_2_trigger_waits_to_be_enabled_and_then_raises_a_wall():
+	var root = spawn("quake2.map")
+	stranger(root, Vector3(1, 1, 1))
+	await seconds(0.2)
+	check(not root.get_node("%wall").visible)
+	check((await ray(Vector3(5, 5, 1), Vector3(5, 1, 1))).is_empty())
+	root.get_node("%late").trigger()
+	await seconds(0.2)
+	check(root.get_node("%wall").visible)
+	check(await ray(Vector3(5, 5, 1), Vector3(5, 1, 1)))
+
+
+func test_a_quake_2_train_jumps_and_its_corner_starts_a_fan():
+	var root = spawn("quake2.map")
+	await seconds(0.2)
+	near(root.get_node("%fan").rotation_degrees.y, 0.0)
+	await seconds(1.15)
+	near(root.get_node("%train").position, Vector3(3233 + 33, 1 + 9, 1 + 33) / 32)
+	near(root.get_node("%fan").rotation_degrees.y, 90.0, 6)
+
+
+func test_a_trigger_with_an_angle_waits_for_a_body_to_face_that_way():
+	var root = spawn("quake2.map")
+	var heard = record(root.get_node("%look"), ["triggered"])
+	var body = stranger(root, Vector3(25, 1, 1))
+	body.rotation.y = PI / 2
+	await seconds(0.2)
+	equal(heard, [])
+	body.rotation.y = -PI / 2
+	await seconds(0.15)
+	equal(heard, ["triggered"])
+
+
+func test_a_half_life_door_obeys_its_master_and_fires_on_arrival():
+	var root = spawn("half_life.map")
+	var door = root.get_node("%door")
+	var glass = root.get_node("%glass")
+	glass.take_damage(100.0)
+	root.get_node("%both").trigger()
+	door.trigger()
+	await seconds(0.7)
+	near(door.position.y, 1.0)
+	door.trigger()
+	await seconds(0.5)
+	check(glass.visible)
+	await seconds(0.3)
+	near(door.position.y, 3.0)
+	check(not glass.visible)

@@ -24,6 +24,10 @@ enum Mode { TOGGLE, SHUTTLE, ONE_WAY }
 @export var start_at_end: bool = false
 ## At its end, a body on it sends it to its start. It returns once nobody is on it.
 @export var lift: bool = false
+## Whether a body sets a lift off. If not, only inputs do.
+@export var touch: bool = true
+## What it does when blocked. With auto a lift or a shuttle goes back, and any other waits.
+@export_enum("auto", "go_back", "wait") var when_blocked: String = "auto"
 
 var _is_active: bool = false
 var _shuttles: bool = false
@@ -90,6 +94,11 @@ func _head_for(goal: float) -> void:
 		started.emit()
 
 
+func _give_way() -> void:
+	if when_blocked == "go_back" or (when_blocked == "auto" and (lift or _shuttles)):
+		_head_for(1.0 - _goal)
+
+
 func _arrived() -> void:
 	_is_active = _shuttles
 	if _shuttles:
@@ -101,16 +110,16 @@ func _arrived() -> void:
 
 func _run_lift() -> void:
 	if _visitor():
-		if _goal == 1.0:
-			go_to_start()
-		else:
+		if _goal == 0.0:
 			_after(maxf(wait, 0.1), _run_lift)
+		elif touch:
+			go_to_start()
 	elif _goal == 0.0:
 		go_to_end()
 
 
 func _touched(_body: Node3D) -> void:
-	if _progress == 1.0:
+	if touch and _progress == 1.0:
 		go_to_start()
 
 

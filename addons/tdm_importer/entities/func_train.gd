@@ -24,7 +24,7 @@ const TDM_TARGETS: Array[String] = ["target"]
 ## From a corner to its pivot, in map units.
 @export var corner_offset: Vector3 = Vector3.ZERO
 
-var _route: Route = Route.new(self)
+var _route: Route = Route.new(self, _pusher)
 
 
 func _ready() -> void:
@@ -32,6 +32,7 @@ func _ready() -> void:
 	_route.offset = _meters(corner_offset)
 	_route.arrived.connect(arrived.emit)
 	_route.finished.connect(finished.emit)
+	_route.blocked.connect(func() -> void: _pusher.report(dmg, dmg_interval))
 	_route.departed.connect(_turn)
 	_begin.call_deferred()
 
@@ -72,4 +73,4 @@ func _begin() -> void:
 
 func _turn(way: Vector3) -> void:
 	if orient and not Vector2(way.x, way.z).is_zero_approx():
-		rotation.y = atan2(-way.x, -way.z)
+		_route.heading = atan2(-way.x, -way.z)

@@ -24,7 +24,7 @@ const Brood := preload("bases/brood.gd")
 @export var spawn_group: String = "enemies"
 ## Puts them on the ground below.
 @export var snap_to_ground: bool = true
-## How far from it they appear, in map units.
+## How far from it they appear, in map units. None appears beyond a wall.
 @export var radius: float = 64.0
 ## Its timer runs from the start.
 @export var start_active: bool = false
@@ -74,4 +74,7 @@ func _begin() -> void:
 
 func _pick_spot() -> Vector3:
 	var distance: float = sqrt(randf()) * radius / TdmIo.units_per_meter(self)
-	return global_position + Vector3.RIGHT.rotated(Vector3.UP, randf() * TAU) * distance
+	var way: Vector3 = Vector3.RIGHT.rotated(Vector3.UP, randf() * TAU) * distance
+	var eye: Vector3 = global_position + Vector3.UP * 0.1
+	var wall: Variant = Brood.Room.obstacle(self, eye, eye + way)
+	return global_position + (way if wall == null else (wall - eye) / 2.0)

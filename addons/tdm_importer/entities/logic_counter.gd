@@ -49,6 +49,10 @@ func reset() -> void:
 	_change(clampi(start_value, min, max))
 
 
+func _is_at_max() -> bool:
+	return _count == max
+
+
 func _change(count: int) -> bool:
 	if count == _count:
 		return false

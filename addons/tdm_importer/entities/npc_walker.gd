@@ -1,5 +1,5 @@
 extends CharacterBody3D
-## A figure that walks along path_corners, in straight lines and through walls.
+## A figure that walks along path_corners, in straight lines. Only a body that is cornered stops it.
 
 ## It got to a corner.
 signal arrived(corner: Node)
@@ -7,9 +7,12 @@ signal arrived(corner: Node)
 signal reached_goal
 ## It got to the last corner.
 signal finished
+## A body that cannot give way has stopped it.
+signal blocked(activator: Node)
 
 const Bodies := preload("bases/bodies.gd")
 const Route := preload("bases/route.gd")
+const Pusher := preload("bases/pusher.gd")
 const ModelShapes := preload("bases/model_shapes.gd")
 const TDM_MODEL: bool = true
 const TDM_TARGETS: Array[String] = ["target"]
@@ -30,13 +33,15 @@ const TDM_SIZE: AABB = AABB(Vector3(-12, 0, -12), Vector3(24, 56, 24))
 ## Turns its -Z the way it goes.
 @export var face_travel: bool = true
 
-var _route: Route = Route.new(self)
+var _pusher: Pusher = Pusher.new(self)
+var _route: Route = Route.new(self, _pusher)
 var _goal: Node3D
 
 
 func _ready() -> void:
 	var per_meter: float = TdmIo.units_per_meter(self)
 	ModelShapes.add(self, "box", AABB(TDM_SIZE.position / per_meter, TDM_SIZE.size / per_meter))
+	_route.blocked.connect(_pusher.report.bind(0.0, 0.5))
 	_route.departed.connect(_on_departed)
 	_route.halted.connect(func() -> void: play_anim(idle_anim))
 	_route.arrived.connect(_on_arrived)

@@ -13,3 +13,5 @@ const TDM_COLOR: Color = Color(0.5, 0.3, 0.0)
 @export var wait: float = 0.0
 ## Metres per second from here on. 0 keeps the speed.
 @export var speed: float = 0.0
+## A train or walker jumps here at once.
+@export var teleport: bool = false

@@ -6,8 +6,11 @@ extends "bases/cooling_volume.gd"
 
 
 func _tick_interval() -> float:
-	return 0.05 if while_inside else -1.0
+	return 0.05 if while_inside else super()
 
 
 func _tick(body: Node3D) -> void:
-	_set_off(body)
+	if while_inside:
+		_touch(body)
+	else:
+		super(body)

@@ -4,9 +4,10 @@ extends "bases/cooling_volume.gd"
 ## A body was moved.
 signal teleported(activator: Node)
 
+const Room := preload("bases/room.gd")
 const TDM_TARGETS: Array[String] = ["destination"]
 
-## Where bodies go.
+## Where bodies go. One that would be in the floor or a wall there is put beside it.
 @export var destination: String = ""
 ## A body keeps its velocity. If off, it stops.
 @export var keep_velocity: bool = false
@@ -23,10 +24,19 @@ func _act(activator: Node) -> void:
 	var body: Node3D = activator as Node3D
 	if not goal or not body:
 		return
-	body.global_position = goal.global_position
+	var spot: Variant = goal.global_position
+	if body is PhysicsBody3D:
+		var turn: Basis = Basis(Vector3.UP, goal.global_rotation.y - body.global_rotation.y)
+		spot = Room.near(body, Transform3D(turn * body.global_basis, spot))
+	if spot == null:
+		TdmIo.complain(self, 'there is no room for a body at "%s"' % destination)
+		return
+	body.global_position = spot
 	body.global_rotation.y = goal.global_rotation.y
 	body.force_update_transform()
 	body.reset_physics_interpolation()
 	if not keep_velocity:
 		Bodies.set_velocity(body, Vector3.ZERO)
+	if body is CharacterBody3D:
+		Bodies.settle(body)
 	teleported.emit(body)

@@ -1,10 +1,79 @@
 extends Object
 ## What several entities do to physics bodies.
 
+const Brake := preload("brake.gd")
+const _MOST_HITS: int = 32
+
 
 ## Whether it walks or tumbles, as scenery and movers do not.
 static func is_actor(body: Node) -> bool:
 	return body is PhysicsBody3D and body is not StaticBody3D
+
+
+## Whether `solid` is in the way of a body that can be moved.
+static func is_pushed_by(body: Node, solid: PhysicsBody3D) -> bool:
+	var is_loose: bool = (
+		body is CharacterBody3D
+		or (body is RigidBody3D and not body.freeze)
+		or (body is PhysicalBone3D and body.is_simulating_physics())
+	)
+	return (
+		is_loose
+		and body.collision_mask & solid.collision_layer != 0
+		and solid not in body.get_collision_exceptions()
+		and not solid.is_ancestor_of(body)
+	)
+
+
+## Everything that a query's shape touches. It is added to what the query excludes.
+static func overlapping(
+	space: PhysicsDirectSpaceState3D, query: PhysicsShapeQueryParameters3D
+) -> Dictionary[RID, Object]:
+	var found: Dictionary[RID, Object] = {}
+	# A query returns a limited number of shapes, and one body may have many.
+	var hits: Array[Dictionary] = space.intersect_shape(query, _MOST_HITS)
+	while hits:
+		for hit: Dictionary in hits:
+			if not found.has(hit.rid):
+				found[hit.rid] = hit.collider
+				query.exclude += [hit.rid] as Array[RID]
+		if hits.size() < _MOST_HITS:
+			break
+		hits = space.intersect_shape(query, _MOST_HITS)
+	return found
+
+
+static func box_query(box: AABB) -> PhysicsShapeQueryParameters3D:
+	var query: PhysicsShapeQueryParameters3D = PhysicsShapeQueryParameters3D.new()
+	query.shape = _box_shape(box)
+	query.transform.origin = box.get_center()
+	return query
+
+
+## Makes a brush entity seen and solid, or neither.
+static func set_present(entity: Node3D, is_present: bool) -> void:
+	entity.visible = is_present
+	for holder: Node in entity.find_children("*", "CollisionShape3D", true, false):
+		holder.set_deferred(&"disabled", not is_present)
+
+
+## Keeps a kinematic body's jump from counting as motion, which would fling riders.
+static func settle(body: PhysicsBody3D) -> void:
+	body.reset_physics_interpolation()
+	body.force_update_transform()
+	PhysicsServer3D.body_set_mode(body.get_rid(), PhysicsServer3D.BODY_MODE_STATIC)
+	PhysicsServer3D.body_set_state(
+		body.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM, body.global_transform
+	)
+	PhysicsServer3D.body_set_mode(body.get_rid(), PhysicsServer3D.BODY_MODE_KINEMATIC)
+
+
+## Whether every logic_counter called `master` is at its maximum.
+static func is_released(entity: Node, master: String) -> bool:
+	for node: Node in TdmIo.targets(entity, master):
+		if node.has_method(&"_is_at_max") and not node._is_at_max():
+			return false
+	return true
 
 
 ## The box around the shapes of a body or area, in its own space.
@@ -13,7 +82,7 @@ static func bounds(body: CollisionObject3D) -> AABB:
 	for child: Node in body.get_children():
 		var holder: CollisionShape3D = child as CollisionShape3D
 		if holder and holder.shape:
-			boxes.append(holder.transform * _shape_bounds(holder.shape))
+			boxes.append(holder.transform * bounds_of(holder.shape))
 	var all: AABB = boxes[0] if boxes else AABB()
 	for box: AABB in boxes:
 		all = all.merge(box)
@@ -28,9 +97,13 @@ static func add_shape(body: CollisionObject3D, shape: Shape3D, place: Transform3
 
 
 static func add_box(body: CollisionObject3D, box: AABB) -> void:
+	add_shape(body, _box_shape(box), Transform3D(Basis.IDENTITY, box.get_center()))
+
+
+static func _box_shape(box: AABB) -> BoxShape3D:
 	var shape: BoxShape3D = BoxShape3D.new()
 	shape.size = box.size.max(Vector3.ONE * 0.01)
-	add_shape(body, shape, Transform3D(Basis.IDENTITY, box.get_center()))
+	return shape
 
 
 static func velocity(body: Node) -> Vector3:
@@ -43,8 +116,22 @@ static func set_velocity(body: Node, value: Vector3) -> void:
 	if body is RigidBody3D:
 		(body as RigidBody3D).sleeping = false
 		(body as RigidBody3D).linear_velocity = value
+		_brake(body)
 	elif body is CharacterBody3D:
 		(body as CharacterBody3D).velocity = value
+
+
+static func _brake(body: RigidBody3D) -> void:
+	if not body.is_inside_tree():
+		return
+	var brake: Brake = body.get_node_or_null(^"_td_brake")
+	if not brake:
+		brake = Brake.new()
+		brake.name = &"_td_brake"
+		var size: Vector3 = bounds(body).size
+		brake.depth = maxf(size[size.min_axis_index()] * 0.3, 0.02)
+		body.add_child(brake, false, Node.INTERNAL_MODE_BACK)
+	brake.apply()
 
 
 ## Calls the damage method that a map names. False if the body has none that a map may call.
@@ -67,19 +154,8 @@ static func blast(source: Node3D, radius: float, harm: float, force: float, meth
 	var center: Vector3 = source.global_position
 	query.transform.origin = center
 	var space: PhysicsDirectSpaceState3D = source.get_world_3d().direct_space_state
-	var reached: Array[Node3D] = []
-	var seen: Dictionary[RID, bool] = {}
-	# A query returns a limited number of shapes, and one body may have many.
-	var hits: Array[Dictionary] = space.intersect_shape(query)
-	while hits:
-		for hit: Dictionary in hits:
-			if not seen.has(hit.rid) and hit.collider is Node3D and hit.collider != source:
-				reached.append(hit.collider)
-			seen[hit.rid] = true
-		query.exclude = seen.keys()
-		hits = space.intersect_shape(query)
-	for body: Variant in reached:
-		if is_instance_valid(body) and body.is_inside_tree():
+	for body: Variant in overlapping(space, query).values():
+		if is_instance_valid(body) and body is Node3D and body != source and body.is_inside_tree():
 			var away: Vector3 = body.global_position - center
 			var share: float = 1.0 - away.length() / radius
 			if share > 0.0:
@@ -119,7 +195,14 @@ static func restart(entity: Node, previous: Tween) -> Tween:
 	return entity.create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
 
 
-static func _shape_bounds(shape: Shape3D) -> AABB:
+## The same, which calls `action` once in each physics step until it is killed.
+static func each_tick(entity: Node, previous: Tween, action: Callable) -> Tween:
+	var tween: Tween = restart(entity, previous)
+	tween.tween_method(action.unbind(1), 0.0, 1.0, 1e9)
+	return tween
+
+
+static func bounds_of(shape: Shape3D) -> AABB:
 	var points: PackedVector3Array
 	if shape is ConvexPolygonShape3D:
 		points = (shape as ConvexPolygonShape3D).points

@@ -2,8 +2,9 @@ extends RefCounted
 ## The nodes that a spawner has made, and its timer.
 
 const Bodies := preload("bodies.gd")
-## Metres below a spot in which ground is looked for.
-const _GROUND_REACH: float = 64.0
+const Room := preload("room.gd")
+## How many spots are tried for one node.
+const _TRIES: int = 16
 
 var _spawner: Node3D
 var _pick_spot: Callable
@@ -28,9 +29,14 @@ func spawn() -> void:
 	for _index: int in _spawner.count:
 		if _is_exhausted() or (_spawner.max_alive > 0 and _alive.size() >= _spawner.max_alive):
 			return
+		var node: Node = Bodies.place(_spawner.scene, _spawner, _spot(), _spawner.spawn_group)
+		if Bodies.is_actor(node) and not _fit(node):
+			TdmIo.complain(_spawner, "there is no room for what it spawns")
+			node.get_parent().remove_child(node)
+			node.queue_free()
+			return
 		_made += 1
 		var is_last: bool = _is_exhausted()
-		var node: Node = Bodies.place(_spawner.scene, _spawner, _spot(), _spawner.spawn_group)
 		_alive.append(node)
 		node.tree_exited.connect(_on_left.bind(node.get_instance_id()), CONNECT_DEFERRED)
 		_spawner.spawned.emit(node)
@@ -72,19 +78,28 @@ func _is_exhausted() -> bool:
 	return _spawner.total > 0 and _made >= _spawner.total
 
 
+## A spot above ground, since any other may be in a wall or outside the level.
 func _spot() -> Vector3:
-	var spot: Vector3 = _pick_spot.call()
-	if not _spawner.snap_to_ground:
-		return spot
-	var query: PhysicsRayQueryParameters3D = PhysicsRayQueryParameters3D.create(
-		spot + Vector3.UP * 0.1, spot + Vector3.DOWN * _GROUND_REACH
-	)
-	var space: PhysicsDirectSpaceState3D = _spawner.get_world_3d().direct_space_state
-	var hit: Dictionary = space.intersect_ray(query)
-	while hit and Bodies.is_actor(hit.collider as Node):
-		query.exclude += [hit.rid] as Array[RID]
-		hit = space.intersect_ray(query)
-	return hit.get("position", spot)
+	for attempt: int in _TRIES + 1:
+		var spot: Vector3 = _pick_spot.call() if attempt < _TRIES else _spawner.global_position
+		var ground: Variant = Room.ground(_spawner, spot)
+		if ground != null:
+			return ground if _spawner.snap_to_ground else spot
+	return _pick_spot.call()
+
+
+## Moves a new body out of the floor and the walls. False if there is no room for it.
+func _fit(body: PhysicsBody3D) -> bool:
+	for _attempt: int in _TRIES:
+		var spot: Variant = Room.near(body, body.global_transform)
+		body.global_position = _spot() if spot == null else spot
+		if spot != null:
+			body.force_update_transform()
+			body.reset_physics_interpolation()
+			if body is CharacterBody3D:
+				Bodies.settle(body)
+			return true
+	return false
 
 
 ## A node that only moved to another parent, or left with its map, is still alive.

@@ -20,6 +20,10 @@ const TDM_NAMES: Array[String] = ["team"]
 @export var reversed: bool = false
 ## A body within this many units triggers it and holds it open. 0: none does.
 @export var touch_range: float = 0.0
+## Instead of `touch_range`, that distance along each axis.
+@export var touch_reach: Vector3 = Vector3.ZERO
+## What it does when blocked. With auto it goes back if it closes by itself, and else waits.
+@export_enum("auto", "go_back", "wait") var when_blocked: String = "auto"
 ## Whether `trigger` also closes it.
 @export var trigger_toggles: bool = false
 ## Doors of one team open and close together.
@@ -32,7 +36,10 @@ func _ready() -> void:
 	super()
 	if start_open or reversed:
 		_start_at(float(start_open))
-	if touch_range > 0.0:
+	if touch_reach:
+		var turned: Vector3 = (Bodies.turn(self) * touch_reach).abs()
+		_sense(turned, turned, true)
+	elif touch_range > 0.0:
 		var reach: Vector3 = Vector3(touch_range, minf(touch_range, 8.0), touch_range)
 		_sense(reach, reach, true)
 	if team:
@@ -43,7 +50,7 @@ func _ready() -> void:
 
 ## Opens it, unless it is locked.
 func open(activator: Node = null) -> void:
-	if not locked:
+	if _is_unlocked():
 		for door: Node in _members():
 			door._head_for(1.0, activator)
 
@@ -96,6 +103,13 @@ func _head_for(goal: float, _activator: Node) -> void:
 		(started_opening if goal == 1.0 else started_closing).emit()
 	elif _progress == 1.0 and wait >= 0.0:
 		_after(wait, _close_when_clear)
+
+
+func _give_way() -> void:
+	if when_blocked == "go_back" or (when_blocked == "auto" and wait >= 0.0):
+		var back: float = 1.0 - _goal
+		for door: Node in _members():
+			door._head_for(back, null)
 
 
 func _arrived() -> void:

@@ -4,10 +4,14 @@ extends "mover.gd"
 ## It was used or touched while locked.
 signal locked_use(activator: Node)
 
+const TDM_TARGETS_MASTER: Array[String] = ["master"]
+
 ## Starts locked.
 @export var locked: bool = false
 ## Whether `use` works.
 @export var interact: bool = true
+## A logic_counter that must be at its maximum before this works.
+@export var master: String = ""
 
 
 ## Keeps it from opening or being pressed.
@@ -30,8 +34,12 @@ func _operate(_activator: Node) -> void:
 	pass
 
 
+func _is_unlocked() -> bool:
+	return not locked and Bodies.is_released(self, master)
+
+
 func _admits(activator: Node) -> bool:
-	if locked:
+	if not _is_unlocked():
 		locked_use.emit(activator)
 		return false
 	return true

@@ -1,9 +1,20 @@
 extends AnimatableBody3D
 ## A brush entity that moves between two poses, and can notice bodies near it.
 
+## A body that cannot give way has stopped it.
+signal blocked(activator: Node)
+
 const Bodies := preload("bodies.gd")
+const Pusher := preload("pusher.gd")
 const TDM_BRUSH: bool = true
 const TDM_COLOR: Color = Color(0.0, 0.5, 0.8)
+
+## The damage to a body that blocks it, through the body's `take_damage`.
+@export var dmg: float = 0.0
+## The least number of seconds between two such hits, and between two `blocked` outputs.
+@export var dmg_interval: float = 0.5
+## Starts unseen, passable and still, until the input `show`.
+@export var start_hidden: bool = false
 
 ## Where the map drew it, in its parent's space.
 var _drawn: Transform3D
@@ -11,6 +22,7 @@ var _drawn: Transform3D
 var _progress: float = 0.0
 var _goal: float = 0.0
 var _motion: Tween
+var _pusher: Pusher = Pusher.new(self)
 var _sensor: Area3D
 var _sensor_stays: bool = false
 
@@ -22,6 +34,9 @@ func _init() -> void:
 
 func _ready() -> void:
 	_drawn = transform
+	if start_hidden:
+		hide()
+		set_deferred(&"process_mode", PROCESS_MODE_DISABLED)
 
 
 func _pose(_at: float) -> Transform3D:
@@ -34,6 +49,11 @@ func _duration() -> float:
 
 
 func _arrived() -> void:
+	pass
+
+
+## What it does about a body that cannot give way. Unless it turns back here, it waits.
+func _give_way() -> void:
 	pass
 
 
@@ -50,31 +70,50 @@ func _along(units: Vector3) -> Vector3:
 	return Bodies.turn(self) * _meters(units)
 
 
+func _axis(axis: String) -> Vector3:
+	return Bodies.turn(self) * {"x": Vector3.RIGHT, "z": Vector3.BACK}.get(axis, Vector3.UP)
+
+
+## The pose that is turned about a hinge, which is given in map units.
+func _turned(axis: String, hinge: Vector3, degrees: float) -> Transform3D:
+	var turn: Basis = Basis(_axis(axis), deg_to_rad(degrees))
+	return _drawn * Transform3D(turn, _along(hinge) - turn * _along(hinge))
+
+
 func _start_at(at: float) -> void:
 	_goal = at
+	transform = _pose(at)
 	_set_progress(at)
-	reset_physics_interpolation()
-	# Entering the space anew keeps the jump from counting as motion, which would fling riders.
-	force_update_transform()
-	PhysicsServer3D.body_set_mode(get_rid(), PhysicsServer3D.BODY_MODE_STATIC)
-	PhysicsServer3D.body_set_state(
-		get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM, global_transform
-	)
-	PhysicsServer3D.body_set_mode(get_rid(), PhysicsServer3D.BODY_MODE_KINEMATIC)
+	Bodies.settle(self)
 
 
 func _set_progress(at: float) -> void:
 	_progress = at
-	transform = _pose(at)
 	if _sensor_stays:
 		_sensor.transform = transform.affine_inverse() * _drawn
 
 
 func _move_to(goal: float) -> void:
 	_goal = goal
-	_motion = Bodies.restart(self, _motion)
-	_motion.tween_method(_set_progress, _progress, goal, absf(goal - _progress) * _duration())
-	_motion.tween_callback(_arrived)
+	_motion = Bodies.each_tick(self, _motion, _advance)
+
+
+func _advance() -> void:
+	var step: float = get_physics_process_delta_time() / _duration() if _duration() > 0.0 else 1.0
+	var at: float = move_toward(_progress, _goal, step)
+	if _try(_goal if is_equal_approx(at, _goal) else at) and _progress == _goal:
+		_motion.kill()
+		_arrived()
+
+
+## Takes the pose `at`, unless it is blocked.
+func _try(at: float) -> bool:
+	if _pusher.move(_pose(at)):
+		_set_progress(at)
+		return true
+	_give_way()
+	_pusher.report(dmg, dmg_interval)
+	return false
 
 
 ## Calls `action` later, unless it is told to move first.

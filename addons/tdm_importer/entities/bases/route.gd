@@ -3,10 +3,12 @@ extends RefCounted
 
 signal departed(direction: Vector3)
 signal arrived(corner: Node3D)
+signal blocked
 signal halted
 signal finished
 
 const Bodies := preload("bodies.gd")
+const Pusher := preload("pusher.gd")
 const PathCorner := preload("../path_corner.gd")
 
 ## From a corner to where the traveller stops, in its parent's space.
@@ -14,14 +16,18 @@ var offset: Vector3 = Vector3.ZERO
 var is_active: bool = false
 ## The corner it is heading for.
 var next: Node3D
+## The yaw that the traveller takes with its next step, or null.
+var heading: Variant = null
 
 var _traveller: Node3D
+var _pusher: Pusher
 var _first: Node3D
 var _motion: Tween
 
 
-## The traveller has the variables `target`, `speed` and `loop`.
-func _init(traveller: Node3D) -> void:
+## The traveller has the variables `target`, `speed` and `loop`, and `pusher` moves it.
+func _init(traveller: Node3D, pusher: Pusher) -> void:
+	_pusher = pusher
 	_traveller = traveller
 
 
@@ -47,17 +53,32 @@ func head_for(corner: Node3D) -> void:
 	next = corner
 	is_active = true
 	var goal: Vector3 = place_at(corner)
-	var way: Vector3 = goal - _traveller.position
-	var seconds: float = way.length() / _traveller.speed if _traveller.speed > 0.0 else 0.0
-	_motion = Bodies.restart(_traveller, _motion)
-	_motion.tween_property(_traveller, ^"position", goal, seconds)
-	_motion.tween_callback(_arrive)
-	departed.emit(way)
+	var jumps: bool = corner is PathCorner and corner.teleport
+	_motion = Bodies.each_tick(_traveller, _motion, _advance.bind(goal, jumps))
+	departed.emit(goal - _traveller.position)
 
 
 func place_at(corner: Node3D) -> Vector3:
 	var parent: Node3D = _traveller.get_parent_node_3d()
 	return (parent.to_local(corner.global_position) if parent else corner.global_position) + offset
+
+
+func _advance(goal: Vector3, jumps: bool) -> void:
+	var step: float = _traveller.speed * _traveller.get_physics_process_delta_time()
+	var is_there: bool = (
+		jumps or step <= 0.0 or _traveller.position.distance_to(goal) <= step * 1.001
+	)
+	var pose: Transform3D = _traveller.transform
+	pose.origin = goal if is_there else pose.origin.move_toward(goal, step)
+	if heading != null:
+		pose.basis = Basis(Vector3.UP, heading - _traveller.rotation.y) * pose.basis
+	if not _pusher.move(pose, jumps):
+		blocked.emit()
+		return
+	heading = null
+	if is_there:
+		_motion.kill()
+		_arrive()
 
 
 func _arrive() -> void:

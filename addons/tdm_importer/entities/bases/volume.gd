@@ -9,6 +9,7 @@ signal triggered(activator: Node)
 signal exited(activator: Node)
 
 const Bodies := preload("bodies.gd")
+const TDM_TARGETS_MASTER: Array[String] = ["master"]
 const TDM_BRUSH: bool = true
 const TDM_COLOR: Color = Color(0.9, 0.6, 0.1)
 
@@ -16,6 +17,8 @@ const TDM_COLOR: Color = Color(0.9, 0.6, 0.1)
 @export var start_disabled: bool = false
 ## Whether bodies set it off. If not, only inputs do.
 @export var touch: bool = true
+## A logic_counter that must be at its maximum before this works.
+@export var master: String = ""
 
 var _is_enabled: bool = true
 ## A volume that its own output enables again waits for the next entry.
@@ -38,7 +41,7 @@ func enable() -> void:
 	_is_enabled = true
 	for body: Variant in _inside.duplicate():
 		if touch and not was_enabled and not _is_firing and is_instance_valid(body):
-			_set_off(body)
+			_touch(body)
 	_keep_ticking()
 
 
@@ -77,6 +80,10 @@ func _tick(_body: Node3D) -> void:
 	pass
 
 
+func _touch(body: Node3D) -> void:
+	_set_off(body)
+
+
 func _act(_activator: Node) -> void:
 	pass
 
@@ -88,7 +95,7 @@ func _on_body_entered(body: Node3D) -> void:
 	_inside.append(body)
 	if _is_enabled and touch:
 		entered.emit(body)
-		_set_off(body)
+		_touch(body)
 		_keep_ticking()
 
 
@@ -100,7 +107,7 @@ func _on_body_exited(body: Node3D) -> void:
 
 func _set_off(activator: Node) -> void:
 	var id: int = activator.get_instance_id() if activator else 0
-	if not _is_enabled or _cooling.has(id):
+	if not _is_enabled or _cooling.has(id) or not Bodies.is_released(self, master):
 		return
 	if _is_single_use():
 		disable()

@@ -6,6 +6,7 @@ mod corpus;
 mod dialects;
 mod entities;
 mod faces;
+mod gameplay;
 mod patches;
 mod projections;
 mod solids;

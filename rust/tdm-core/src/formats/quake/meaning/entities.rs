@@ -6,7 +6,7 @@ use smol_str::{StrExt, ToSmolStr};
 
 use super::faces::percent;
 use super::layout::Layout;
-use super::{SMOOTH_ANGLE, lights, movers, sun, triggers};
+use super::{SMOOTH_ANGLE, lights, movers, sun, triggers, wiring};
 use crate::build::Options;
 use crate::cancel;
 use crate::definitions::parse;
@@ -16,6 +16,9 @@ use crate::map::{Blocks, Brush, Mesh, Node, NodeKind, Properties, Role, Traits, 
 
 /// The stock class that only marks a place.
 pub const MARKER: &str = "info_player_start";
+
+const NOT_ON_NORMAL: u32 = 512;
+const NOT_IN_DEATHMATCH: u32 = 2048;
 
 /// The UFO:AI classes whose `spawnflags` hold the levels they are seen at.
 const WITH_LEVELS: [&str; 12] = [
@@ -39,13 +42,29 @@ pub struct Translator<'a> {
     pub(super) options: &'a Options,
     pub(super) by_name: FxHashMap<&'a str, &'a SourceEntity>,
     pub(super) layout: Layout<'a>,
+    /// How many entities set off each name.
+    pub(super) callers: FxHashMap<&'a str, usize>,
+    /// The spawnflag of what the game leaves out.
+    absent: u32,
 }
 
 impl<'a> Translator<'a> {
     /// `shapes` are those of all the entities, in order.
     pub fn new(entities: &'a [SourceEntity], shapes: &'a [Option<Node>], options: &'a Options) -> Self {
         let by_name = entities.iter().rev().filter_map(|entity| Some((entity.text("targetname")?, entity))).collect();
-        Self { entities, options, by_name, layout: Layout::new(entities, shapes, options.dialect) }
+        let has = |class| entities.iter().any(|entity| entity.is(class));
+        let absent = match options.dialect {
+            Dialect::Quake | Dialect::Quake2 if has("info_player_deathmatch") && !has(MARKER) => NOT_IN_DEATHMATCH,
+            Dialect::Quake | Dialect::Quake2 => NOT_ON_NORMAL,
+            _ => 0,
+        };
+        let layout = Layout::new(entities, shapes, options.dialect);
+        Self { entities, options, by_name, layout, callers: wiring::callers(entities), absent }
+    }
+
+    /// Whether its skill flags keep it out of a game of normal skill, or of a map that is only for deathmatch.
+    pub(super) fn leaves_out(&self, entity: &SourceEntity) -> bool {
+        entity.spawnflags() & self.absent != 0
     }
 
     /// The sun and ambient light that the map asks for.
@@ -97,7 +116,7 @@ pub(super) fn stock(classname: &str) -> Translation {
 fn is_marker(class: &str) -> bool {
     let is_spawn = class.starts_with("info_player_") || (class.starts_with("info_") && class.ends_with("_start"));
     let others = ["info_null", "info_notnull", "target_position", "light_environment", "misc_particle", "misc_sound"];
-    let is_destination = matches!(class, "misc_teleporter_dest" | "info_target");
+    let is_destination = matches!(class, "misc_teleporter_dest" | "info_target" | "misc_camera" | "misc_message");
     (is_spawn && class != MARKER) || is_destination || others.contains(&class)
 }
 

@@ -19,6 +19,8 @@ pub struct Team {
     pub number: Option<usize>,
     /// Whether any of them waits for a trigger or a shot.
     pub is_remote: bool,
+    /// The axis along which the box around them all is thinnest.
+    pub thin_axis: usize,
 }
 
 /// The shapes of a map, in Godot's axes.
@@ -41,12 +43,15 @@ impl<'a> Layout<'a> {
                 leaders.join(index as u32, *named.entry(name).or_insert(index as u32));
             }
         }
-        if matches!(dialect, Dialect::Quake | Dialect::HalfLife) {
+        if dialect == Dialect::Quake {
             join_touching(&doors, &mut leaders);
         }
         let mut teams = vec![Team::default(); doors.len()];
-        for (index, (door, _)) in doors.iter().enumerate() {
+        let mut boxes: Vec<Bounds> = doors.iter().map(|(_, bounds)| *bounds).collect();
+        for (index, (door, bounds)) in doors.iter().enumerate() {
             let leader = leaders.find(index as u32) as usize;
+            boxes[leader] = boxes[leader].union(*bounds);
+            teams[leader].thin_axis = boxes[leader].size().min_position();
             teams[leader].is_remote |= is_remote(door);
             if leader != index {
                 teams[leader].number = Some(leader + 1);

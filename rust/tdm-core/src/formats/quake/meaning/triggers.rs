@@ -1,10 +1,12 @@
 //! Trigger volumes, relays and counters.
 
+use glam::DVec3;
 use smol_str::ToSmolStr;
 
 use super::entities::{Translator, stock};
 use super::lights::Heading;
 use super::{Keys, decimal, on, unless_set, vector, wiring};
+use crate::definitions::parse;
 use crate::formats::quake::syntax::SourceEntity;
 use crate::formats::quake::{Dialect, to_godot};
 use crate::map::{Text, Translation};
@@ -25,6 +27,12 @@ pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) ->
             let repeats = vec![("cooldown", Some(decimal(cooldown))), ("while_inside", on(true))];
             ("trigger_multiple", "triggered", [touch(entity, dialect), repeats].concat())
         }
+        "trigger_touch" | "trigger_rescue" if dialect == Dialect::UfoAi => ("trigger_multiple", "entered", Vec::new()),
+        "multi_manager" => ("logic_relay", "", Vec::new()),
+        "multisource" => {
+            let callers = entity.text("targetname").and_then(|name| translator.callers.get(name));
+            ("logic_counter", "hit_max", vec![("max", Some(callers.unwrap_or(&0).to_smolstr()))])
+        }
         "trigger_teleport" => ("trigger_teleport", "", teleport(entity, dialect)),
         "trigger_push" => ("trigger_push", "", push(entity, dialect)),
         "trigger_hurt" => ("trigger_hurt", "", hurt(entity, dialect)),
@@ -43,10 +51,20 @@ pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) ->
             let layers: Vec<_> = (1..=32).map(|layer: u8| layer.to_smolstr()).collect();
             keys.extend([("filter_group", Some(Text::default())), ("collision_mask", Some(layers.join(" ").into()))]);
         }
+        if translator.leaves_out(entity) && stock_class.starts_with("trigger_") {
+            keys.extend([("start_disabled", on(true)), untouched(true)]);
+        }
         translation.properties = unless_set(keys, &entity.keys);
     }
-    if !output.is_empty() {
+    if !output.is_empty() && !translator.leaves_out(entity) {
         translation.outputs = wiring::outputs(output, entity, translator);
+    }
+    if class == "multi_manager" {
+        translation.outputs = wiring::manager_outputs(entity, translator);
+    }
+    // It shuts what it opened when the body leaves.
+    if class == "trigger_touch" && entity.spawnflags() & 1 != 0 {
+        translation.outputs.extend(wiring::outputs("exited", entity, translator));
     }
     if class == "trigger_push" && dialect != Dialect::Quake3 && entity.spawnflags() & 1 != 0 {
         translation.outputs.push(wiring::connection("pushed", "!self", "disable", 0.0));
@@ -64,7 +82,16 @@ fn touch(entity: &SourceEntity, dialect: Dialect) -> Keys {
         Dialect::Quake2 | Dialect::HalfLife => 2,
         _ => 0,
     };
-    vec![untouched(entity.spawnflags() & no_touch != 0 || entity.is_set("health"))]
+    let waits = dialect == Dialect::Quake2 && entity.spawnflags() & if entity.is("trigger_once") { 5 } else { 4 } != 0;
+    let is_turned =
+        entity.is_set("angle") || entity.text("angles").and_then(parse::vector).is_some_and(|to| to != DVec3::ZERO);
+    let has_facing = is_turned && matches!(dialect, Dialect::Quake | Dialect::Quake2);
+    vec![
+        untouched(entity.spawnflags() & no_touch != 0 || entity.is_set("health")),
+        ("start_disabled", on(waits)),
+        ("trigger_enables", on(waits)),
+        ("facing", has_facing.then(|| vector(to_godot(Heading::of_angles(entity, Dialect::Quake).direction())))),
+    ]
 }
 
 fn teleport(entity: &SourceEntity, dialect: Dialect) -> Keys {

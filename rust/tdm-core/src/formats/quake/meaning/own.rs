@@ -3,13 +3,16 @@
 use crate::map::Translation;
 
 /// The stock classes whose names another game uses too.
-const SHARED_CLASSES: [&str; 12] = [
+const SHARED_CLASSES: [&str; 15] = [
     "light",
     "light_spot",
     "func_door",
     "func_door_rotating",
     "func_button",
     "func_train",
+    "func_rotating",
+    "func_wall",
+    "func_breakable",
     "path_corner",
     "trigger_once",
     "trigger_multiple",

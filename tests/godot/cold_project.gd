@@ -12,4 +12,4 @@ func test_a_script_reads_the_ids():
 func test_the_floor_has_its_texture_and_its_collision():
 	var map = spawn("level.tdm")
 	equal(surfaces(map, "floor")[0].material.albedo_texture.get_size(), Vector2(64, 64))
-	equal(shapes(map, "ConcavePolygonShape3D")[0].get_faces().size(), 36)
+	equal(shapes(map, "ConcavePolygonShape3D")[0].get_faces().size(), 3 * (12 + 2))

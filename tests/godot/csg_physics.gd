@@ -9,17 +9,44 @@ func test_a_body_slides_over_the_floor_without_a_bump():
 	equal(await _bumps("floor.tdm"), 0, "the number of bumps")
 
 
+func test_a_box_crosses_the_diagonals_in_any_direction():
+	var map = await _place("floor.tdm")
+	equal(await _snags(map), 0)
+	if not _is_jolt():
+		var holder = map.get_node("worldspawn/collision")
+		var corners = holder.shape.get_faces()
+		var once = {}
+		for first in range(0, corners.size(), 3):
+			once[corners.slice(first, first + 3)] = true
+		holder.shape = ConcavePolygonShape3D.new()
+		holder.shape.set_faces(once.keys().reduce(func(all, triangle): return all + triangle))
+		check(await _snags(map) > 0, "the floor no longer needs its copy")
+	map.free()
+
+
+func test_the_floor_does_not_hide_a_wall_from_a_box():
+	var map = await _place("lip.tdm")
+	var body = await _body(map, BoxShape3D.new())
+	for push in [Vector3(4, -1, 2), Vector3(0.5, -5, 2)]:
+		body.position = Vector3(4.499, 0.501, 1)
+		for step in 60:
+			body.velocity = push
+			body.move_and_slide()
+		check(body.is_on_floor() and body.is_on_wall(), str(push))
+		check(body.position.distance_to(Vector3(4.5, 0.5, 3)) < 0.1, str(body.position))
+	map.free()
+
+
 func test_the_same_walk_notices_a_lip_and_seams():
 	check(await _bumps("lip.tdm") > 0, "a lip of one unit was not felt")
-	# Godot Physics carries these shapes over level seams too.
+	# Godot Physics catches on only a few crossings of a seam.
 	if _is_jolt():
-		check(await _bumps("seams.tdm") > 0, "no seam between triangles was felt")
 		check(await _bumps("hulls.tdm") > 0, "no seam between hulls was felt")
 
 
 func test_each_tile_is_named_wherever_the_map_is():
 	var far = Transform3D(Basis.from_euler(Vector3(0.4, 2, -1)) * 2.5, Vector3(900, -300, 40))
-	for path in ["floor.tdm", "hulls.tdm"]:
+	for path in ["floor.tdm", "seams.tdm", "hulls.tdm"]:
 		for placement in [Transform3D.IDENTITY, far]:
 			var map = await _place(path, placement)
 			for tile in 100:
@@ -113,18 +140,40 @@ func _expect(map, x, id, material):
 	equal(map.source_of(_hit(map, Vector3(x, 0, 0.4))), {"id": id, "material": material})
 
 
+func _body(map, shape):
+	var body = CharacterBody3D.new()
+	body.add_child(CollisionShape3D.new())
+	body.get_child(0).shape = shape
+	map.add_child(body)
+	await get_tree().physics_frame
+	return body
+
+
+## The seeded walks on which a box, every second time a turned one, did not get where it was going.
+func _snags(map):
+	var body = await _body(map, BoxShape3D.new())
+	var random = RandomNumberGenerator.new()
+	random.seed = 1
+	var snags = 0
+	for walk in 300:
+		var velocity = Vector3(4, 0, 0).rotated(Vector3.UP, random.randf() * TAU)
+		body.position = Vector3(random.randf_range(4, 6), 0.501, random.randf_range(4, 6))
+		body.rotation.y = random.randf() * TAU * (walk % 2)
+		var goal = body.position + velocity * 40 * get_physics_process_delta_time()
+		for step in 40:
+			body.velocity = velocity + Vector3.DOWN
+			body.move_and_slide()
+		snags += int(not body.is_on_floor() or body.position.distance_to(goal) > 0.002)
+	body.free()
+	return snags
+
+
 ## The steps on which a body left the floor, was turned aside or met a tilted normal.
 func _bumps(path):
 	var map = await _place(path)
 	var bumps = 0
-	# Godot Physics can stop a box on the diagonal of any square of two triangles.
-	var angular = BoxShape3D.new() if _is_jolt() else CylinderShape3D.new()
-	for shape in [CapsuleShape3D.new(), angular, SphereShape3D.new()]:
-		var body = CharacterBody3D.new()
-		body.add_child(CollisionShape3D.new())
-		body.get_child(0).shape = shape
-		map.add_child(body)
-		await get_tree().physics_frame
+	for shape in [CapsuleShape3D.new(), BoxShape3D.new(), CylinderShape3D.new(), SphereShape3D.new()]:
+		var body = await _body(map, shape)
 		# Set down, not dropped: Godot Physics lets a falling capsule sink in a little.
 		var height = (shape.height / 2 if "height" in shape else 0.5) + body.safe_margin
 		for lane in 8:

@@ -148,7 +148,7 @@ func test_a_threaded_load_takes_small_steps():
 	equal(loader.progress, 1.0)
 	var sizes = shapes(map).map(func(shape): return shape.get_faces().size() / 3)
 	check(sizes.max() <= 4096, str(sizes))
-	equal(sizes.reduce(func(sum, size): return sum + size), 400 * 12)
+	equal(sizes.reduce(func(sum, size): return sum + size), 400 * (12 + 2))
 	for id in [2, 401]:
 		var hit = await ray(Vector3(id * 4 + 1, 1, 1), Vector3(id * 4 + 1, -1, 1))
 		equal(map.source_of(hit).id, id)

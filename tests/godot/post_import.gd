@@ -9,7 +9,7 @@ func test_the_script_changes_the_scene_and_knows_the_source():
 	check(level.has_node("Added") and level.has_node("%lamp") and not level.has_meta("_td_layers"))
 	equal(level.get_meta("source"), "res://level.tdm")
 	equal(surfaces(level)[0].material.albedo_texture.resource_path, "res://textures/stone.png")
-	equal(shapes(level)[0].get_faces().size(), 36)
+	equal(shapes(level)[0].get_faces().size(), 3 * (12 + 2))
 
 
 func test_nodes_keep_the_ids_that_inheriting_scenes_use():

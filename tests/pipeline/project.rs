@@ -172,8 +172,11 @@ pub fn hulls(node: &Node) -> Vec<(u64, &[Vec3])> {
     shapes(node, "ConvexPolygonShape3D")
 }
 
+/// The colliding surface, without the copy that follows each triangle of a level floor.
 pub fn collision_triangles(node: &Node) -> Vec<[Vec3; 3]> {
-    shapes(node, "ConcavePolygonShape3D").iter().flat_map(|(_, points)| points.as_chunks().0).copied().collect()
+    let shapes = shapes(node, "ConcavePolygonShape3D");
+    let stored: Vec<[Vec3; 3]> = shapes.iter().flat_map(|(_, points)| points.as_chunks().0).copied().collect();
+    stored.chunk_by(|a, b| a == b).flat_map(|run| run.iter().step_by(2)).copied().collect()
 }
 
 pub fn key<'a>(node: &'a Node, key: &str) -> &'a str {

@@ -18,6 +18,8 @@ pub const WEAPON_CLIP: &str = "weapon_clip";
 const TRIANGLES_IN_A_SHAPE: usize = 768;
 /// They also take quadratic time over the shapes of one body.
 const MOST_SHAPES: usize = 256;
+/// The cosine of the slope up to which Godot Physics lets a box stand on all four corners.
+const LEVEL: f64 = 0.9998;
 
 /// The shapes of an entity's own body, and child nodes for its liquids and for what stops only actors or shots.
 /// With them comes the table of sources of its own body.
@@ -89,8 +91,9 @@ fn shape_nodes<'a>(
 /// The corners of each concave shape. A flat region or a mesh is never divided, so shapes meet only at creases.
 fn triangle_lists(solids: &[(&Solid, &Carved)], frame: Frame) -> Vec<Vec<Vec3>> {
     let (mut corners, mut runs) = (Vec::new(), Vec::new());
-    let add =
-        |corners: &mut Vec<Vec3>, [a, b, c]: [DVec3; 3]| corners.extend([a, c, b].map(|point| frame.local(point)));
+    let add = |corners: &mut Vec<Vec3>, triangle @ [a, b, c]: [DVec3; 3]| {
+        corners.extend(std::iter::repeat_n([a, c, b].map(|point| frame.local(point)), copies(triangle)).flatten());
+    };
     for (solid, carved) in solids {
         cancel::check();
         for region in carved.colliding.iter().flatten() {
@@ -118,6 +121,13 @@ fn triangle_lists(solids: &[(&Solid, &Carved)], frame: Frame) -> Vec<Vec<Vec3>> 
         }
     }
     lists
+}
+
+/// How often a shape holds a triangle. Where a box's corner has barely reached a triangle, Godot Physics takes the
+/// edge for a wall. `move_and_slide` keeps the six deepest contacts, and a level floor that is there twice gives
+/// eight that are deeper than the false one. Jolt drops the copy.
+fn copies([a, b, c]: [DVec3; 3]) -> usize {
+    if (b - a).cross(c - a).normalize_or_zero().y > LEVEL { 2 } else { 1 }
 }
 
 /// A concave shape of clockwise triangles.

@@ -93,6 +93,39 @@ fn a_fault_has_its_line_and_column() {
 }
 
 #[test]
+fn a_bad_class_or_include_costs_only_itself() {
+    let (first, last) = ("@PointClass = first [ a(integer) : \"A\" : 1 ]", "@SolidClass = last : \"L\" [ z(float) ]");
+    let sound = fgd::parse(&format!("{first}\n{last}"), "a.fgd").unwrap();
+    for bad in [
+        "@PointClass = bad [ key string ]",
+        "@PointClass = bad : \"open []",
+        "@PointClass = bad [ key(string)",
+        "@PointClass model({ = bad []",
+        "@PointClass size(1 2) = bad [] // @PointClass = commented []",
+        "@PiontClass = bad []",
+        "@BaseClass base(Gone) = bad []",
+        "@include \"gone.fgd\"",
+        "stray words",
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            let (classes, report) = read(&[("a.fgd", [first, bad, last].join(line_end).as_bytes())]);
+            assert_eq!(classes, sound, "{bad}");
+            let [problem] = report.problems() else { panic!("{bad}: {report:?}") };
+            assert!(matches!(problem.place, Place::Text { line: 2 | 3, .. }) && report.has_errors(), "{problem}");
+        }
+    }
+}
+
+#[test]
+fn a_class_keeps_all_that_a_bad_base_would_not_have_given_it() {
+    let text = "@BaseClass = Good [ g(integer) ] @BaseClass = Broken [ b ] @BaseClass base(Loop) = Round [ r(float) ]
+        @BaseClass base(Round) = Loop [] @PointClass base(Gone, Good, Broken, Round) = heir [ own(string) ]";
+    let (classes, report) = read(&[("a.fgd", text.as_bytes())]);
+    assert_eq!(Vec::from_iter(classes[0].properties.iter().map(|key| &*key.name)), ["g", "r", "own"]);
+    assert_eq!((classes.len(), report.problems().len()), (1, 4), "{report:?}");
+}
+
+#[test]
 fn a_cut_file_never_gives_half_a_class() {
     let whole = fgd::parse(LAMP, "a.fgd").unwrap();
     for end in 0..LAMP.len() {

@@ -13,18 +13,21 @@ use crate::map::Text;
 pub type Fault = (usize, String);
 
 /// The point and solid classes with their bases applied. Of two with one name, the later counts.
-pub fn resolve(classes: &[Class]) -> Result<Vec<Definition>, Fault> {
+/// A class goes without a base that it cannot have. Past a limit there are no classes.
+pub fn resolve(classes: &[Class]) -> (Vec<Definition>, Vec<Fault>) {
     let mut resolver = Resolver { classes, done: vec![None; classes.len()], ..Resolver::default() };
     for (index, class) in classes.iter().enumerate() {
         let name = &class.own.classname;
         resolver.by_name.entry(name.to_string()).or_default().push(index);
         resolver.by_lower_name.entry(name.to_lowercase()).or_default().push(index);
     }
-    (0..classes.len()).try_for_each(|index| resolver.visit(index))?;
+    if let Err(refusal) = (0..classes.len()).try_for_each(|index| resolver.visit(index)) {
+        return (Vec::new(), vec![refusal]);
+    }
     let mut definitions = Vec::new();
     let placeable = resolver.done.into_iter().flatten().zip(classes).filter(|(_, class)| !class.is_base);
     overlay(&mut definitions, placeable.map(|(done, _)| done), |class| class.classname.to_lowercase().into(), replace);
-    Ok(definitions)
+    (definitions, resolver.faults)
 }
 
 #[derive(Default)]
@@ -36,6 +39,7 @@ struct Resolver<'a> {
     /// The classes whose bases are being resolved.
     open: Vec<usize>,
     inherited_bytes: usize,
+    faults: Vec<Fault>,
 }
 
 impl Resolver<'_> {
@@ -54,7 +58,8 @@ impl Resolver<'_> {
         let class = &self.classes[index];
         let fault = |cause: String| (index, format!("`{}` {cause}", class.own.classname));
         if self.open.contains(&index) {
-            return Err(fault("is a base of itself".into()));
+            self.faults.push(fault("is a base of itself".into()));
+            return Ok(());
         }
         if self.open.len() > limits::FGD_DEPTH {
             return Err(fault(format!("is more than {} bases deep", limits::FGD_DEPTH)));
@@ -62,9 +67,12 @@ impl Resolver<'_> {
         self.open.push(index);
         let mut merged = Definition::default();
         for name in &class.bases {
-            let base = self.find(name, index).ok_or_else(|| fault(format!("has the unknown base `{name}`")))?;
+            let Some(base) = self.find(name, index) else {
+                self.faults.push(fault(format!("has the unknown base `{name}`")));
+                continue;
+            };
             self.visit(base)?;
-            let base = self.done[base].as_ref().expect("it was just visited");
+            let Some(base) = &self.done[base] else { continue };
             self.inherited_bytes += bytes(base) + bytes(&merged);
             if self.inherited_bytes > limits::FGD_INHERITED_BYTES {
                 return Err(fault(format!("takes what is inherited past {} MiB", limits::FGD_INHERITED_BYTES >> 20)));

@@ -13,19 +13,22 @@ use crate::limits;
 use crate::report::{Kind, Place, Problem, Report};
 use syntax::{Class, Item};
 
-/// The classes of the FGD at a project path and of those it includes. With a fault in any of them there are none.
+/// Finding a line takes a pass over the file, so further faults name only the file.
+const PLACED_FAULTS: usize = 100;
+
+/// The classes of the FGD at a project path and of those it includes. A faulty class or include costs only
+/// itself.
 pub fn read(path: &str, host: &dyn Host, report: &mut Report) -> Vec<Definition> {
     let mut files = Files::default();
-    let whole_file = |kind, cause| Problem::new(kind, path, Place::File, cause);
-    let classes = files.load(host, paths::ROOT, path, &whole_file).and_then(|()| files.resolve());
-    report.extend(files.warnings);
-    classes.unwrap_or_else(|problem| {
-        report.add(problem);
-        Vec::new()
-    })
+    if let Err((kind, cause)) = files.load(host, paths::ROOT, path) {
+        report.add(Problem::new(kind, path, Place::File, cause));
+    }
+    let classes = files.resolve();
+    report.extend(files.problems);
+    classes
 }
 
-/// The classes of an FGD that includes no other. `file` names it in errors.
+/// The classes of an FGD that includes no other, or its first fault. `file` names it there.
 ///
 /// ```
 /// use tdm_core::definitions::{PropertyKind, fgd};
@@ -37,8 +40,9 @@ pub fn read(path: &str, host: &dyn Host, report: &mut Report) -> Vec<Definition>
 /// ```
 pub fn parse(text: &str, file: &str) -> Result<Vec<Definition>, Problem> {
     let mut files = Files::default();
-    files.add(None, file, text)?;
-    files.resolve()
+    files.add(None, file, text);
+    let classes = files.resolve();
+    files.problems.into_iter().next().map_or(Ok(classes), Err)
 }
 
 #[derive(Default)]
@@ -49,63 +53,70 @@ struct Files {
     /// The paths of those whose includes are being read.
     open: Vec<String>,
     classes: Vec<Class>,
-    warnings: Vec<Problem>,
+    problems: Vec<Problem>,
 }
 
 impl Files {
-    /// `blame` puts a problem at the place that names the file.
-    fn load(
-        &mut self,
-        host: &dyn Host,
-        folder: &str,
-        reference: &str,
-        blame: &dyn Fn(Kind, String) -> Problem,
-    ) -> Result<(), Problem> {
+    fn load(&mut self, host: &dyn Host, folder: &str, reference: &str) -> Result<(), (Kind, String)> {
         let path = paths::resolve(host, folder, reference)
-            .ok_or_else(|| blame(Kind::RefusedPath, format!("\"{reference}\" is not inside the project")))?;
+            .ok_or_else(|| (Kind::RefusedPath, format!("\"{reference}\" is not inside the project")))?;
         let path = paths::find_ignoring_case(host, &path).unwrap_or(path);
         if self.open.contains(&path) {
-            return Err(blame(Kind::BadFgd, format!("{path} includes itself")));
+            return Err((Kind::BadFgd, format!("{path} includes itself")));
         }
         if self.open.len() > limits::FGD_DEPTH {
-            return Err(blame(Kind::BadFgd, format!("includes are more than {} deep", limits::FGD_DEPTH)));
+            return Err((Kind::BadFgd, format!("includes are more than {} deep", limits::FGD_DEPTH)));
         }
         if !self.seen.insert(path.clone()) {
             return Ok(());
         }
-        let bytes =
-            host.read(&path).map_err(|error| blame(Kind::Unreadable, format!("{path} cannot be read: {error}")))?;
+        let bytes = host.read(&path).map_err(|error| (Kind::Unreadable, format!("{path} cannot be read: {error}")))?;
         let (text, warning) = text::decode_checked(&bytes, &path);
-        self.add(Some(host), &path, &text).map(|()| self.warnings.extend(warning))
+        if self.add(Some(host), &path, &text) {
+            self.problems.extend(warning);
+        }
+        Ok(())
     }
 
-    fn add(&mut self, host: Option<&dyn Host>, path: &str, text: &str) -> Result<(), Problem> {
+    /// Returns whether the text has no fault of syntax.
+    fn add(&mut self, host: Option<&dyn Host>, path: &str, text: &str) -> bool {
         let file = self.sources.len();
         self.sources.push((path.into(), text.into()));
         self.open.push(path.into());
-        let explain = |fault| match mishap::find(text, path) {
-            Some(mishap) => Problem::new(Kind::BadFgd, path, mishap.place, mishap.cause),
-            None => fault,
-        };
-        for item in syntax::items(text, path).map_err(explain)? {
+        let (items, faults) = syntax::items(text);
+        let is_sound = faults.is_empty();
+        match faults.first().and_then(|_| mishap::find(text, path)) {
+            Some(mishap) => self.problems.push(Problem::new(Kind::BadFgd, path, mishap.place, mishap.cause)),
+            None => faults.into_iter().for_each(|fault| self.blame(Kind::BadFgd, file, fault.offset, fault.cause)),
+        }
+        for item in items {
             match item {
                 Item::Class(class) => self.classes.push(Class { file, ..*class }),
                 Item::Include(offset, reference) => {
-                    let blame = |kind, cause| Problem::new(kind, path, Place::in_text(text, offset), cause);
-                    let host = host.ok_or_else(|| blame(Kind::BadFgd, "this FGD cannot include another".into()))?;
-                    self.load(host, paths::folder_of(path), &reference, &blame)?;
+                    let host = host.ok_or_else(|| (Kind::BadFgd, "this FGD cannot include another".into()));
+                    if let Err((kind, cause)) =
+                        host.and_then(|host| self.load(host, paths::folder_of(path), &reference))
+                    {
+                        self.blame(kind, file, offset, cause);
+                    }
                 }
             }
         }
         self.open.pop();
-        Ok(())
+        is_sound
     }
 
-    fn resolve(&self) -> Result<Vec<Definition>, Problem> {
-        inherit::resolve(&self.classes).map_err(|(index, cause)| {
-            let class = &self.classes[index];
-            let (path, text) = &self.sources[class.file];
-            Problem::new(Kind::BadFgd, path, Place::in_text(text, class.offset), cause)
-        })
+    fn resolve(&mut self) -> Vec<Definition> {
+        let (definitions, faults) = inherit::resolve(&self.classes);
+        for (index, cause) in faults {
+            self.blame(Kind::BadFgd, self.classes[index].file, self.classes[index].offset, cause);
+        }
+        definitions
+    }
+
+    fn blame(&mut self, kind: Kind, file: usize, offset: usize, cause: String) {
+        let (path, text) = &self.sources[file];
+        let place = if self.problems.len() < PLACED_FAULTS { Place::in_text(text, offset) } else { Place::File };
+        self.problems.push(Problem::new(kind, path, place, cause));
     }
 }

@@ -1,17 +1,27 @@
 //! The words, strings and brackets of an FGD.
 
-use crate::report::{Kind, Place, Problem};
+/// What is wrong at an offset of the text.
+pub struct Fault {
+    pub offset: usize,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn at(offset: usize, cause: impl Into<String>) -> Self {
+        Self { offset, cause: cause.into() }
+    }
+}
 
 #[derive(Clone)]
 pub struct Scanner<'a> {
     text: &'a str,
-    file: &'a str,
     rest: &'a str,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str, file: &'a str) -> Self {
-        Self { text, file, rest: text }
+    /// Reads `text` from the offset `start` on.
+    pub fn new(text: &'a str, start: usize) -> Self {
+        Self { text, rest: &text[start..] }
     }
 
     /// Where the next token starts.
@@ -20,13 +30,9 @@ impl<'a> Scanner<'a> {
         self.text.len() - self.rest.len()
     }
 
-    pub fn error_at(&self, offset: usize, cause: impl Into<String>) -> Problem {
-        Problem::new(Kind::BadFgd, self.file, Place::in_text(self.text, offset), cause)
-    }
-
-    pub fn missing(&mut self, what: &str) -> Problem {
+    pub fn missing(&mut self, what: &str) -> Fault {
         let offset = self.offset();
-        self.error_at(offset, format!("{what} is missing"))
+        Fault::at(offset, format!("{what} is missing"))
     }
 
     /// The next character that is neither space nor part of a comment.
@@ -49,7 +55,7 @@ impl<'a> Scanner<'a> {
         found
     }
 
-    pub fn expect(&mut self, wanted: char) -> Result<(), Problem> {
+    pub fn expect(&mut self, wanted: char) -> Result<(), Fault> {
         if self.eat(wanted) { Ok(()) } else { Err(self.missing(&format!("`{wanted}`"))) }
     }
 
@@ -63,7 +69,7 @@ impl<'a> Scanner<'a> {
         (!word.is_empty()).then_some(word)
     }
 
-    pub fn expect_word(&mut self, what: &str) -> Result<&'a str, Problem> {
+    pub fn expect_word(&mut self, what: &str) -> Result<&'a str, Fault> {
         self.word().ok_or_else(|| self.missing(what))
     }
 
@@ -78,7 +84,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Strings joined by `+`, or a word.
-    pub fn value(&mut self) -> Result<Option<String>, Problem> {
+    pub fn value(&mut self) -> Result<Option<String>, Fault> {
         if self.peek() != Some('"') {
             return Ok(self.word().map(str::to_owned));
         }
@@ -90,7 +96,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The values that each follow a colon. Any may be empty.
-    pub fn fields(&mut self) -> Result<Vec<String>, Problem> {
+    pub fn fields(&mut self) -> Result<Vec<String>, Fault> {
         let mut fields = Vec::new();
         while self.eat(':') {
             let mut ahead = self.clone();
@@ -102,7 +108,7 @@ impl<'a> Scanner<'a> {
         Ok(fields)
     }
 
-    fn string(&mut self) -> Result<&'a str, Problem> {
+    fn string(&mut self) -> Result<&'a str, Fault> {
         let (start, rest) = (self.offset(), &self.rest[1..]);
         // A backslash makes a quote part of the text, unless it is the end of a path such as `"sound\" :`.
         let closes = |&at: &usize| {
@@ -110,17 +116,17 @@ impl<'a> Scanner<'a> {
             !rest[..at].ends_with('\\') || next().is_none_or(|next| ":=+[])\r\n".contains(next))
         };
         let end = rest.match_indices('"').map(|(at, _)| at).find(closes);
-        let end = end.ok_or_else(|| self.error_at(start, "this string is not closed"))?;
+        let end = end.ok_or_else(|| Fault::at(start, "this string is not closed"))?;
         self.rest = &rest[end + 1..];
         Ok(&rest[..end])
     }
 
     /// What is between the bracket that comes next and its match.
-    pub fn bracketed(&mut self) -> Result<&'a str, Problem> {
+    pub fn bracketed(&mut self) -> Result<&'a str, Fault> {
         let start = self.offset();
         let mut depth = 0_usize;
         loop {
-            let next = self.peek().ok_or_else(|| self.error_at(start, "this bracket is not closed"))?;
+            let next = self.peek().ok_or_else(|| Fault::at(start, "this bracket is not closed"))?;
             match next {
                 '(' | '[' | '{' => depth += 1,
                 ')' | ']' | '}' => depth -= 1,
@@ -134,14 +140,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// Passes over everything before the next `@`.
-    pub fn skip_item(&mut self) -> Result<(), Problem> {
+    pub fn skip_item(&mut self) -> Result<(), Fault> {
         while let Some(next) = self.peek().filter(|&next| next != '@') {
             self.skip(next)?;
         }
         Ok(())
     }
 
-    fn skip(&mut self, next: char) -> Result<(), Problem> {
+    fn skip(&mut self, next: char) -> Result<(), Fault> {
         match next {
             '"' => _ = self.string()?,
             _ => self.rest = &self.rest[next.len_utf8()..],

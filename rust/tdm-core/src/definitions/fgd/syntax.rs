@@ -2,10 +2,12 @@
 
 use glam::DVec3;
 
-use super::scanner::Scanner;
+use super::scanner::{Fault, Scanner};
 use crate::build::materials::IMAGE_EXTENSIONS;
 use crate::definitions::{Choice, Connector, Definition, Property, PropertyKind, parse};
-use crate::report::Problem;
+
+const CLASS_KINDS: [&str; 8] =
+    ["baseclass", "pointclass", "solidclass", "npcclass", "keyframeclass", "moveclass", "filterclass", "pathclass"];
 
 /// One `@` item, and the offset of its `@`.
 pub enum Item {
@@ -24,9 +26,35 @@ pub struct Class {
     pub own: Definition,
 }
 
-pub fn items(text: &str, file: &str) -> Result<Vec<Item>, Problem> {
-    let mut scanner = Scanner::new(text, file);
+/// The sound items, and a fault for each of the others.
+pub fn items(text: &str) -> (Vec<Item>, Vec<Fault>) {
     let mut items = Vec::new();
+    if read(Scanner::new(text, 0), &mut items).is_ok() {
+        return (items, Vec::new());
+    }
+    // An open string or bracket would swallow what follows, so each item is now read alone.
+    items.clear();
+    let bounds: Vec<usize> = [0].into_iter().chain(item_starts(text)).chain([text.len()]).collect();
+    let faults = bounds.windows(2).filter_map(|ends| read(Scanner::new(&text[..ends[1]], ends[0]), &mut items).err());
+    let faults = faults.collect();
+    (items, faults)
+}
+
+/// The offset of each `@` that begins a line or a class, whatever the quotes and brackets around it.
+fn item_starts(text: &str) -> Vec<usize> {
+    let (mut starts, mut offset) = (Vec::new(), 0);
+    for line in text.split_inclusive(['\n', '\r']) {
+        let code = line.split_once("//").map_or(line, |(code, _)| code);
+        let indent = code.len() - code.trim_start().len();
+        let is_class = |word: &str| CLASS_KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(word));
+        let begins_item = |&at: &usize| at == indent || Scanner::new(code, at + 1).word().is_some_and(is_class);
+        starts.extend(code.match_indices('@').map(|(at, _)| at).filter(begins_item).map(|at| offset + at));
+        offset += line.len();
+    }
+    starts
+}
+
+fn read(mut scanner: Scanner, items: &mut Vec<Item>) -> Result<(), Fault> {
     while scanner.peek().is_some() {
         let offset = scanner.offset();
         scanner.expect('@')?;
@@ -35,8 +63,7 @@ pub fn items(text: &str, file: &str) -> Result<Vec<Item>, Problem> {
             "include" => {
                 items.push(Item::Include(offset, scanner.value()?.ok_or_else(|| scanner.missing("a file name"))?));
             }
-            "baseclass" | "pointclass" | "solidclass" | "npcclass" | "keyframeclass" | "moveclass" | "filterclass"
-            | "pathclass" => {
+            kind if CLASS_KINDS.contains(&kind) => {
                 let mut class = Class { offset, is_base: kind == "baseclass", ..Class::default() };
                 class.own.solid = kind == "solidclass";
                 heading(&mut scanner, &mut class)?;
@@ -44,21 +71,21 @@ pub fn items(text: &str, file: &str) -> Result<Vec<Item>, Problem> {
                 items.push(Item::Class(Box::new(class)));
             }
             "main" | "mapsize" | "materialexclusion" | "autovisgroup" | "gridnav" | "version" => scanner.skip_item()?,
-            _ => return Err(scanner.error_at(offset, format!("`@{kind}` is no kind of class"))),
+            _ => return Err(Fault::at(offset, format!("`@{kind}` is no kind of class"))),
         }
     }
-    Ok(items)
+    Ok(())
 }
 
-fn heading(scanner: &mut Scanner, class: &mut Class) -> Result<(), Problem> {
+fn heading(scanner: &mut Scanner, class: &mut Class) -> Result<(), Fault> {
     while !scanner.eat('=') {
         let offset = scanner.offset();
         let attribute = scanner.expect_word("`=`")?.to_ascii_lowercase();
         let arguments = if scanner.peek() == Some('(') { scanner.bracketed()? } else { "" };
-        let misfit = |form| scanner.error_at(offset, format!("`{attribute}` takes {form}"));
+        let misfit = |form| Fault::at(offset, format!("`{attribute}` takes {form}"));
         match attribute.as_str() {
             "base" => {
-                let mut names = Scanner::new(arguments, "");
+                let mut names = Scanner::new(arguments, 0);
                 class.bases.extend(std::iter::from_fn(|| {
                     names.eat(',');
                     names.word().map(str::to_owned)
@@ -85,7 +112,7 @@ fn size(text: &str) -> Option<[[f64; 3]; 2]> {
     Some([a.min(b), a.max(b)].map(|quake| [quake.y, quake.z, quake.x]))
 }
 
-fn body(scanner: &mut Scanner, class: &mut Definition) -> Result<(), Problem> {
+fn body(scanner: &mut Scanner, class: &mut Definition) -> Result<(), Fault> {
     scanner.expect('[')?;
     while !scanner.eat(']') {
         if scanner.keyword("input") {
@@ -100,7 +127,7 @@ fn body(scanner: &mut Scanner, class: &mut Definition) -> Result<(), Problem> {
 }
 
 /// `name(type)`, with the type in lower case.
-fn declaration<'a>(scanner: &mut Scanner<'a>) -> Result<(&'a str, String), Problem> {
+fn declaration<'a>(scanner: &mut Scanner<'a>) -> Result<(&'a str, String), Fault> {
     let name = scanner.expect_word("a key or `]`")?;
     scanner.expect('(')?;
     let kind = scanner.expect_word("a type")?.to_ascii_lowercase();
@@ -108,7 +135,7 @@ fn declaration<'a>(scanner: &mut Scanner<'a>) -> Result<(&'a str, String), Probl
     Ok((name, kind))
 }
 
-fn connector(scanner: &mut Scanner) -> Result<Connector, Problem> {
+fn connector(scanner: &mut Scanner) -> Result<Connector, Fault> {
     let (name, kind) = declaration(scanner)?;
     let parameter = match plain_kind(&kind, "") {
         _ if kind == "void" => None,
@@ -127,7 +154,7 @@ fn connector(scanner: &mut Scanner) -> Result<Connector, Problem> {
     })
 }
 
-fn property(scanner: &mut Scanner) -> Result<Property, Problem> {
+fn property(scanner: &mut Scanner) -> Result<Property, Fault> {
     let (name, kind) = declaration(scanner)?;
     while scanner.keyword("readonly") || scanner.keyword("report") {}
     let mut fields = scanner.fields()?.into_iter();
@@ -153,7 +180,7 @@ fn property(scanner: &mut Scanner) -> Result<Property, Problem> {
 }
 
 /// The list after `=`, and the sum of the flags in it that start set.
-fn options(scanner: &mut Scanner, are_flags: bool) -> Result<(Vec<Choice>, i64), Problem> {
+fn options(scanner: &mut Scanner, are_flags: bool) -> Result<(Vec<Choice>, i64), Fault> {
     let (mut options, mut preset) = (Vec::new(), 0);
     if scanner.eat('=') {
         scanner.expect('[')?;
@@ -163,7 +190,7 @@ fn options(scanner: &mut Scanner, are_flags: bool) -> Result<(Vec<Choice>, i64),
             let fields = scanner.fields()?;
             let label = fields.first().ok_or_else(|| scanner.missing("`:`"))?;
             if are_flags {
-                let bit = parse::integer(&value).ok_or_else(|| scanner.error_at(offset, "a flag is a whole number"))?;
+                let bit = parse::integer(&value).ok_or_else(|| Fault::at(offset, "a flag is a whole number"))?;
                 if fields.get(1).and_then(|set| parse::boolean(set)) == Some(true) {
                     preset |= bit;
                 }

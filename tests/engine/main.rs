@@ -29,4 +29,5 @@ mod stock;
 mod tdm_corpus;
 mod teams;
 mod variant;
+mod wiring;
 mod workflow;

@@ -5,10 +5,11 @@ use std::fs;
 use crate::harness::*;
 
 /// The warnings that real levels earn in a project without their game's files.
-const EXPECTED: [&str; 5] = [
+const EXPECTED: [&str; 6] = [
     "WARNING*.map*no material or image",
     "WARNING*.map*so these textures are missing",
     "WARNING*.map*have no definition",
+    "WARNING*.map*has no input `trigger`",
     "WARNING*.map*no scene or model",
     "WARNING*more problems are in the map's report",
 ];

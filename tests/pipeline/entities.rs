@@ -87,7 +87,7 @@ fn targets_inputs_and_outputs_that_resolve_to_nothing_are_reported() {
     ];
     let outputs: Vec<Json> = wires
         .iter()
-        .map(|(output, target, input)| json!({"output": output, "target": target, "input": input}))
+        .map(|(output, target, input)| json!({"output": output, "target": target, "input": input, "parameter": "bell"}))
         .collect();
     let bell =
         with(entity(2, "bell", [0; 3], json!({"targetname": "bell", "friend": "nobody"})), json!({"outputs": outputs}));

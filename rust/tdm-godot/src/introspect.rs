@@ -9,6 +9,17 @@ use tdm_core::map::Text;
 
 use crate::{host, variant};
 
+/// The hints that make a variable a path, as in the runtime's `inputs.gd`.
+const PATH_HINTS: [PropertyHint; 7] = [
+    PropertyHint::FILE,
+    PropertyHint::FILE_PATH,
+    PropertyHint::DIR,
+    PropertyHint::SAVE_FILE,
+    PropertyHint::GLOBAL_FILE,
+    PropertyHint::GLOBAL_DIR,
+    PropertyHint::GLOBAL_SAVE_FILE,
+];
+
 /// The entity class that the script or scene at `path` defines.
 pub fn definition(path: &str) -> Result<Definition, String> {
     let resource = host::load(path).ok_or("Godot cannot load it")?;
@@ -19,10 +30,9 @@ pub fn definition(path: &str) -> Result<Definition, String> {
             let (class, overrides) = root_of(scene.get_state());
             let states = std::iter::successors(scene.get_state(), |state| state.get_base_scene_state());
             states.for_each(|state| described.files.insert(0, state.get_path().to_string().into()));
-            overrides
-                .get("script")
-                .and_then(|script| script.try_to().ok())
-                .inspect(|script| describe(script, &mut described));
+            if let Some(script) = overrides.get("script").and_then(|script| script.try_to().ok()) {
+                describe(&script, &mut described).map_err(|cause| format!("its root's script {cause}"))?;
+            }
             for member in &mut described.variables {
                 member.default = overrides
                     .get(member.name.as_str())
@@ -33,8 +43,8 @@ pub fn definition(path: &str) -> Result<Definition, String> {
         }
         Err(other) => {
             definition.script = Some(path.into());
-            let script = other.try_cast::<Script>().ok().filter(|script| !script.is_abstract());
-            describe(&script.ok_or("it is abstract")?, &mut described);
+            let script = other.try_cast::<Script>().map_err(|_| "it is no script")?;
+            describe(&script, &mut described).map_err(|cause| format!("it {cause}"))?;
         }
     }
     let (classes, class) = (ClassDb::singleton(), described.node_class.as_str());
@@ -42,6 +52,11 @@ pub fn definition(path: &str) -> Result<Definition, String> {
         return Err("it has errors, or is no node".into());
     }
     described.engine_signals = classes.class_get_signal_list(class).iter_shared().map(callable).collect();
+    let is_public = |name: &Text| !classes.class_has_method("Node", name.as_str());
+    let methods = classes.class_get_method_list(class);
+    described.engine_methods =
+        methods.iter_shared().map(|method| variant::text(&method.at("name"))).filter(is_public).collect();
+    described.methods.retain(|(name, _)| is_public(name));
     Ok(Definition { script: definition.script, scene: definition.scene, ..described.to_definition() })
 }
 
@@ -56,7 +71,17 @@ fn root_of(state: Option<Gd<SceneState>>) -> (Text, VarDictionary) {
     (if inherited.is_empty() { state.get_node_type(0).to_string().into() } else { inherited }, properties)
 }
 
-fn describe(script: &Gd<Script>, described: &mut script::Script) {
+/// Fails if the game could not give the script to a node.
+fn describe(script: &Gd<Script>, described: &mut script::Script) -> Result<(), &'static str> {
+    if script.is_abstract() {
+        return Err("is abstract");
+    }
+    let methods = script.get_script_method_list();
+    let constructor = methods.iter_shared().find(|method| variant::text(&method.at("name")) == "_init");
+    let count = |method: &VarDictionary, key: &str| method.at(key).to::<AnyArray>().len();
+    if constructor.is_some_and(|method| count(&method, "args") > count(&method, "default_args")) {
+        return Err("has an `_init` that needs arguments");
+    }
     described.node_class = script.get_instance_base_type().to_string().into();
     for property in script.get_script_property_list().iter_shared() {
         let usage = property.at("usage").to::<PropertyUsageFlags>();
@@ -66,7 +91,7 @@ fn describe(script: &Gd<Script>, described: &mut script::Script) {
             described.variables.push(Member { exported, default, ..member });
         }
     }
-    described.methods = script.get_script_method_list().iter_shared().map(callable).collect();
+    described.methods = methods.iter_shared().map(callable).collect();
     described.signals = script.get_script_signal_list().iter_shared().map(callable).collect();
     for script in std::iter::successors(Some(script.clone()), |script| script.get_base_script()) {
         described.files.insert(0, script.get_path().to_string().into());
@@ -80,6 +105,7 @@ fn describe(script: &Gd<Script>, described: &mut script::Script) {
         ours.sort_by(|a, b| a.0.cmp(&b.0));
         described.constants.splice(..0, ours);
     }
+    Ok(())
 }
 
 fn callable(info: VarDictionary) -> (Text, Vec<Member>) {
@@ -89,7 +115,10 @@ fn callable(info: VarDictionary) -> (Text, Vec<Member>) {
 
 fn member(info: &VarDictionary) -> Member {
     let [name, hint_text, class] = ["name", "hint_string", "class_name"].map(|key| variant::text(&info.at(key)));
-    Member { name, kind: type_of(info.at("type").to(), info.at("hint").to(), &hint_text, &class), ..Member::default() }
+    let hint = info.at("hint").to();
+    let item = item_hint(&hint_text).filter(|_| hint == PropertyHint::TYPE_STRING);
+    let is_path = PATH_HINTS.contains(&item.map_or(hint, |(_, hint, _)| hint));
+    Member { name, is_path, kind: type_of(info.at("type").to(), hint, &hint_text, &class), ..Member::default() }
 }
 
 fn type_of(kind: VariantType, hint: PropertyHint, hint_text: &str, class: &str) -> Type {
@@ -120,22 +149,18 @@ fn type_of(kind: VariantType, hint: PropertyHint, hint_text: &str, class: &str) 
         (VariantType::PACKED_INT32_ARRAY | VariantType::PACKED_INT64_ARRAY, _) => list(PropertyKind::Int),
         (VariantType::PACKED_FLOAT32_ARRAY | VariantType::PACKED_FLOAT64_ARRAY, _) => list(PropertyKind::Float),
         (VariantType::ARRAY, PropertyHint::TYPE_STRING) => {
-            Type::Array(Box::new(item_type(hint_text).unwrap_or_default()))
+            let item = item_hint(hint_text).map(|(kind, hint, text)| type_of(kind, hint, text, text));
+            Type::Array(Box::new(item.unwrap_or_default()))
         }
         _ => Type::Other,
     }
 }
 
 /// An exported array's hint is `type/hint:text` for its items, where `/hint` may be missing.
-fn item_type(hint_text: &str) -> Option<Type> {
+fn item_hint(hint_text: &str) -> Option<(VariantType, PropertyHint, &str)> {
     let (numbers, text) = hint_text.split_once(':')?;
     let (kind, hint) = numbers.split_once('/').unwrap_or((numbers, "0"));
-    Some(type_of(
-        VariantType::try_from_ord(kind.parse().ok()?)?,
-        PropertyHint::try_from_ord(hint.parse().ok()?)?,
-        text,
-        text,
-    ))
+    Some((VariantType::try_from_ord(kind.parse().ok()?)?, PropertyHint::try_from_ord(hint.parse().ok()?)?, text))
 }
 
 fn resource_type(class: &str) -> Type {

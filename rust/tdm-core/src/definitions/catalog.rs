@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use super::{Definition, Property, PropertyKind, fgd};
+use super::{Definition, Property, PropertyKind, engine, fgd};
 use crate::build::Options;
 use crate::host::{Host, Lookup, Pattern, Usage, digest, digest_of_debug, paths};
 use crate::limits;
@@ -156,11 +156,19 @@ impl<'a> Catalog<'a> {
     }
 
     fn project_class(&self, classname: &str) -> Option<Result<Definition, Problem>> {
-        let [scene, script] =
-            self.files.get(classname)?.each_ref().map(|path| path.as_deref().map(|path| self.inspect(path)));
+        let paths = self.files.get(classname)?;
+        let [scene, script] = paths.each_ref().map(|path| path.as_deref().map(|path| self.inspect(path)));
+        let refuse = |cause: String| Err(unusable(paths[1].as_deref().unwrap_or_default(), cause));
         Some(match (scene, script) {
             (Some(Ok(scene)), Some(Ok(script))) if scene.is_bare() => {
+                let (root, base) = (&scene.node_class, &script.node_class);
+                if engine::class(root).is_some() && engine::lineage(root).all(|(name, _)| name != base) {
+                    return Some(refuse(format!("it extends {base}, and the root of its scene is a {root}")));
+                }
                 Ok(Definition { scene: scene.scene, node_class: scene.node_class, ..script })
+            }
+            (None, Some(Ok(script))) if engine::class(&script.node_class).is_some_and(|class| class.is_abstract) => {
+                refuse(format!("it extends {}, which is abstract, so Godot can make no such node", script.node_class))
             }
             (scene, script) => scene.or(script)?,
         })
@@ -187,11 +195,12 @@ impl<'a> Catalog<'a> {
     }
 
     fn inspect(&self, path: &str) -> Result<Definition, Problem> {
-        let unusable = |cause| {
-            Problem::new(Kind::BadDefinition, path, Place::File, format!("it cannot define an entity: {cause}"))
-        };
-        self.host.definition(path).map_err(unusable)
+        self.host.definition(path).map_err(|cause| unusable(path, cause))
     }
+}
+
+fn unusable(path: &str, cause: String) -> Problem {
+    Problem::new(Kind::BadDefinition, path, Place::File, format!("it cannot define an entity: {cause}"))
 }
 
 impl Definition {

@@ -2,10 +2,12 @@
 
 mod catalog;
 pub mod editors;
+pub(crate) mod engine;
 pub mod fgd;
 pub mod parse;
 pub mod reference;
 pub mod script;
+pub(crate) mod spelling;
 
 use serde::{Deserialize, Serialize};
 
@@ -36,10 +38,16 @@ pub struct Definition {
     pub properties: Vec<Property>,
     pub inputs: Vec<Connector>,
     pub outputs: Vec<Connector>,
-    /// The signals of its engine class, which can be outputs although editors do not offer them.
+    /// The signals of its engine class and its private ones, which can be outputs although editors do not offer them.
     pub engine_signals: Vec<Text>,
     /// Script variables that are not exported. Inputs can set them, but they are no keys.
     pub variables: Vec<Text>,
+    /// The members that no input reaches: those that are sealed, and variables that hold a path.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub withheld: Vec<Text>,
+    /// Whether its script calls `TdmIo.fire`, and so may have outputs that are no signals.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fires_by_name: bool,
     /// Whether its script has `_func_godot_apply_properties` or `_func_godot_build_complete`.
     pub has_func_godot_hooks: bool,
     /// The scripts and scenes that it was read from, bases first.

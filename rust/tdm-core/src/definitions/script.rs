@@ -20,6 +20,8 @@ pub struct Script {
     pub methods: Vec<(Text, Vec<Member>)>,
     pub signals: Vec<(Text, Vec<Member>)>,
     pub engine_signals: Vec<(Text, Vec<Member>)>,
+    /// The methods that its engine class adds to those of `Node`.
+    pub engine_methods: Vec<Text>,
     /// Those whose names start with `TDM_`, a base's before its heir's.
     pub constants: Vec<(Text, Value)>,
     /// The text of the script and then of its bases.
@@ -33,6 +35,8 @@ pub struct Script {
 pub struct Member {
     pub name: Text,
     pub exported: bool,
+    /// Whether it is exported as one or more files or folders.
+    pub is_path: bool,
     pub kind: Type,
     pub default: Option<Value>,
 }
@@ -90,13 +94,17 @@ impl Script {
             let default = member.default.as_ref().map(as_key).unwrap_or_default();
             Some(Property { name: member.name.clone(), kind, default, description: describe(&member.name), delivery })
         };
+        let private_signals = self.signals.iter().filter(|(name, _)| name.starts_with('_'));
+        let paths = self.variables.iter().filter(|member| member.is_path).map(|member| member.name.clone());
         let mut definition = Definition {
             description: self.sources.first().and_then(|own| doc_comments(own).remove("")).unwrap_or_default(),
             solid: self.last("TDM_BRUSH") == Some(&Value::Bool(true)),
             shows_model: self.last("TDM_MODEL") == Some(&Value::Bool(true)),
             node_class: self.node_class.clone(),
             sources: self.files.clone(),
-            engine_signals: self.engine_signals.iter().map(|(name, _)| name.clone()).collect(),
+            engine_signals: self.engine_signals.iter().chain(private_signals).map(|(name, _)| name.clone()).collect(),
+            withheld: paths.chain(self.names_in("TDM_SEALED")).collect(),
+            fires_by_name: self.sources.iter().any(|source| source.contains("TdmIo.fire(")),
             has_func_godot_hooks: self.methods.iter().any(|(name, _)| name.starts_with("_func_godot_")),
             ..Definition::default()
         };
@@ -110,7 +118,8 @@ impl Script {
         let offered = self.names_in("TDM_OUTPUTS");
         let signals = self.signals.iter().chain(self.engine_signals.iter().filter(|(name, _)| offered.contains(name)));
         definition.outputs = signals.filter(|(name, _)| !name.starts_with('_')).map(connector).collect();
-        let engine_methods: Vec<_> = self.names_in("TDM_INPUTS").into_iter().map(|name| (name, Vec::new())).collect();
+        let engine_methods = self.names_in("TDM_INPUTS").into_iter().filter(|name| self.engine_methods.contains(name));
+        let engine_methods: Vec<_> = engine_methods.map(|name| (name, Vec::new())).collect();
         for method in self.methods.iter().chain(&engine_methods).filter(|(name, _)| !name.starts_with(['_', '@'])) {
             // An overridden method is listed again for each base.
             if definition.inputs.iter().all(|known| known.name != method.0) {

@@ -72,7 +72,7 @@ kinds! {
     RefusedPath: Error, "Move the file into the project and name it from there.";
     NotAllowed: Error, "Use a file that the game offers to its mods.";
     BadOption: Error, "Correct it in the Import dock or the project settings.";
-    BadFgd: Error, "Mend the FGD at that place; until then none of its classes count.";
+    BadFgd: Error, "Mend the FGD at that place; until then that class is missing or incomplete.";
     NotOurs: Warning, "Move or delete it, then write the map editor configurations again.";
     UnfitName: Warning, "Rename it, using letters, digits and `_`.";
     MissingFile: Warning, "Add the file to the project, or correct the path.";
@@ -83,7 +83,7 @@ kinds! {
     MissingWad: Warning, "Copy the WAD anywhere into the project, or add images of those names to the texture folder.";
     MissingPalette: Warning, "Copy the game's palette.lmp anywhere into the project.";
     BadWad: Warning, "Copy the WAD into the project again; if the project uses Git LFS, run `git lfs pull`.";
-    BadDefinition: Error, "Open it in Godot and mend it; its root must be a node.";
+    BadDefinition: Error, "Open it in Godot and mend it; it must be a node that Godot can make.";
     Unresolved: Warning, "Correct the name in the map editor, unless the game adds it while running.";
     NoNavigation: Warning, "Give the map a floor that collides, or turn off navigation/bake.";
     UnknownClass: Warning, "Add a scene or script of that name to the entity folder.";

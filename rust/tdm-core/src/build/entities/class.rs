@@ -42,7 +42,7 @@ pub struct Class {
     pub is_stock: bool,
     /// Whether one of the project's FGD files declares it.
     pub has_fgd: bool,
-    /// Whether the engine has looked into it, so that its inputs and outputs are all listed.
+    /// Whether it has no script or the engine has looked into that, so that its inputs and outputs are all listed.
     pub members_are_known: bool,
     pub physics: Physics,
     /// Whether its brushes are drawn.
@@ -69,7 +69,12 @@ impl Class {
         let defined = found.is_some() || catalog.overrides(&name);
         let Entry { mut definition, is_stock, has_fgd } =
             found.unwrap_or(Entry { definition: Definition::default(), is_stock: true, has_fgd: false });
-        let members_are_known = !definition.engine_signals.is_empty();
+        let is_plain_node = is_stock && definition.script.is_none();
+        let members_are_known = is_plain_node || !definition.engine_signals.is_empty();
+        if is_plain_node {
+            // An FGD may promise these, but it takes a script to have them.
+            (definition.inputs, definition.outputs) = Default::default();
+        }
         if definition.node_class.is_empty() {
             definition.node_class = match solid {
                 false => "Marker3D",

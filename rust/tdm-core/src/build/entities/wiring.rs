@@ -1,20 +1,20 @@
-//! Finding the targets, inputs and outputs that resolve to nothing.
+//! Finding the targets, inputs and outputs that resolve to nothing, by the rules of the runtime's `io` scripts.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, LazyLock};
 
-use heck::{ToLowerCamelCase, ToPascalCase, ToSnakeCase};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::Entity;
 use super::class::Class;
-use crate::definitions::{Definition, Delivery, PropertyKind};
-use crate::map::{NodeKind, Output, Text};
+use crate::definitions::spelling::{camel_case, pascal_case, snake_case};
+use crate::definitions::{Definition, Delivery, PropertyKind, engine};
+use crate::map::{Output, Text};
 use crate::report::{Kind, Report};
 
-/// What every node accepts besides its script's own members. The runtime reads the same file.
+/// What a node accepts besides its script's own members, if its class has them. The runtime reads the same file.
 #[derive(Deserialize)]
 struct EngineInputs {
     built_in: Vec<Text>,
@@ -48,29 +48,43 @@ pub fn check(entities: &[Entity], report: &mut Report) {
                 complain(format!("`{key}` names \"{target}\", and no entity has that name"));
             }
         }
-        // The rest were translated from another game's keys, and are sent in the hope that the target takes them.
-        let authored = if let NodeKind::Entity(stored) = &entity.placed.node.kind { stored.outputs.len() } else { 0 };
-        for (index, Output { output, target, input, .. }) in entity.outputs.iter().enumerate() {
-            if index < authored && !has_output(&entity.class, output) {
+        for Output { output, target, input, parameter, .. } in &entity.outputs {
+            let signal = signal(&entity.class, output);
+            if signal.is_none() {
                 complain(format!("{} has no output `{output}`", entity.classname));
             }
+            let Signal { has_activator, has_value } = signal.unwrap_or(Signal::UNKNOWN);
             let receivers = match target.as_str() {
                 "!self" => &[entity][..],
+                "!activator" | "!caller" if !has_activator => {
+                    complain(format!("`{output}` goes to \"{target}\", and that output has no activator"));
+                    continue;
+                }
                 target if is_a_name(target) => {
                     resolved.entry(target).or_insert_with(|| one_of_each_class(&named, target))
                 }
-                _ => continue,
+                target if may_find_a_node(target) => continue,
+                _ => &[],
             };
             if receivers.is_empty() {
                 complain(format!("an output goes to \"{target}\", and no entity has that name"));
-            } else if index < authored && !receivers.iter().any(|receiver| has_input(&receiver.class, input)) {
-                complain(format!(
-                    "`{output}` goes to \"{target}\", and {} has no input `{input}`",
-                    receivers[0].classname
-                ));
+            }
+            for Entity { class, classname, .. } in receivers {
+                if !has_input(class, input, has_value || !parameter.is_empty()) {
+                    let lack = if has_input(class, input, true) { "needs a value for" } else { "has no input" };
+                    complain(format!("`{output}` goes to \"{target}\", and {classname} {lack} `{input}`"));
+                }
             }
         }
     }
+}
+
+/// Whether a target that is no name has one of the forms that the game knows, or is left blank.
+fn may_find_a_node(target: &str) -> bool {
+    matches!(target, "!activator" | "!caller" | "!player")
+        || target.trim().is_empty()
+        || target.starts_with("/root/")
+        || target.starts_with('@') && !target.starts_with("@_")
 }
 
 /// Whether a target can be looked up without the running game.
@@ -91,26 +105,57 @@ fn one_of_each_class<'e, 'a>(named: &BTreeMap<&str, Vec<&'e Entity<'a>>>, target
     found
 }
 
-/// Whether the running game takes `written` for the method or signal `name`.
-fn same(name: &str, written: &str) -> bool {
-    name == written
-        || [written.to_snake_case(), written.to_pascal_case(), written.to_lower_camel_case()]
-            .iter()
-            .any(|spelling| spelling == name)
+/// What an output may bring along.
+#[derive(Clone, Copy)]
+struct Signal {
+    has_activator: bool,
+    has_value: bool,
 }
 
-fn has_output(class: &Class, output: &str) -> bool {
-    let Definition { outputs, engine_signals, .. } = &class.definition;
-    !class.members_are_known
-        || outputs.iter().map(|known| &known.name).chain(engine_signals).any(|name| same(name, output))
+impl Signal {
+    const UNKNOWN: Self = Self { has_activator: true, has_value: true };
+
+    fn with<'a>(types: impl Iterator<Item = &'a Text>) -> Self {
+        let types: Vec<&str> = types.map(Text::as_str).collect();
+        let has_activator = types.iter().any(|kind| matches!(*kind, "node" | "variant"));
+        Self { has_activator, has_value: !matches!(types[..], [] | ["node"]) }
+    }
 }
 
-fn has_input(class: &Class, input: &str) -> bool {
-    let (Definition { inputs, properties, variables, .. }, engine) = (&class.definition, &*ENGINE_INPUTS);
-    let settable =
-        properties.iter().filter(|key| key.delivery != Delivery::Metadata).map(|key| &key.name).chain(variables);
+/// The signal that the game takes `output` for.
+fn signal(class: &Class, output: &str) -> Option<Signal> {
+    let Definition { outputs, engine_signals, node_class, fires_by_name, .. } = &class.definition;
+    let named = |name: &str| {
+        let own = outputs.iter().find(|known| known.name == name);
+        let inherited = || engine::lineage(node_class).find_map(|(_, class)| class.signals.get(name));
+        own.map(|own| Signal::with(own.parameters.iter().map(|(_, kind)| kind)))
+            .or_else(|| inherited().map(|types| Signal::with(types.iter())))
+            .or_else(|| engine_signals.iter().any(|known| known == name).then_some(Signal::UNKNOWN))
+    };
+    named(output)
+        .or_else(|| [pascal_case, snake_case].iter().find_map(|respell| named(&respell(output))))
+        .or((!class.members_are_known || *fires_by_name).then_some(Signal::UNKNOWN))
+}
+
+fn has_input(class: &Class, input: &str, has_value: bool) -> bool {
+    let Definition { inputs, properties, variables, withheld, node_class, .. } = &class.definition;
+    let inherits = |name: &str, any: &[Text], own: fn(&engine::NodeClass) -> &[Text]| {
+        any.iter().any(|known| known == name)
+            && (engine::class(node_class).is_none()
+                || engine::lineage(node_class).flat_map(|(_, class)| own(class)).any(|known| known == name))
+    };
+    let is_open = |name: &str| withheld.iter().all(|known| known != name);
+    let is_method = |name: &str| {
+        is_open(name)
+            && (inputs.iter().any(|known| known.name == name)
+                || inherits(name, &ENGINE_INPUTS.methods, |class| &class.methods))
+    };
+    let keys = properties.iter().filter(|key| matches!(key.delivery, Delivery::Variable | Delivery::Node));
+    let is_variable = keys.map(|key| &key.name).chain(variables).any(|name| name == input)
+        || inherits(input, &ENGINE_INPUTS.properties, |class| &class.properties);
     !class.members_are_known
-        || inputs.iter().map(|known| &known.name).chain(&engine.methods).any(|name| same(name, input))
-        || settable.chain(&engine.properties).any(|name| name == input)
-        || engine.built_in.iter().any(|name| name.eq_ignore_ascii_case(input))
+        || is_method(input)
+        || has_value && is_variable && is_open(input)
+        || ENGINE_INPUTS.built_in.iter().any(|name| name.eq_ignore_ascii_case(input))
+        || [snake_case, pascal_case, camel_case].iter().any(|respell| is_method(&respell(input)))
 }

@@ -63,15 +63,32 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A folder of the sample maps that may lie beside the checkout.
-pub fn corpus(name: &str) -> Option<PathBuf> {
-    let folder = repository().join("../shared/corpus").join(name);
-    if folder.exists() { Some(folder) } else { skipped(&format!("{} is absent", folder.display())) }
+/// Where the sample maps lie, if this machine has them.
+pub fn corpus_root() -> PathBuf {
+    repository().join("../shared/corpus")
 }
+
+/// A file or folder of the sample maps. Without it the running test counts as skipped.
+pub fn corpus(name: &str) -> Option<PathBuf> {
+    let path = corpus_root().join(name);
+    if path.exists() { Some(path) } else { skipped(&format!("{LACKS_CORPUS} {name}")) }
+}
+
+/// How the reason for a skip starts when a sample map is absent.
+pub const LACKS_CORPUS: &str = "the corpus has no";
+/// The environment variable that names a file, to which each skip adds a line: the test, a tab and the reason.
+pub const SKIP_LOG: &str = "TDM_SKIP_LOG";
 
 /// Says that the running test is skipped, and why.
 pub fn skipped<T>(reason: &str) -> Option<T> {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Unlike `eprintln!`, this is not swallowed when the test passes.
-    writeln!(std::io::stderr(), "skipped in {}: {reason}", std::thread::current().name().unwrap_or_default()).ok();
+    writeln!(std::io::stderr(), "skipped in {test}: {reason}").ok();
+    if let Some(log) = std::env::var_os(SKIP_LOG) {
+        // One write, so that the lines of tests that run together do not mix.
+        let line = format!("{test}\t{reason}\n");
+        let written = File::options().append(true).open(log).and_then(|mut log| log.write_all(line.as_bytes()));
+        written.expect("a skip must not go uncounted");
+    }
     None
 }

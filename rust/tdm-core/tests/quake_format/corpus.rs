@@ -1,6 +1,5 @@
 use std::collections::HashSet;
 use std::fs;
-use std::path::Path;
 
 use tdm_core::formats;
 use tdm_core::map::NodeKind;
@@ -11,10 +10,8 @@ use crate::support::*;
 
 #[test]
 fn real_maps_have_their_listed_counts_and_closed_brushes_and_convert() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/map");
-    let Ok(sources) = fs::read_to_string(folder.join("SOURCES.md")) else {
-        return println!("skipped: there is no corpus at {}", folder.display());
-    };
+    let Some(folder) = xtask::files::corpus("map") else { return };
+    let sources = fs::read_to_string(folder.join("SOURCES.md")).unwrap();
     let rows =
         sources.lines().map(|line| line.split('|').map(|cell| cell.trim_matches([' ', '`'])).collect::<Vec<_>>());
     let rows: Vec<_> = rows.filter(|cells| cells.get(1).is_some_and(|name| name.ends_with(".map"))).collect();

@@ -13,12 +13,7 @@ const MAPS: [(&str, u64, u64, usize, usize, u64); 4] = [
 ];
 
 fn sample(name: &str) -> Option<String> {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/tdm");
-    if !folder.is_dir() {
-        eprintln!("skipped: the sample maps are not at {}", folder.display());
-        return None;
-    }
-    Some(std::fs::read_to_string(folder.join(name)).unwrap())
+    Some(std::fs::read_to_string(xtask::files::corpus("tdm")?.join(name)).unwrap())
 }
 
 #[test]

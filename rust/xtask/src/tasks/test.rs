@@ -1,10 +1,38 @@
 //! `cargo xtask test`
 
-use anyhow::Result;
-use xtask::system;
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use xtask::{files, system};
 
 pub fn run() -> Result<()> {
     super::lint::run()?;
     super::heading("Tests");
-    system::run(system::cargo().args(["test", "--workspace", "--no-fail-fast"]))
+    let log = tempfile::NamedTempFile::new()?;
+    let outcome =
+        system::run(system::cargo().args(["test", "--workspace", "--no-fail-fast"]).env(files::SKIP_LOG, log.path()));
+    let skips = std::fs::read_to_string(log.path())?;
+    let skips: BTreeSet<(&str, &str)> = skips.lines().filter_map(|line| line.split_once('\t')).collect();
+    super::heading("Skipped");
+    skips.iter().for_each(|(test, reason)| println!("{test}: {reason}"));
+    outcome.and(count(&skips, files::corpus_root().exists()).map(|count| println!("{count}")))
+}
+
+/// The last line of a run with these tests and their reasons for being skipped.
+fn count(skips: &BTreeSet<(&str, &str)>, has_corpus: bool) -> Result<String> {
+    let tests = |start: &str| {
+        BTreeSet::from_iter(skips.iter().filter(|(_, reason)| reason.starts_with(start)).map(|(test, _)| test)).len()
+    };
+    let (all, lacking) = (tests(""), tests(files::LACKS_CORPUS));
+    ensure!(!has_corpus || lacking == 0, "the corpus is there, but lacks what {lacking} of the tests need");
+    Ok(format!("Skipped tests: {all}, of which {lacking} need the corpus."))
+}
+
+#[test]
+fn skips_are_counted_by_test_and_fail_a_run_that_has_the_corpus() {
+    let (export, map, tdm) =
+        (("export", "no template"), ("play", "the corpus has no map"), ("play", "the corpus has no tdm"));
+    assert_eq!(count(&[export, map, tdm].into(), false).unwrap(), "Skipped tests: 2, of which 1 need the corpus.");
+    assert_eq!(count(&[export].into(), true).unwrap(), "Skipped tests: 1, of which 0 need the corpus.");
+    assert!(count(&[export, map].into(), true).is_err());
 }

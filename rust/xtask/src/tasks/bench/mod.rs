@@ -77,7 +77,7 @@ struct Rivals {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let corpus = options.corpus.clone().unwrap_or_else(|| xtask::files::repository().join("../shared/corpus"));
+    let corpus = options.corpus.clone().unwrap_or_else(xtask::files::corpus_root);
     let mut cases: Vec<Case> = generated::cases()
         .into_iter()
         .chain([wired::case()])

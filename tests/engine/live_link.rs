@@ -94,6 +94,10 @@ light_energy = 7.0
     project.copy("tests/godot/live_link_status.gd", "status.gd")?;
     project.setting("autoload/LinkStatus", r#""res://status.gd""#)?;
     let log = project.import()?;
+    // A prefab's ids follow from the map and its id file together.
+    for seed in 0..SEEDS {
+        project.copy(project.path("level.tdm.ids"), &format!("fresh{seed}.tdm.ids"))?;
+    }
     assert_eq!(Vec::from_iter(log.lines_after("link: ")), ["Off"]);
     log.expect(&[])?;
 

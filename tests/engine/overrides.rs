@@ -87,10 +87,31 @@ fn a_running_game_follows() -> Result<()> {
 fn references_that_godot_stores_no_id_for_follow_in_a_fresh_clone() -> Result<()> {
     let project = released()?;
     verify(&project)?;
-    let log = project.run_in_editor("overrides_rare", Display::Headless)?;
+    // The editor looks for the viewport of every texture that it loads in the scene that it shows.
+    const VIEWPORT: &str = "Path to node is invalid: 'game/level/Hall/";
+    let log = project.run_in_editor("overrides_rare", Display::Headless)?.without(VIEWPORT);
     losses(|lines| log.expect(lines), 1, &["WARNING*by_hand.tscn has lost*\"torch\" (references)"])?;
     fs::remove_dir_all(project.path(".godot"))?;
     project.copy("tests/fixtures/released/maps", "maps")?;
     project.import()?.expect(&[])?;
     verify(&project)
+}
+
+#[test]
+fn a_map_that_is_renamed_in_the_dock_takes_its_ids_and_scenes_along() -> Result<()> {
+    let project = released()?;
+    verify(&project)?;
+    project.run_in_editor("overrides_moved", Display::Headless)?.expect(&[])
+}
+
+#[test]
+fn scenes_that_the_editor_opens_at_its_start_follow_an_edit_made_while_it_was_closed() -> Result<()> {
+    let project = released()?;
+    verify(&project)?;
+    let open = SCENES.map(|scene| format!("res://scenes/hall_{scene}"));
+    let layout = format!("[EditorNode]\nopen_scenes={open:?}\ncurrent_scene={:?}\n", open[0]);
+    project.write(".godot/editor/editor_layout.cfg", layout)?;
+    project.copy("tests/fixtures/edited", "maps")?;
+    let log = project.run_in_editor("overrides_restart", Display::Headless)?;
+    losses(|lines| log.expect(lines), 1, &[])
 }

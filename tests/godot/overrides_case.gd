@@ -31,6 +31,13 @@ func places(root):
 	return found
 
 
+## What `places` gave for each scene in the first run of `overrides_game.gd`.
+func noted_places():
+	var noted = ConfigFile.new()
+	noted.load("res://.places")
+	return noted.get_value("", "places", {})
+
+
 ## `before` is what `places` gave while every entity was there.
 func verify(root, file, before):
 	var entities = nodes(root, "Node3D").filter(_who)

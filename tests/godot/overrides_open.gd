@@ -30,13 +30,26 @@ func test_they_follow_its_undo():
 
 func test_they_outlast_a_save_that_moves_nothing():
 	var texts = scenes().map(FileAccess.get_md5)
-	for map in maps():
-		var text = FileAccess.get_file_as_string("res://maps/" + map)
-		FileAccess.open("res://maps/" + map, FileAccess.WRITE).store_string(text + "\n")
-	await EditorInterface.get_resource_filesystem().resources_reimported
-	await maps_checked()
-	_verify_open()
+	await _save_unchanged()
 	equal(scenes().map(FileAccess.get_md5), texts)
+
+
+func test_edits_between_saves_from_another_program_are_kept():
+	var keeper = get_tree().root.find_child("TdmOverrides", true, false)
+	keeper.notification(NOTIFICATION_APPLICATION_FOCUS_OUT)
+	await _save_unchanged()
+	await _save_unchanged()
+	keeper.notification(NOTIFICATION_APPLICATION_FOCUS_IN)
+	var root = EditorInterface.get_edited_scene_root()
+	root.find_child("Added").get_parent().editor_state_changed.connect(root.hide, CONNECT_PERSIST)
+	keeper.notification(NOTIFICATION_APPLICATION_FOCUS_OUT)
+	await _save_unchanged()
+	await _save_unchanged()
+	keeper.notification(NOTIFICATION_APPLICATION_FOCUS_IN)
+	root = EditorInterface.get_edited_scene_root()
+	var event = root.find_child("Added").get_parent().editor_state_changed
+	check(event.is_connected(root.hide), "the new connection")
+	event.disconnect(root.hide)
 
 
 func test_each_tab_is_saved_after_the_edit():
@@ -65,6 +78,15 @@ func test_an_heir_of_a_scene_that_instances_the_map_follows_when_it_alone_is_ope
 		await maps_checked()
 		verify(EditorInterface.get_edited_scene_root(), file, before[file])
 	EditorInterface.close_scene()
+
+
+func _save_unchanged():
+	for map in maps():
+		var text = FileAccess.get_file_as_string("res://maps/" + map)
+		FileAccess.open("res://maps/" + map, FileAccess.WRITE).store_string(text + "\n")
+	await EditorInterface.get_resource_filesystem().resources_reimported
+	await maps_checked()
+	_verify_open()
 
 
 func _save_and_verify(folder):

@@ -14,6 +14,13 @@ const BY_HAND = """[gd_scene format=3]
 [ext_resource type="PackedScene" path="res://maps/hall.tdm" id="1"]
 [ext_resource type="Script" path="res://holder.gd" id="2"]
 [ext_resource type="AnimationLibrary" path="res://library.tres" id="3"]
+[sub_resource type="SceneReplicationConfig" id="4"]
+properties/0/path = NodePath("level/Hall/west:visible")
+properties/0/spawn = false
+properties/0/replication_mode = 2
+properties/1/path = NodePath("level/Hall/east:visible")
+properties/1/spawn = true
+properties/1/replication_mode = 0
 [node name="Game" type="Node3D" node_paths=PackedStringArray("node")]
 script = ExtResource("2")
 node = NodePath("level/Hall/west")
@@ -22,13 +29,24 @@ paths = Array[NodePath]([NodePath("level/Hall/torch"), NodePath("/root"), NodePa
 [node name="level" parent="." instance=ExtResource("1")]
 [node name="Player" type="AnimationPlayer" parent="."]
 libraries/ = ExtResource("3")
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("4")
 """
 const WORLD = """[gd_scene format=3]
 [ext_resource type="PackedScene" path="res://by_hand.tscn" id="1"]
+[sub_resource type="ViewportTexture" id="5"]
+viewport_path = NodePath("game/level/Hall/west/View")
+[sub_resource type="StandardMaterial3D" id="6"]
+resource_local_to_scene = true
+albedo_texture = SubResource("5")
 [node name="World" type="Node3D"]
 [node name="game" parent="." instance=ExtResource("1")]
 [node name="west" parent="game/level/Hall"]
 light_energy = 9.0
+[node name="View" type="SubViewport" parent="game/level/Hall/west"]
+size = Vector2i(48, 48)
+[node name="Screen" type="MeshInstance3D" parent="."]
+material_override = SubResource("6")
 [editable path="game"]
 [editable path="game/level"]
 """
@@ -76,6 +94,13 @@ func test_paths_without_ids_a_nested_instance_and_a_scene_that_was_never_saved()
 		equal(game.get_node("level/Hall/west").light_energy, 1.0)
 		var track = game.get_node("Player").get_animation("blink").track_get_path(0)
 		check([game.node, game.get_node(game.path), game.get_node(track)] == [lamp, lamp, lamp])
+		var config = game.get_node("Sync").replication_config
+		var replicated = Array(config.get_properties())
+		equal(replicated, [^"level/Hall/east:visible", ^"level/Hall/west:visible"])
+		equal(replicated.map(config.property_get_spawn), [false, true])
+		equal(replicated.map(config.property_get_replication_mode), [2, 0])
+		var texture = root.get_node("Screen").material_override.albedo_texture
+		equal(texture.viewport_path, ^"game/level/Hall/east/View")
 		equal(Array(game.paths), [^"level/torch (gone)", ^"/root", ^"../out"])
 	from_file.free()
 

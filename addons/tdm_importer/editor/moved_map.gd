@@ -30,6 +30,12 @@ class Forwarder:
 		return scene
 
 
+## An id file that lies at the new path is left over from another map.
+static func move_ids(from: String, to: String) -> void:
+	if FileAccess.file_exists(from + ".ids"):
+		DirAccess.rename_absolute(from + ".ids", to + ".ids")
+
+
 func follow(from: String, to: String) -> void:
 	var settings := ConfigFile.new()
 	if settings.load(to + ".import") != OK or EditorInterface.get_open_scene_roots().is_empty():

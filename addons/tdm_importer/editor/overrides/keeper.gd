@@ -4,6 +4,7 @@ extends Node
 
 const MapVersion := preload("map_version.gd")
 const Migration := preload("migration.gd")
+const MovedMap := preload("../moved_map.gd")
 const Refresh := preload("refresh.gd")
 const SceneFiles := preload("scene_files.gd")
 const Versions := preload("versions.gd")
@@ -21,7 +22,7 @@ var _refresh: Refresh
 ## The roots in other tabs that have their ids. They cannot be edited until a tab is chosen.
 var _noted: Array[int] = []
 var _is_importing: bool = false
-## Why each file could not be written, so that this is said once.
+## What is wrong with each file that could not be written in the latest attempt.
 var _failures: Dictionary[String, String] = {}
 
 
@@ -35,8 +36,18 @@ func start(plugin: EditorPlugin, watcher: Node, write: Callable, data_folder: St
 	_surround_editor(files.resources_reimported, _on_imported, _on_refreshed)
 	_surround_editor(files.sources_changed, _check_files.unbind(1), Callable())
 	watcher.connect(&"project_changed", _check_files)
+	EditorInterface.get_file_system_dock().files_moved.connect(MovedMap.move_ids)
 	plugin.scene_saved.connect(_files.forget)
 	plugin.scene_changed.connect(func(_root: Node) -> void: _noted.clear())
+	# Another program can have a plugin edit a scene.
+	plugin.get_undo_redo().history_changed.connect(_on_edited)
+	plugin.get_undo_redo().version_changed.connect(_on_edited)
+	plugin.scene_closed.connect(_on_edited.unbind(1))
+
+
+func _notification(what: int) -> void:
+	if _refresh and what in [NOTIFICATION_APPLICATION_FOCUS_IN, NOTIFICATION_APPLICATION_FOCUS_OUT]:
+		_refresh.set_user_away(what == NOTIFICATION_APPLICATION_FOCUS_OUT)
 
 
 ## Writes the ids that Godot does not store into the open scenes, which are about to be saved.
@@ -80,6 +91,11 @@ func _holders() -> Dictionary:
 		EditorInterface.get_resource_filesystem().get_filesystem()
 	)
 	return _files.holders(folder) if folder else {}
+
+
+func _on_edited() -> void:
+	if not _is_importing:
+		_refresh.forget_scenes()
 
 
 func _on_importing(paths: PackedStringArray) -> void:
@@ -139,6 +155,8 @@ func _migrate_files(versions: Versions, open: Dictionary[String, Migration]) -> 
 	for file: String in due:
 		if versions.migration(file):
 			migrations[file] = versions.migration(file)
+	var earlier: Dictionary[String, String] = _failures
+	_failures = {}
 	var written: Array[String] = []
 	var done: Array[Migration] = open.values()
 	for file: String in migrations:
@@ -155,7 +173,10 @@ func _migrate_files(versions: Versions, open: Dictionary[String, Migration]) -> 
 		_files.entry(file).fits = due[file]
 	for file: String in open:
 		_warn(file, open[file])
-	_save_animations(done)
+	_save_resources(done)
+	for file: String in _failures:
+		if earlier.get(file) != _failures[file]:
+			push_error("%s: %s. It is updated as soon as it can be." % [file, _failures[file]])
 	written = written.filter(ResourceLoader.has_cached)
 	if written or _refresh.has_nested_maps():
 		_reload((_latest if _is_importing else []).filter(ResourceLoader.has_cached) + written)
@@ -183,24 +204,19 @@ func _digest(map: String, versions: Versions) -> Variant:
 	return entry.get("digest")
 
 
-func _save_animations(migrations: Array[Migration]) -> void:
+func _save_resources(migrations: Array[Migration]) -> void:
 	var changed: Dictionary[Resource, bool] = {}
 	for migration: Migration in migrations:
-		migration.retarget_tracks(false)
-		for track: Array in migration.tracks:
-			if Migration.file_of(track[0]):
-				changed[Migration.file_of(track[0])] = true
+		migration.retarget_resources(false)
+		for resource: Resource in migration.resource_files():
+			changed[resource] = true
 	for resource: Resource in changed:
-		var file: String = resource.resource_path
-		if not FileAccess.file_exists(file + ".import"):
-			_has_succeeded(file, _files.replace(file, resource))
+		_has_succeeded(resource.resource_path, _files.replace(resource.resource_path, resource))
 
 
 func _has_succeeded(file: String, failure: String) -> bool:
-	if failure and _failures.get(file) != failure:
-		var text: String = "%s no longer fits its map and cannot be written: %s."
-		push_error(text % [file, failure] + " It is updated as soon as it can be.")
-	_failures[file] = failure
+	if failure:
+		_failures[file] = "it no longer fits its map and cannot be written: " + failure
 	return failure.is_empty()
 
 

@@ -49,11 +49,7 @@ func add(node: Dictionary) -> void:
 	if node.properties.get("unique_name_in_owner"):
 		_unique["%" + Paths.name_of(path)] = path
 	if path and not SceneData.is_override(node):
-		_ids[path] = node.id
-		if node.id != 0:
-			_paths[node.id] = path
-		if node.get("instance") is PackedScene and not node.instance.is_built_in():
-			_instances[path] = node.instance.resource_path
+		_place(path, node.id, node.get("instance"))
 
 
 ## How many scenes this one inherits.
@@ -156,7 +152,7 @@ func plain(path: String) -> String:
 
 ## What the node has for its [code]type[/code] or for a kept property or for one that holds nodes.
 func value(path: String, property: String, default: Variant) -> Variant:
-	var own: Dictionary = _values.get(path, {})
+	var own: Dictionary = _values_at(path)
 	return own[property] if own.has(property) else inherited_value(path, property, default)
 
 
@@ -164,8 +160,8 @@ func value(path: String, property: String, default: Variant) -> Variant:
 func inherited_value(path: String, property: String, default: Variant) -> Variant:
 	var scene: Layout = base
 	while scene:
-		if scene._values.get(path, {}).has(property):
-			return scene._values[path][property]
+		if scene._values_at(path).has(property):
+			return scene._values_at(path)[property]
 		scene = scene.base
 	var top: String = path if _id_at(path) != null else instance_above(path)
 	if _file_at(top).is_empty():
@@ -187,11 +183,27 @@ func placement(path: String) -> Transform3D:
 	return placement(Paths.parent(path)) * local
 
 
+func _place(path: String, id: int, instance: Variant) -> void:
+	_ids[path] = id
+	if id != 0:
+		_paths[id] = path
+	if instance is PackedScene and not instance.is_built_in():
+		_instances[path] = instance.resource_path
+
+
+func _values_at(path: String) -> Dictionary:
+	return _values.get(path, {})
+
+
+func _unique_path(name: String) -> String:
+	return _unique.get(name, "")
+
+
 func _named(top: String, name: String) -> String:
 	var scene: Layout = instance_at(top)
-	while scene and not scene._unique.has(name):
+	while scene and scene._unique_path(name).is_empty():
 		scene = scene.base
-	return scene._unique[name] if scene else ""
+	return scene._unique_path(name) if scene else ""
 
 
 func _id_at(path: String) -> Variant:

@@ -3,6 +3,7 @@ extends RefCounted
 ## One import of a map. Most saves change no path, so its layout is only made when it is asked for.
 
 const Layout := preload("layout.gd")
+const MapLayout := preload("map_layout.gd")
 const SceneData := preload("scene_data.gd")
 
 ## Changes whenever a node's path or id does. Null if there is no scene, or only the empty one that
@@ -37,10 +38,7 @@ func is_heavy() -> bool:
 
 func layout() -> Layout:
 	if _layout == null:
-		var scene := SceneData.new()
-		if _bundle:
-			scene.read(_bundle)
-		_layout = Layout.of(scene, _instanced)
+		_layout = MapLayout.new(_bundle, _instanced)
 		_layout.map = _file
 		_bundle = {}
 	return _layout

@@ -8,6 +8,7 @@ extends RefCounted
 const Identities := preload("identities.gd")
 const Layout := preload("layout.gd")
 const Paths := preload("paths.gd")
+const ResourceLinks := preload("resource_links.gd")
 const SceneData := preload("scene_data.gd")
 
 ## On an added node whose parent is gone: the key of that parent, and how the node sat there.
@@ -26,8 +27,8 @@ var notes_property: String
 var notes: Dictionary = {}
 ## The key of each path in the scene as it was.
 var old_keys: Dictionary = {}
-## Each is an animation, a track in it and the track's new path.
-var tracks: Array[Array] = []
+## The resources whose node paths change, each with all of its new ones.
+var links: Dictionary[Resource, Array] = {}
 ## The names of what has been parked or left behind just now, by the name of the gone node.
 var losses: Dictionary[String, Array] = {}
 
@@ -82,17 +83,25 @@ func path_now(path: String) -> String:
 	return _locate(before.key_of(path), path)
 
 
-## Changes the animations that are part of the scene, or else those in files of their own.
-func retarget_tracks(built_in: bool) -> void:
-	for track: Array in tracks:
-		if (file_of(track[0]) == null) == built_in:
-			track[0].track_set_path(track[1], track[2])
+## Changes the resources that are part of the scene, or else those in files of their own.
+func retarget_resources(built_in: bool) -> void:
+	for holder: Resource in links:
+		var file: Resource = ResourceLinks.file_of(holder)
+		if (file == null) == built_in:
+			ResourceLinks.write(holder, links[holder])
+			ResourceLinks.renew_viewports(file, links)
+	for node: Dictionary in scene.nodes + _parked.nodes if built_in and links else []:
+		for property: String in node.properties:
+			var value: Variant = node.properties[property]
+			if value is Resource and ResourceLinks.file_of(value) == null:
+				node.properties[property] = ResourceLinks.renew_viewports(value, links)
 
 
-## The resource whose file holds [param animation], or null if a scene does.
-static func file_of(animation: Animation) -> Resource:
-	var file: String = animation.resource_path.get_slice("::", 0)
-	return null if file.get_extension() in ["", "tscn", "scn"] else load(file)
+## The resources with files of their own that must be saved along with the scene.
+func resource_files() -> Array:
+	var is_ours: Callable = func(resource: Resource) -> bool:
+		return resource != null and not FileAccess.file_exists(resource.resource_path + ".import")
+	return links.keys().map(ResourceLinks.file_of).filter(is_ours)
 
 
 func _follow(path: String, identities: Identities) -> String:
@@ -216,31 +225,41 @@ func _follow_properties(original: Dictionary, node: Dictionary, identities: Iden
 		if property.begins_with("metadata/_td_"):
 			continue
 		var value: Variant = node.properties[property]
+		var holders: Dictionary[Resource, String] = ResourceLinks.holders_in(property, value)
+		for holder: Resource in holders:
+			_follow_resource(holder, _start(original, node, holders[holder], identities), identities)
 		var from: Array[String] = [original.path, node.path]
-		if property == "root_motion_track" or property.get_slice("/", 0) == "libraries":
-			var root: NodePath = before.value(original.path, "root_node", ^"..")
-			var animated: Variant = Paths.target(original.path, root)
-			if animated == null:
-				continue
-			from = [before.plain(animated), _follow(animated, identities)]
-			if root == ^"..":
-				from[1] = Paths.parent(node.path)
-			for library: Variant in value.values() if value is Dictionary else [value]:
-				if library is AnimationLibrary:
-					_follow_tracks(library, from, identities)
-		if Paths.are_in(value):
+		if property == "root_motion_track":
+			from = _start(original, node, "root_node", identities)
+		if from and Paths.are_in(value):
 			node.properties[property] = Paths.replace(value, _follow_link.bind(from, identities))
 			if property in node.references and not _gone.has(node.path):
 				_park_references(node, property)
 
 
-func _follow_tracks(library: AnimationLibrary, from: Array[String], identities: Identities) -> void:
-	for name: StringName in library.get_animation_list():
-		var animation: Animation = library.get_animation(name)
-		for track: int in animation.get_track_count():
-			var link: NodePath = _follow_link(animation.track_get_path(track), from, identities)
-			if link != animation.track_get_path(track):
-				tracks.append([animation, track, link])
+## Where the node that [param property] names was and is now, or nothing if it is outside the scene.
+## Without a property, it is the root of the innermost scene that the node is part of.
+func _start(
+	original: Dictionary, node: Dictionary, property: String, identities: Identities
+) -> Array[String]:
+	var path: String = original.path
+	if property.is_empty():
+		if before.instance_at(path) == null:
+			path = "" if before.makes(path) else before.instance_above(path)
+		return [path, node.path if path == original.path else _follow(path, identities)]
+	var link: NodePath = before.value(path, property, ^"..")
+	var start: Variant = Paths.target(path, link)
+	if start == null:
+		return []
+	var now: String = _follow(start, identities)
+	return [before.plain(start), Paths.parent(node.path) if link == ^".." else now]
+
+
+func _follow_resource(holder: Resource, from: Array[String], identities: Identities) -> void:
+	var held: Array = ResourceLinks.read(holder) if from else []
+	var followed: Array = held.map(_follow_link.bind(from, identities))
+	if followed != held:
+		links[holder] = followed
 
 
 ## [param from] is where the link was read, and where it is read now.

@@ -105,10 +105,10 @@ func show_hidden() -> void:
 
 
 func put_together(root: Node) -> void:
-	own.retarget_tracks(true)
 	for stored: Dictionary in own.scene.nodes:
 		if _waiting.has(stored.path) and not SceneData.is_override(stored):
 			_put_back(root, stored)
+	own.retarget_resources(true)
 	for part: Array in _parts():
 		var top: Node = Paths.node(root, own.path_now(part[0]))
 		if top:
@@ -170,7 +170,8 @@ func _restore(live: LiveNodes, migration: Migration) -> void:
 		var is_placed: bool = (
 			_waiting.has(stored.path) and property in ["transform", Migration.HOME]
 		)
-		return is_placed or Paths.are_in(stored.properties[property])
+		var value: Variant = stored.properties[property]
+		return is_placed or value is ViewportTexture or Paths.are_in(value)
 	live.set_properties(migration.scene, is_wanted)
 	for stored: Dictionary in migration.scene.nodes if migration == own else []:
 		live.add_groups(stored)

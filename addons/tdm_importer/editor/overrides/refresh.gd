@@ -4,6 +4,7 @@ extends RefCounted
 
 const Migration := preload("migration.gd")
 const OpenScene := preload("open_scene.gd")
+const SceneData := preload("scene_data.gd")
 const SceneFiles := preload("scene_files.gd")
 const Versions := preload("versions.gd")
 
@@ -14,10 +15,27 @@ var _scenes: Dictionary[int, OpenScene] = {}
 ## The roots whose file goes by another spelling for now, each with the usual one.
 var _disguised: Dictionary[Node, String] = {}
 var _bases: Array[PackedScene] = []
+## What the open scenes hold, by file, while the user is in another program and cannot edit them.
+## Finding that out visits every node of their maps.
+var _untouched: Dictionary[String, SceneData] = {}
+## The maps whose refresh can be left to Godot meanwhile, as long as no path in them changes.
+var _harmless: Array = []
+var _is_user_away: bool = false
 
 
 func _init(prepare: Callable) -> void:
 	_prepare = prepare
+
+
+func set_user_away(is_away: bool) -> void:
+	_is_user_away = is_away
+	forget_scenes()
+
+
+## Comes after anything that may have changed an open scene.
+func forget_scenes() -> void:
+	_untouched.clear()
+	_harmless.clear()
 
 
 ## Comes between the import and Godot's refresh. Returns what becomes of the scenes, by name.
@@ -29,17 +47,22 @@ func begin(
 	var holds_import: Callable = func(file: String) -> bool:
 		return files.maps_in(file, seen).any(maps.has)
 	var roots: Array[Node] = EditorInterface.get_open_scene_roots()
-	var is_needed: bool = false
+	var is_needed: bool = maps.any(versions.has_moved_nodes)
+	if is_needed:
+		forget_scenes()
+	elif maps.all(_harmless.has):
+		return {}
 	for index: int in roots.size():
-		var migration: Migration = versions.migration_of_open(roots[index])
+		var migration: Migration = _migration_of(roots[index], versions)
 		var scene: OpenScene = (
 			OpenScene.new(migration, versions, holds_import) if migration else null
 		)
 		if scene and scene.is_affected():
 			_scenes[index] = scene
 			is_needed = is_needed or migration.has_changed or scene.has_links()
-	if _scenes and not is_needed and not maps.any(versions.has_moved_nodes):
+	if not is_needed:
 		_scenes.clear()
+		_harmless = maps if _is_user_away else []
 
 	# An heir of a scene that instances a map gets a new root only if that scene counts as imported.
 	var told: PackedStringArray = imported.duplicate()
@@ -78,6 +101,32 @@ func prepare_dock() -> void:
 			_bases.append(base)
 	if _bases and not current.get_parent().child_order_changed.is_connected(_index_bases):
 		current.get_parent().child_order_changed.connect(_index_bases)
+
+
+func _migration_of(root: Node, versions: Versions) -> Migration:
+	var file: String = root.scene_file_path
+	var moved: Array[PackedScene] = []
+	var open: Callable = func(stand_in: PackedScene) -> PackedScene:
+		if not FileAccess.file_exists(stand_in.resource_path):
+			moved.append(stand_in)
+		return null if moved else load(stand_in.resource_path)
+	var known: SceneData = _untouched[file].with_scenes(open) if _untouched.has(file) else null
+	var migration: Migration = (
+		versions.migration_of_edited(known)
+		if known and not moved
+		else versions.migration_of_open(root)
+	)
+	_untouched.erase(file)
+	if _is_user_away and file and migration and not migration.has_changed:
+		_untouched[file] = migration.old.with_scenes(_stand_in)
+	return migration
+
+
+## A scene that stayed loaded would be read again in place, under the nodes that were made from it.
+func _stand_in(scene: PackedScene) -> PackedScene:
+	var empty := PackedScene.new()
+	empty.set_path_cache(scene.resource_path)
+	return empty
 
 
 func _index_bases() -> void:

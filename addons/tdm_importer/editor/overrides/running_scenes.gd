@@ -63,8 +63,8 @@ func follow(source: String, checksum: String) -> Layout:
 		versions.maps = _maps
 		var migrations: Array = _scenes.keys().map(versions.migration)
 		for migration: Migration in migrations.filter(is_instance_valid):
-			migration.retarget_tracks(true)
-			migration.retarget_tracks(false)
+			migration.retarget_resources(true)
+			migration.retarget_resources(false)
 		for file: String in _scenes:
 			if versions.migration(file):
 				_scenes[file] = versions.migration(file).scene

@@ -101,6 +101,20 @@ func read(bundle: Dictionary) -> void:
 		at = end + 1
 
 
+## A copy in which [param change] has replaced the base and each instanced scene.
+func with_scenes(change: Callable) -> SceneData:
+	var copy := SceneData.new()
+	copy.base = change.call(base) if base else null
+	copy.nodes = nodes.duplicate(true)
+	for node: Dictionary in copy.nodes:
+		if node.get("instance") is PackedScene and not node.instance.is_built_in():
+			node.instance = change.call(node.instance)
+	copy.connections = connections
+	copy.editable = editable
+	copy.id_paths = id_paths
+	return copy
+
+
 func pack() -> PackedScene:
 	var names: Dictionary = {}
 	var values: Array = [base] if base else []

@@ -86,7 +86,11 @@ func is_whole(file: String, seen: Dictionary = {}) -> bool:
 
 ## Returns why it failed, or nothing.
 func rewrite(file: String, migration: Migration) -> String:
-	migration.retarget_tracks(true)
+	# Once the scene has its new ids, nothing tells what the old paths in these files meant.
+	for resource: Resource in migration.resource_files():
+		if _is_read_only(resource.resource_path):
+			return "%s, which must change with it, is read-only" % resource.resource_path
+	migration.retarget_resources(true)
 	return replace(file, migration.scene.pack())
 
 
@@ -113,6 +117,12 @@ func replace(file: String, resource: Resource) -> String:
 		failure = _write.call(file, FileAccess.get_file_as_bytes(draft), is_open)
 	DirAccess.remove_absolute(draft)
 	return failure
+
+
+func _is_read_only(file: String) -> bool:
+	if OS.has_feature("windows"):
+		return FileAccess.get_read_only_attribute(file)
+	return FileAccess.get_unix_permissions(file) & FileAccess.UNIX_WRITE_OWNER == 0
 
 
 func _stamp(file: String) -> Array:

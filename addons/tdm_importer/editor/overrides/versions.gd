@@ -68,6 +68,11 @@ func migration_of_open(root: Node) -> Migration:
 		return null
 	var data := SceneData.new()
 	data.read(packed._bundled)
+	return migration_of_edited(data)
+
+
+## The same, for a scene whose content is known.
+func migration_of_edited(data: SceneData) -> Migration:
 	return Migration.new(data, Layout.of(data, before), after, true, null)
 
 

@@ -48,11 +48,15 @@ pub const MOD_PIXELS: u64 = 1 << 28;
 pub const NAMED_WADS: usize = 256;
 /// Folders that are searched for a WAD or a palette.
 pub const SEARCHED_FOLDERS: usize = 50_000;
-/// Steps of CSG work, each about a test of two boxes, for one union of solids before it is given up.
+/// Steps of CSG work, each about a test of two boxes, that the scenery shares. All other entities share as many.
 pub const CSG_WORK: usize = 1_500_000_000;
-/// Further steps for each face in that union.
+/// Further steps for each face.
 pub const CSG_WORK_PER_FACE: usize = 1000;
-/// How many others the box of a solid in that union may touch, on average.
+/// Pieces that CSG may cut the faces of the scenery into. All other entities share as many.
+pub const CSG_PIECES: usize = 150_000;
+/// Further pieces for each face.
+pub const CSG_PIECES_PER_FACE: usize = 8;
+/// How many brushes of one pile the box of a brush may touch.
 pub const CSG_NEIGHBOURS: usize = 1500;
 /// Cells into which a level's space is divided to trace a leak.
 pub const VOID_CELLS: usize = 1_000_000;

@@ -28,7 +28,7 @@ const NODES: usize = limits::MAP_NODES;
 const LIGHT: &str = r#"{"type":"entity","classname":"light"}"#;
 const GROUP: &str = r#"{"type":"group"}"#;
 
-pub const CASES: [Case; 25] = [
+pub const CASES: [Case; 26] = [
     case("file size", "larger than", |past| {
         let mut files = json_map("");
         files[0].1.resize(limits::FILE_BYTES as usize + past, b' ');
@@ -80,9 +80,14 @@ pub const CASES: [Case; 25] = [
     }),
     case("terrain", "at most", |past| binary_map([terrain(4097 + past)])),
     case("terrains", "all terrains", |past| binary_map([terrain(2048).repeat(4 + past)])),
-    case("CSG work", "so many brushes", |past| {
+    case("CSG pile", "in a pile", |past| {
         let spot = |n: usize| [0.618, 0.414, 0.732].map(|step| (n as f64 * step).fract() * 8.0);
         json_map(&Vec::from_iter((0..1000 + past * 9000).map(|n| tetrahedron(spot(n)))).join(","))
+    }),
+    case("CSG pieces", "too many pieces", |past| {
+        let count = 150 + past * 350;
+        let bars = (0..count).flat_map(|n| [bar([0, n * 16], [count * 16, 4]), bar([n * 16, 0], [4, count * 16])]);
+        quake_map(&String::from_iter(bars), "")
     }),
     case("scene nodes", "scene would", |past| json_map(&list(LIGHT, limits::SCENE_NODES - 3 + past * 4))),
     case("scene nodes, brush entities", "scene would", |past| {
@@ -115,6 +120,17 @@ fn json_map(children: &str) -> Files {
 
 fn quake_map(world: &str, entities: &str) -> Files {
     vec![("level.map", format!("{{\n\"classname\" \"worldspawn\"\n{world}}}\n{entities}").into())]
+}
+
+/// A box that is 4 units high.
+fn bar([x, y]: [usize; 2], [length, width]: [usize; 2]) -> String {
+    let side = |[x, y, z]: [usize; 3], [u, v]: [[usize; 3]; 2]| {
+        let [u, v] = [u, v].map(|step| format!("( {} {} {} )", x + step[0], y + step[1], z + step[2]));
+        format!("{u} ( {x} {y} {z} ) {v} dev/grey 0 0 0 1 1\n")
+    };
+    let spans = [[[0, 1, 0], [0, 0, 1]], [[0, 0, 1], [1, 0, 0]], [[1, 0, 0], [0, 1, 0]]];
+    let ends = spans.map(|[u, v]| side([x, y, 0], [v, u]) + &side([x + length, y + width, 4], [u, v]));
+    format!("{{\n{}}}\n", ends.concat())
 }
 
 fn packed(tag: &[u8; 4], raw: &[u8]) -> Vec<u8> {

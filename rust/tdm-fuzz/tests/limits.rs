@@ -10,7 +10,7 @@ use tdm_fuzz::oversize::CASES;
 use tdm_fuzz::project::{Replaced, fixture};
 
 /// These take seconds to make or to build without optimisation. The `limits` example runs them.
-const SLOW: [&str; 6] = ["file size", "large file", "chunk size", "instances of", "CSG work", "brush entities"];
+const SLOW: [&str; 6] = ["file size", "large file", "chunk size", "instances of", "CSG pile", "brush entities"];
 
 fn build(name: &str, past: usize) -> Built {
     let case = CASES.iter().find(|case| case.name == name).unwrap();

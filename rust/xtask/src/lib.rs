@@ -7,4 +7,5 @@ pub mod manual;
 pub mod maps;
 pub mod package;
 pub mod project;
+pub mod shapes;
 pub mod system;

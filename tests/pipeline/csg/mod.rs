@@ -2,6 +2,7 @@
 
 mod collision;
 mod corpus;
+mod limits;
 mod oracle;
 mod owners;
 mod random;

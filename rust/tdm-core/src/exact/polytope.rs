@@ -17,6 +17,11 @@ static ENDS: [[Plane; 2]; 3] = {
     [ends(DVec3::X), ends(DVec3::Y), ends(DVec3::Z)]
 };
 
+/// With more planes than this, a face is first cut by the few that are turned least from it. Those are mostly its
+/// edges, and leave the others nothing to cut.
+const MANY_PLANES: usize = 48;
+const LIKELY_EDGES: usize = 6;
+
 /// Why planes enclose no solid.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Degenerate {
@@ -52,6 +57,10 @@ pub fn faces_of<'a>(planes: &[&'a Plane], mut emit: impl FnMut(usize, Polygon<'a
         return Err(Degenerate::NoVolume);
     }
 
+    let normals: Vec<DVec3> = match planes.len() > MANY_PLANES {
+        true => planes.iter().map(|plane| plane.direction().normalize()).collect(),
+        false => Vec::new(),
+    };
     let mut count = 0;
     'planes: for (index, &plane) in planes.iter().enumerate() {
         let axis = plane.direction().abs().max_position();
@@ -59,6 +68,11 @@ pub fn faces_of<'a>(planes: &[&'a Plane], mut emit: impl FnMut(usize, Polygon<'a
         let (u, v) = if plane.direction()[axis] > 0.0 { (ends[u], ends[v]) } else { (ends[v], ends[u]) };
         let start = [v[0], u[1], v[1], u[0]];
         let mut face = Polygon::new(plane, &start);
+        for other in nearest(&normals, index) {
+            if face.classify(planes[other]) == Split::Across {
+                face.cut(planes[other]);
+            }
+        }
         for (other_index, &other) in planes.iter().enumerate() {
             if other_index == index || start.iter().any(|&edge| std::ptr::eq(edge, other)) {
                 continue;
@@ -79,6 +93,19 @@ pub fn faces_of<'a>(planes: &[&'a Plane], mut emit: impl FnMut(usize, Polygon<'a
         count += 1;
     }
     if count < 4 { Err(Degenerate::NoVolume) } else { Ok(()) }
+}
+
+/// The indices of the other normals that are closest to the one at `index`, the closest first.
+fn nearest(normals: &[DVec3], index: usize) -> impl Iterator<Item = usize> + use<> {
+    let mut best: SmallVec<[(f64, usize); 8]> = SmallVec::new();
+    for (other, normal) in normals.iter().enumerate().filter(|&(other, _)| other != index) {
+        let cosine = normal.dot(normals[index]);
+        if best.get(LIKELY_EDGES - 1).is_none_or(|last| cosine > last.0) {
+            best.insert(best.partition_point(|earlier| earlier.0 >= cosine), (cosine, other));
+            best.truncate(LIKELY_EDGES);
+        }
+    }
+    best.into_iter().map(|(_, other)| other)
 }
 
 /// A closed convex solid whose faces share their corners.

@@ -65,7 +65,7 @@ kinds! {
     BadLightmap: Warning, "Bake the light again in the map editor.";
     Unsupported: Warning, "Build that part in Godot instead.";
     Leak: Warning, "Close the gap, or move the entity inside.";
-    CsgSkipped: Warning, "Remove the brushes that are piled on each other.";
+    CsgSkipped: Warning, "Remove brushes that are piled on each other, and make a fine lattice a texture or a model.";
     MissingPrefab: Error, "Restore the prefab, correct the instance's path, or delete the instance.";
     PrefabDepth: Error, "Remove the instance that closes the cycle, or nest less deeply.";
     PrefabBudget: Error, "Use fewer or smaller instances, or explode some of them.";

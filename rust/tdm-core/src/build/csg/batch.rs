@@ -3,6 +3,7 @@
 use glam::{DVec3, IVec3};
 use smallvec::{SmallVec, smallvec};
 
+use super::budget::Cost;
 use super::carve::{Carver, inner_bounds};
 use super::hulls::{Hull, Hulls, Side, Subject};
 use super::pieces::{Edge, Piece, Stop, Uses};
@@ -33,7 +34,9 @@ pub struct Batch<'a> {
 pub struct Batcher<'h, 'a> {
     hulls: &'h Hulls<'a>,
     find_void: bool,
-    work_limit: usize,
+    limit: Cost,
+    /// Whether pieces are only counted.
+    is_trial: bool,
     carver: Carver<'h, 'a>,
     /// The hulls that touch the face being carved.
     near: Vec<&'h Hull<'a>>,
@@ -53,7 +56,19 @@ struct Corner {
 impl<'h, 'a> Batcher<'h, 'a> {
     pub fn new(hulls: &'h Hulls<'a>, find_void: bool) -> Self {
         let (carver, near, pieces, corners, replaced, points, lines) = Default::default();
-        Self { hulls, find_void, work_limit: 0, carver, near, pieces, corners, replaced, points, lines }
+        Self {
+            hulls,
+            find_void,
+            limit: Cost::ANY,
+            is_trial: false,
+            carver,
+            near,
+            pieces,
+            corners,
+            replaced,
+            points,
+            lines,
+        }
     }
 
     /// All that was carved since the last batch.
@@ -84,26 +99,43 @@ impl<'h, 'a> Batcher<'h, 'a> {
         Batch { pieces, edges, points, positions, lines, replaced }
     }
 
-    /// Adds a member, and gives the work that it took. Past `work_limit` it gives up.
-    pub fn carve(&mut self, member: usize, subject: &Subject<'a>, work_limit: usize) -> usize {
-        self.work_limit = work_limit;
+    /// Adds a member that keeps all its faces.
+    pub fn skip(&mut self, member: usize) {
+        self.replaced.push(smallvec![false; self.hulls.members[member].solid.facets.len()]);
+    }
+
+    /// What [`Batcher::carve`] would cost. It adds nothing.
+    pub fn measure(&mut self, member: usize, limit: Cost) -> Cost {
+        self.is_trial = true;
+        let cost = self.carve(member, limit);
+        self.is_trial = false;
+        self.replaced.pop();
+        cost
+    }
+
+    /// Adds a member, and gives what that cost. Past `limit` it gives up, and the batch is of no use.
+    pub fn carve(&mut self, member: usize, limit: Cost) -> Cost {
+        self.limit = limit;
         let facets = self.hulls.members[member].solid.facets.len();
-        match subject {
+        match &self.hulls.subjects[member] {
             Subject::Brush(polygons) => {
                 self.replaced.push(smallvec![true; facets]);
                 self.carve_brush(self.hulls.of(member).expect("a convex brush has a hull"), polygons);
             }
             Subject::Sheets { nature, sheets } => {
-                self.replaced.push(smallvec![false; facets]);
+                self.skip(member);
                 let by_facet: Vec<&[Sheet]> = sheets.chunk_by(|a, b| a.facet == b.facet).collect();
                 for stretch in by_facet.chunks(32) {
+                    if !self.carver.spent.fits(limit) {
+                        break;
+                    }
                     let corners = stretch.iter().copied().flatten().flat_map(|sheet| sheet.corners);
                     let neighbours = self.neighbours(member, Bounds::around(corners).grown(COPLANAR));
                     stretch.iter().for_each(|sheets| self.carve_sheets(member, *nature, sheets, &neighbours));
                 }
             }
         }
-        std::mem::take(&mut self.carver.work)
+        std::mem::take(&mut self.carver.spent)
     }
 
     fn carve_brush(&mut self, hull: &Hull, polygons: &[Polygon<'a>]) {
@@ -150,7 +182,7 @@ impl<'h, 'a> Batcher<'h, 'a> {
 
     fn neighbours(&mut self, member: usize, bounds: Bounds) -> Vec<&'h Hull<'a>> {
         let found = self.hulls.near(member, bounds);
-        self.carver.work += 4 * found.len();
+        self.carver.spent.work += 4 * found.len();
         found
     }
 
@@ -158,12 +190,15 @@ impl<'h, 'a> Batcher<'h, 'a> {
         cancel::check();
         self.near.clear();
         self.near.extend(neighbours.iter().filter(|hull| hull.bounds.touches(bounds)));
-        self.carver.work += neighbours.len();
+        self.carver.spent.work += neighbours.len();
     }
 
     /// Keeps what the near hulls leave of a face, and says whether they took any.
     fn carve_face(&mut self, face: &Polygon<'a>, case: &Case, uses: Uses) -> bool {
-        let is_cut = self.carver.carve(face, &self.near, case, self.work_limit);
+        let is_cut = self.carver.carve(face, &self.near, case, self.limit);
+        if self.is_trial || !self.carver.spent.fits(self.limit) {
+            return is_cut;
+        }
         let (grid, visible) = (self.hulls.members[case.member].grid, std::mem::take(&mut self.carver.visible));
         for polygon in if is_cut { &visible } else { std::slice::from_ref(face) } {
             match uses.contains(Uses::DRAWN).then(|| grid.chunk_holding(polygon)) {

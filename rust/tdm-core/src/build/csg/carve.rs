@@ -5,21 +5,26 @@ use std::ops::Range;
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::hulls::{self, Hull};
+use super::budget::Cost;
+use super::hulls::{self, Hull, Side};
 use super::rules::Case;
 use super::sieve::Probe;
 use crate::build::geometry::Bounds;
 use crate::cancel;
-use crate::exact::{Plane, Polygon, Split};
+use crate::exact::{Polygon, Split};
 
 /// The work of testing a piece against a hull, in units of testing it against a box.
 const WORK_PER_SIDE: usize = 3;
 const WORK_PER_SIEVE: usize = 4;
+/// The work of cutting a piece off.
+const WORK_PER_CUT: usize = 60;
 
 /// So few hulls are not worth sorting.
 const FEW: usize = 12;
 /// How many of a long list are looked at to choose one.
 const SAMPLE: usize = 32;
+/// How many cuts by a round hull are chosen with care. A choice looks at every plane that is left.
+const CHOSEN_CUTS: usize = 24;
 
 /// Buffers that are reused from face to face.
 #[derive(Default)]
@@ -31,22 +36,23 @@ pub struct Carver<'h, 'a> {
     outside: Vec<Polygon<'a>>,
     /// The convex pieces that are left of the last face that was cut.
     pub visible: Vec<Polygon<'a>>,
-    pub work: usize,
+    pub spent: Cost,
 }
 
 impl<'h, 'a> Carver<'h, 'a> {
-    /// Whether `near` hides any of `face`. If so, `visible` holds the rest. It gives up past `work_limit`.
-    pub fn carve(&mut self, face: &Polygon<'a>, near: &[&'h Hull<'a>], case: &Case, work_limit: usize) -> bool {
+    /// Whether `near` hides any of `face`. If so, `visible` holds the rest. It gives up past `limit`.
+    pub fn carve(&mut self, face: &Polygon<'a>, near: &[&'h Hull<'a>], case: &Case, limit: Cost) -> bool {
         self.visible.clear();
         self.pending.clear();
         self.hulls.clear();
         self.hulls.extend(near);
-        let is_cut = self.cut(face, case);
-        while let Some((piece, end)) = self.pending.pop().filter(|_| self.work <= work_limit) {
+        let is_cut = self.spent.fits(limit) && self.cut(face, case);
+        while let Some((piece, end)) = self.pending.pop().filter(|_| self.spent.fits(limit)) {
             cancel::check();
             self.hulls.truncate(end);
             if !self.cut(&piece, case) {
                 self.visible.push(piece);
+                self.spent.pieces += 1;
             }
         }
         is_cut
@@ -61,7 +67,7 @@ impl<'h, 'a> Carver<'h, 'a> {
         while self.hulls.len() > start
             && let Some(hull) = self.hulls.pop()
         {
-            self.work += WORK_PER_SIDE * hull.sides.len();
+            self.spent.work += WORK_PER_SIDE * hull.sides.len();
             if subtract(piece, hull, case, &mut self.outside) {
                 self.queue_outside(start);
                 return true;
@@ -84,7 +90,7 @@ impl<'h, 'a> Carver<'h, 'a> {
         for index in sample(start..self.hulls.len()) {
             let hull = self.hulls[index];
             let left_over = hull.sieve().left_over(&probe);
-            self.work += WORK_PER_SIEVE;
+            self.spent.work += WORK_PER_SIEVE;
             if left_over == 0.0 {
                 if self.hides_all(index, piece, case) {
                     return true;
@@ -100,7 +106,7 @@ impl<'h, 'a> Carver<'h, 'a> {
     }
 
     fn hides_all(&mut self, index: usize, piece: &Polygon<'a>, case: &Case) -> bool {
-        self.work += WORK_PER_SIDE * self.hulls[index].sides.len();
+        self.spent.work += WORK_PER_SIDE * self.hulls[index].sides.len();
         subtract(piece, self.hulls[index], case, &mut self.outside) && self.outside.is_empty()
     }
 
@@ -111,7 +117,7 @@ impl<'h, 'a> Carver<'h, 'a> {
         if all.len() > SAMPLE && apart_in_sample() * 2 <= sample(all.clone()).len() {
             return;
         }
-        self.work += WORK_PER_SIEVE * all.len();
+        self.spent.work += WORK_PER_SIEVE * all.len();
         self.parent_hulls.clear();
         self.parent_hulls.extend(&self.hulls[start..]);
         // A branch here would be guessed wrong half the time.
@@ -127,6 +133,7 @@ impl<'h, 'a> Carver<'h, 'a> {
         self.parent_hulls.clear();
         self.parent_hulls.extend(&self.hulls[start..]);
         self.hulls.truncate(start);
+        self.spent.work += WORK_PER_CUT * self.outside.len();
         for piece in self.outside.drain(..) {
             match self.parent_hulls.len() {
                 0 => {}
@@ -138,7 +145,7 @@ impl<'h, 'a> Carver<'h, 'a> {
             }
             self.pending.push((piece, self.hulls.len()));
         }
-        self.work += self.parent_hulls.len();
+        self.spent.work += self.parent_hulls.len();
     }
 }
 
@@ -156,15 +163,25 @@ pub fn inner_bounds(piece: &Polygon) -> Bounds {
     Bounds { min: bounds.min + inset, max: bounds.max - inset }
 }
 
+type Crossing<'h, 'a> = SmallVec<[&'h Side<'a>; 8]>;
+
+/// Removes the side that the middle of `piece` is furthest in front of. Cutting there makes most others needless.
+fn take_deepest<'h, 'a>(crossing: &mut Crossing<'h, 'a>, piece: &Polygon) -> Option<&'h Side<'a>> {
+    let middle = piece.positions().sum::<DVec3>() / piece.corners.len() as f64;
+    let heights = crossing.iter().map(|side| side.plane.height(middle) * side.per_length);
+    let (index, _) = heights.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(crossing.swap_remove(index))
+}
+
 /// Whether `hull` hides some of `piece`. If so, `outside` holds the rest.
 fn subtract<'a>(piece: &Polygon<'a>, hull: &Hull<'a>, case: &Case, outside: &mut Vec<Polygon<'a>>) -> bool {
     let mut hides = None;
-    let mut crossing: SmallVec<[&Plane; 8]> = SmallVec::new();
+    let mut crossing: Crossing = SmallVec::new();
     for side in &hull.sides {
         match piece.classify(side.plane) {
             Split::Front => return false,
             Split::Back => {}
-            Split::Across => crossing.push(side.plane),
+            Split::Across => crossing.push(side),
             Split::On if side.plane.direction().dot(piece.plane.direction()) > 0.0 => hides = Some(side.facet),
             Split::On => {}
         }
@@ -174,10 +191,27 @@ fn subtract<'a>(piece: &Polygon<'a>, hull: &Hull<'a>, case: &Case, outside: &mut
         None => case.is_buried_by(hull),
     };
     outside.clear();
-    let Some((first, others)) = crossing.split_first().filter(|_| hides) else { return hides };
+    if !hides || crossing.is_empty() {
+        return hides;
+    }
     let mut inside = piece.clone();
-    outside.push(inside.cut(first));
-    for plane in others {
+    // Until the first cut, and after each chosen one, all that are listed are known to cross what is inside.
+    for _ in 0..if hull.is_round { CHOSEN_CUTS } else { 0 } {
+        let Some(deepest) = take_deepest(&mut crossing, &inside) else { break };
+        outside.push(inside.cut(deepest.plane));
+        let mut is_apart = false;
+        crossing.retain(|side| {
+            let split = inside.classify(side.plane);
+            is_apart |= split == Split::Front;
+            split == Split::Across
+        });
+        if is_apart {
+            return false;
+        }
+    }
+    let Some((first, others)) = crossing.split_first() else { return true };
+    outside.push(inside.cut(first.plane));
+    for Side { plane, .. } in others {
         match inside.classify(plane) {
             Split::Front => return false,
             Split::Across => outside.push(inside.cut(plane)),

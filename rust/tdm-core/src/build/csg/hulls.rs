@@ -6,21 +6,25 @@ use glam::{BVec3, DVec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::{Member, TooMuchWork};
-
+use super::Member;
+use super::crowd::Crowd;
 use super::planes::Planes;
 use super::rules::Nature;
 use super::sheets::{self, Sheet, Sheets};
 use super::sieve::Sieve;
 use crate::build::geometry::{Bounds, Facet, Form, Index, Solid};
 use crate::build::materials::Looks;
-use crate::cancel::{self, Cancellable};
+use crate::cancel::Cancellable;
 use crate::exact::tolerance::CONVEX;
 use crate::exact::{self, Plane, Polygon};
-use crate::limits;
 
 /// A mesh with more faces than this is not tested for being a convex solid.
 const MOST_MESH_FACES: usize = 512;
+
+/// Most planes of a hull with more sides than this miss any one face, so they are not just taken in order.
+const MANY_SIDES: usize = 16;
+/// That pays once such hulls have this many sides in all.
+const MANY_ROUND_SIDES: usize = 1000;
 
 /// How far past its stored corners a solid may reach once its planes are exact. At a sharp edge that is the most.
 const DRIFT: f64 = 0.5;
@@ -32,16 +36,19 @@ pub struct Hull<'a> {
     pub bounds: Bounds,
     /// It is what lies behind all of these.
     pub sides: SmallVec<[Side<'a>; 6]>,
+    /// Whether it has so many sides that they are picked from.
+    pub is_round: bool,
     sieve: OnceLock<Box<Sieve>>,
 }
 
 impl<'a> Hull<'a> {
     pub fn new(member: usize, nature: Nature, bounds: Bounds, sides: SmallVec<[Side<'a>; 6]>) -> Self {
-        Self { member, nature, bounds, sides, sieve: OnceLock::new() }
+        Self { member, nature, bounds, sides, is_round: false, sieve: OnceLock::new() }
     }
 
     pub fn sieve(&self) -> &Sieve {
-        self.sieve.get_or_init(|| Box::new(Sieve::new(&self.sides)))
+        self.sieve
+            .get_or_init(|| Box::new(if self.is_round { Sieve::of_box(self.bounds) } else { Sieve::new(&self.sides) }))
     }
 }
 
@@ -68,6 +75,8 @@ pub struct Hulls<'a> {
     /// For each member, its hull if it is a convex solid.
     solids: Vec<Option<Hull<'a>>>,
     by_member: Index,
+    /// Only in a dense union.
+    crowd: Option<Crowd>,
     covers: Vec<Hull<'a>>,
     by_cover: Index,
     /// For each member.
@@ -88,6 +97,7 @@ impl<'a> Hulls<'a> {
         planes: &'a Planes,
         stored: &'a Sheets,
         by_member: Index,
+        is_dense: bool,
         looks: &'a Looks,
     ) -> Self {
         let convex = |(index, member): (usize, &Member)| {
@@ -100,12 +110,17 @@ impl<'a> Hulls<'a> {
                 }
             }
         };
-        let (solids, subjects): (_, Vec<_>) =
+        let (mut solids, subjects): (Vec<Option<Hull>>, Vec<_>) =
             members.par_iter().enumerate().with_min_len(32).with_max_len(128).cancellable().map(convex).unzip();
+        let round: Vec<&mut Hull> = solids.iter_mut().flatten().filter(|hull| hull.sides.len() > MANY_SIDES).collect();
+        if round.iter().map(|hull| hull.sides.len()).sum::<usize>() >= MANY_ROUND_SIDES {
+            round.into_iter().for_each(|hull| hull.is_round = true);
+        }
         let covers: Vec<Hull> = stored.covers.iter().filter_map(|cover| cover.hull(&subjects)).collect();
         Self {
             members,
             looks,
+            crowd: is_dense.then(|| Crowd::new(&solids, &subjects, &by_member)),
             solids,
             by_member,
             by_cover: Index::new(covers.iter().map(|hull| hull.bounds)),
@@ -121,10 +136,23 @@ impl<'a> Hulls<'a> {
     /// The hulls of other members that may touch `bounds`.
     pub fn near(&self, member: usize, bounds: Bounds) -> Vec<&Hull<'a>> {
         let mut found = Vec::with_capacity(32);
-        self.by_member.near(bounds, |other| found.extend(self.of(other).filter(|_| other != member)));
+        let add = |other| found.extend(self.of(other).filter(|_| other != member));
+        match self.crowd.as_ref().and_then(|crowd| crowd.near(member, bounds)) {
+            Some(others) => others.into_iter().for_each(add),
+            None => self.by_member.near(bounds, add),
+        }
         self.by_cover
             .near(bounds, |cover| found.extend(Some(&self.covers[cover]).filter(|hull| hull.member != member)));
         found
+    }
+
+    /// How many boxes that of a member touches, counting no further than `most`.
+    pub fn count_near(&self, member: usize, most: usize) -> usize {
+        self.by_member.count(self.members[member].solid.bounds, most)
+    }
+
+    pub fn is_piled(&self, member: usize) -> bool {
+        self.crowd.as_ref().zip(self.of(member)).is_some_and(|(crowd, hull)| crowd.is_piled(hull))
     }
 
     pub fn is_brush(&self, member: usize) -> bool {
@@ -132,17 +160,9 @@ impl<'a> Hulls<'a> {
     }
 }
 
-/// Finds members by where their hulls can be, before those are made. A sample shows if they are too crowded.
-pub fn index_of(members: &[Member]) -> Result<Index, TooMuchWork> {
-    let index = Index::new(members.iter().map(|member| member.solid.bounds.grown(DRIFT)));
-    let mut sample = members.iter().step_by(16);
-    let (limit, mut neighbours) = (sample.len() * limits::CSG_NEIGHBOURS, 0);
-    let is_sparse = sample.all(|member| {
-        cancel::check();
-        index.near(member.solid.bounds, |_| neighbours += 1);
-        neighbours <= limit
-    });
-    is_sparse.then_some(index).ok_or(TooMuchWork)
+/// Finds members by where their hulls can be, before those are made.
+pub fn index_of(members: &[Member]) -> Index {
+    Index::new(members.iter().map(|member| member.solid.bounds.grown(DRIFT)))
 }
 
 /// The box around polygons. Each side is either exact or moved out by more than its rounding.

@@ -5,8 +5,10 @@
 //! ```
 
 mod batch;
+mod budget;
 mod carve;
 mod cells;
+mod crowd;
 mod delaunay;
 mod hulls;
 
@@ -37,6 +39,7 @@ use pieces::{Piece, Pieces, Uses};
 use planes::Planes;
 use sheets::Sheets;
 
+pub use budget::{Cost, Excess};
 pub use leak::Leak;
 pub use void::Viewpoint;
 
@@ -88,28 +91,31 @@ pub struct Union {
     /// One for each member.
     pub carved: Vec<Carved>,
     pub leak: Option<Leak>,
+    /// For each member, the limit that it passed.
+    pub skipped: Vec<Option<Excess>>,
 }
 
-/// So many solids overlap that the union would take too long.
-pub struct TooMuchWork;
-
 /// Unites `members`. Given `viewpoints`, faces that cannot be seen from the spaces they are in are dropped too.
-pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[Viewpoint]) -> Result<Union, TooMuchWork> {
+pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[Viewpoint], reserve: Cost) -> Union {
     let bounds = Bounds::around(members.iter().flat_map(|member| [member.solid.bounds.min, member.solid.bounds.max]));
     let smallest = tolerance::smallest_feature(bounds.min.abs().max(bounds.max.abs()).max_element());
-    let (planes, index) = rayon::join(|| Planes::new(members), || hulls::index_of(members));
-    let index = index?;
+    let (planes, index) = rayon::join(|| Planes::new(members, false), || hulls::index_of(members));
+    let is_dense = crowd::is_dense(members, &index);
+    let planes = if is_dense { Planes::new(members, true) } else { planes };
     let sheets = Sheets::new(members, &planes);
-    let hulls = Hulls::new(members, &planes, &sheets, index, looks);
-    let mut pieces = Pieces::carve(&hulls, !viewpoints.is_empty())?;
+    let hulls = Hulls::new(members, &planes, &sheets, index, is_dense, looks);
+    let mut pieces = Pieces::carve(&hulls, !viewpoints.is_empty(), reserve);
+    // The walls have holes where a member was skipped.
+    let has_holes = !viewpoints.is_empty() && pieces.skipped.iter().any(Option::is_some);
     let cull = || void::cull(&mut pieces, members, looks, viewpoints, smallest).err();
-    let leak = (!viewpoints.is_empty()).then(cull).flatten();
-    if leak.is_some() && !members.iter().all(|member| member.keeps_void) {
-        pieces = Pieces::carve(&hulls, false)?;
+    let leak = (!viewpoints.is_empty() && !has_holes).then(cull).flatten();
+    if (leak.is_some() || has_holes) && !members.iter().all(|member| member.keeps_void) {
+        pieces = Pieces::carve(&hulls, false, reserve);
     }
 
-    let is_carved: Vec<bool> =
-        (0..members.len()).map(|index| members[index].collides && hulls.is_brush(index)).collect();
+    let is_carved: Vec<bool> = (0..members.len())
+        .map(|index| members[index].collides && hulls.is_brush(index) && pieces.skipped[index].is_none())
+        .collect();
     let by_member = |regions: Vec<Vec<(usize, Region)>>| {
         let mut lists: Vec<Vec<Region>> = members.iter().map(|_| Vec::new()).collect();
         let mut counts = vec![0; members.len()];
@@ -147,5 +153,5 @@ pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[Viewpoint]) -> Res
             colliding: is_carved.then_some(colliding),
         })
         .collect();
-    Ok(Union { carved, leak })
+    Union { carved, leak, skipped: pieces.skipped }
 }

@@ -7,13 +7,12 @@ use glam::DVec3;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::TooMuchWork;
 use super::batch::{Batch, Batcher};
-use super::hulls::{Hulls, Subject};
+use super::budget::{self, Cost, Excess};
+use super::hulls::Hulls;
 use crate::build::numbering::firsts;
 use crate::cancel::{self, Cancellable};
 use crate::exact::Plane;
-use crate::limits;
 
 /// Members that one task carves.
 const BATCH: usize = 32;
@@ -79,27 +78,48 @@ pub struct Pieces<'a> {
     pub positions: Vec<DVec3>,
     /// For each member, the facets that pieces stand in for.
     pub replaced: Vec<SmallVec<[bool; 16]>>,
+    /// For each member, the limit that it passed. It then has no pieces.
+    pub skipped: Vec<Option<Excess>>,
 }
 
 impl<'a> Pieces<'a> {
-    pub fn carve(hulls: &Hulls<'a>, find_void: bool) -> Result<Self, TooMuchWork> {
-        let faces: usize = hulls.members.iter().map(|member| member.solid.facets.len()).sum();
-        let (limit, spent) = (limits::CSG_WORK + limits::CSG_WORK_PER_FACE * faces, AtomicUsize::new(0));
-        let carve = |batcher: &mut Batcher<'_, 'a>, (first, subjects): (usize, &[Subject<'a>])| {
-            for (member, subject) in (first * BATCH..).zip(subjects) {
-                let work_limit = limit.checked_sub(spent.load(Ordering::Relaxed))?;
-                spent.fetch_add(batcher.carve(member, subject, work_limit), Ordering::Relaxed);
-            }
-            Some(batcher.finish())
+    /// Carves the members that their allowances and `reserve` are enough for, which is nearly always all.
+    pub fn carve(hulls: &Hulls<'a>, find_void: bool, reserve: Cost) -> Self {
+        let mut skipped = budget::piled(hulls);
+        let limit = hulls.members.iter().map(Cost::allowance).fold(reserve, |sum, allowance| sum + allowance);
+        let batches = Self::batches(hulls, find_void, &skipped, limit).unwrap_or_else(|| {
+            budget::ration(hulls, find_void, reserve, &mut skipped);
+            Self::batches(hulls, find_void, &skipped, Cost::ANY).expect("nothing costs more")
+        });
+        Self::join(batches, skipped)
+    }
+
+    /// None if together they cost more than `limit`.
+    fn batches(hulls: &Hulls<'a>, find_void: bool, skipped: &[Option<Excess>], limit: Cost) -> Option<Vec<Batch<'a>>> {
+        let (work, pieces) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let left = || {
+            let spent = Cost { work: work.load(Ordering::Relaxed), pieces: pieces.load(Ordering::Relaxed) };
+            spent.fits(limit).then(|| limit - spent)
         };
-        let tasks = hulls.subjects.par_chunks(BATCH).enumerate().with_max_len(2).cancellable();
+        let carve = |batcher: &mut Batcher<'_, 'a>, (first, skipped): (usize, &[Option<Excess>])| {
+            for (member, excess) in (first * BATCH..).zip(skipped) {
+                if excess.is_some() {
+                    batcher.skip(member);
+                } else {
+                    let cost = batcher.carve(member, left()?);
+                    work.fetch_add(cost.work, Ordering::Relaxed);
+                    pieces.fetch_add(cost.pieces, Ordering::Relaxed);
+                }
+            }
+            left().map(|_| batcher.finish())
+        };
+        let tasks = skipped.par_chunks(BATCH).enumerate().with_max_len(2).cancellable();
         let batches: Vec<Option<Batch>> = tasks.map_init(|| Batcher::new(hulls, find_void), carve).collect();
-        let batches = batches.into_iter().collect::<Option<_>>().filter(|_| spent.into_inner() <= limit);
-        batches.map(Self::join).ok_or(TooMuchWork)
+        left().and(batches.into_iter().collect())
     }
 
     /// A vertex or line takes the number that it has where the batches' lists, end to end, first hold it.
-    fn join(mut batches: Vec<Batch<'a>>) -> Self {
+    fn join(mut batches: Vec<Batch<'a>>, skipped: Vec<Option<Excess>>) -> Self {
         fn joined<'b, 'a, T: Copy + 'b>(batches: &'b [Batch<'a>], list: impl Fn(&'b Batch<'a>) -> &'b [T]) -> Vec<T> {
             batches.iter().map(list).collect::<Vec<_>>().concat()
         }
@@ -132,7 +152,7 @@ impl<'a> Pieces<'a> {
         };
         let ((all, replaced), ()) =
             rayon::join(gather, || edges.par_iter_mut().zip(numbers).cancellable().for_each(renumber));
-        Self { all, edges, positions, replaced }
+        Self { all, edges, positions, replaced, skipped }
     }
 
     pub fn with(&self, uses: Uses) -> Vec<&Piece<'a>> {

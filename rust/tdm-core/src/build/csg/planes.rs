@@ -18,6 +18,8 @@ const CELL: DVec4 = DVec4::new(1.0 / 32.0, 1.0 / 32.0, 1.0 / 32.0, 16.0);
 const MARGIN: DVec4 = DVec4::new(1e-3, 1e-3, 1e-3, 2.0);
 /// How many planes one cell lists, which bounds the work for each face.
 const PLANES_PER_CELL: usize = 256;
+/// How far rounding its normal moves the plane of a long face.
+const ROUNDING: f64 = 1e-5;
 
 /// The plane of each facet of each member. A mesh's facet has none if it is bent.
 pub struct Planes(Vec<Vec<Option<Plane>>>);
@@ -36,7 +38,9 @@ struct Loose<'a> {
 }
 
 impl Planes {
-    pub fn new(members: &[Member]) -> Self {
+    /// With `pinned`, a plane passes exactly through a corner that its face has on the grid. Many that fan out from one
+    /// edge then meet in it, where rounding would leave each brush a hair inside all the others.
+    pub fn new(members: &[Member], pinned: bool) -> Self {
         let whole = |Member { solid, .. }: &Member| {
             solid.facets.iter().map(|facet| on_whole_coordinate(solid, facet)).collect()
         };
@@ -55,7 +59,7 @@ impl Planes {
         // The plane of a large face is known best. Sorting by the area's exponent alone is enough, and quicker.
         loose.par_sort_by_cached_key(|face| !(face.facet.area.to_bits() >> 52) as u16);
 
-        let (leaders, followed) = cluster(&loose);
+        let (leaders, followed) = cluster(&loose, pinned);
         let exact: Vec<Option<Plane>> = leaders
             .par_iter()
             .with_min_len(256)
@@ -79,6 +83,12 @@ impl<'a> Loose<'a> {
     fn new(member: u32, index: u32, solid: &'a Solid<'a>, facet: &'a Facet<'a>) -> Self {
         let point = solid.corners(facet).sum::<DVec3>() / facet.face.indices.len() as f64;
         Self { member, index, solid, facet, normal: facet.normal, point, straightened: straightened(solid, facet) }
+    }
+
+    /// A corner on the grid that its plane passes through, but for rounding.
+    fn pin(&self) -> Option<DVec3> {
+        let is_on_plane = |corner: DVec3| self.straightened.dot(corner - self.point).abs() <= ROUNDING;
+        self.solid.corners(self.facet).find(|&corner| corner == corner.round() && is_on_plane(corner))
     }
 
     fn lies_on(&self, (normal, point): Leader, sign: f64) -> bool {
@@ -109,7 +119,7 @@ fn is_flat(solid: &Solid, facet: &Facet) -> bool {
 type Leader = (DVec3, DVec3);
 
 /// The distinct planes, and for each face which it takes and whether it faces the other way.
-fn cluster(faces: &[&Loose]) -> (Vec<Leader>, Vec<(usize, bool)>) {
+fn cluster(faces: &[&Loose], pinned: bool) -> (Vec<Leader>, Vec<(usize, bool)>) {
     // The shift puts round values in the middle of their cells, and makes truncation round down.
     let cell = |place: DVec4| (place / CELL + 1_000_000.5).as_ivec4();
     let mut leaders: Vec<Leader> = Vec::new();
@@ -133,7 +143,7 @@ fn cluster(faces: &[&Loose]) -> (Vec<Leader>, Vec<(usize, bool)>) {
                 listed.push(leaders.len() as u32);
             }
         }
-        leaders.push((face.straightened, face.point));
+        leaders.push((face.straightened, pinned.then(|| face.pin()).flatten().unwrap_or(face.point)));
         (leaders.len() - 1, false)
     });
     let followed = followed.collect();

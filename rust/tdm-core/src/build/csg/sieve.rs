@@ -1,9 +1,10 @@
 //! A quick, rough test of a piece against a hull, for where many hulls overlap.
 
-use glam::{DVec3, Mat4, Vec3, Vec4};
+use glam::{DVec3, DVec4, Mat4, Vec3, Vec4};
 use smallvec::SmallVec;
 
 use super::hulls::Side;
+use crate::build::geometry::Bounds;
 use crate::exact::Polygon;
 
 /// Up to eight of a hull's planes, laid out to be tested at once: X, Y and Z of their normals, then their distances.
@@ -29,13 +30,24 @@ impl Probe {
 
 impl Sieve {
     pub fn new(sides: &[Side]) -> Self {
+        let plane =
+            |Side { plane, per_length, .. }: &Side| plane.direction().extend(plane.height(DVec3::ZERO)) * per_length;
+        Self::of_planes(sides.iter().map(plane))
+    }
+
+    /// For a hull that eight of its planes would describe badly.
+    pub fn of_box(Bounds { min, max }: Bounds) -> Self {
+        let ends = |(axis, normal): (usize, DVec3)| [normal.extend(-max[axis]), (-normal).extend(min[axis])];
+        Self::of_planes(DVec3::AXES.into_iter().enumerate().flat_map(ends))
+    }
+
+    fn of_planes(planes: impl Iterator<Item = DVec4>) -> Self {
         const BEHIND_EVERYTHING: Vec4 = Vec4::new(0.0, 0.0, 0.0, -1.0);
-        let plane = |index: usize| {
-            let Some(Side { plane, per_length, .. }) = sides.get(index) else { return BEHIND_EVERYTHING };
-            (plane.direction().extend(plane.height(DVec3::ZERO)) * per_length).as_vec4()
-        };
+        let mut planes = planes.map(DVec4::as_vec4);
+        let planes = [(); 8].map(|()| planes.next().unwrap_or(BEHIND_EVERYTHING));
         let by_part = |first: usize| {
-            let parts = Mat4::from_cols(plane(first), plane(first + 1), plane(first + 2), plane(first + 3)).transpose();
+            let parts =
+                Mat4::from_cols(planes[first], planes[first + 1], planes[first + 2], planes[first + 3]).transpose();
             [parts.x_axis, parts.y_axis, parts.z_axis, parts.w_axis]
         };
         Self([by_part(0), by_part(4)])

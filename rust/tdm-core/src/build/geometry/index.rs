@@ -2,6 +2,8 @@
 //!
 //! A packed tree that is built on all cores and tests four boxes at once: a union asks it once for every brush.
 
+use std::cell::Cell;
+
 use glam::{DVec3, Vec3, Vec4};
 
 use super::Bounds;
@@ -54,19 +56,26 @@ impl Index {
 
     /// Calls `visit` for each box that overlaps or touches `bounds`, and for those that miss it by a rounding error.
     pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
-        let Rough { min, max } = Rough::new(bounds);
-        let touching = |quad: &Quad| {
-            let along = |axis: usize| {
-                quad.min[axis].cmple(Vec4::splat(max[axis])) & quad.max[axis].cmpge(Vec4::splat(min[axis]))
-            };
-            (along(0) & along(1) & along(2)).bitmask()
-        };
-        self.walk(self.levels.len(), 0, &touching, &mut visit);
+        let rough = Rough::new(bounds);
+        self.walk(self.levels.len(), 0, &|quad| quad.touching(rough), &mut visit);
+    }
+
+    /// How many boxes [`Index::near`] would visit, counting no further than `most`.
+    pub fn count(&self, bounds: Bounds, most: usize) -> usize {
+        let (rough, count) = (Rough::new(bounds), Cell::new(0));
+        let wanted = |quad: &Quad| if count.get() < most { quad.touching(rough) } else { 0 };
+        self.walk(self.levels.len(), 0, &wanted, &mut |_| count.set(count.get() + 1));
+        count.get().min(most)
+    }
+
+    /// The numbers of all the boxes, so that those near each other come close together.
+    pub fn order(&self) -> impl Iterator<Item = usize> {
+        self.order.iter().map(|&number| number as usize)
     }
 
     /// The nearest hit along a ray, where `distance` says how far the thing in a box is, if the ray hits it.
     pub fn cast(&self, from: DVec3, direction: DVec3, distance: impl Fn(usize) -> Option<f64>) -> Option<(usize, f64)> {
-        let (inverse, reach, mut nearest) = (direction.recip(), std::cell::Cell::new(f64::INFINITY), None);
+        let (inverse, reach, mut nearest) = (direction.recip(), Cell::new(f64::INFINITY), None);
         let is_crossed = |Rough { min, max }: Rough| {
             let [a, b] = [min, max].map(|corner| (corner.as_dvec3() - from) * inverse);
             min.x <= max.x && a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach.get())
@@ -128,6 +137,14 @@ impl Quad {
             min: [0, 1, 2].map(|axis| boxes.map(|rough| rough.min[axis]).into()),
             max: [0, 1, 2].map(|axis| boxes.map(|rough| rough.max[axis]).into()),
         }
+    }
+
+    /// A bit for each lane.
+    #[inline]
+    fn touching(&self, Rough { min, max }: Rough) -> u32 {
+        let along =
+            |axis: usize| self.min[axis].cmple(Vec4::splat(max[axis])) & self.max[axis].cmpge(Vec4::splat(min[axis]));
+        (along(0) & along(1) & along(2)).bitmask()
     }
 
     fn lane(&self, lane: usize) -> Rough {

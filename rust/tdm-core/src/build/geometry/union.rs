@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use super::{Solid, leak_path};
 use crate::build::Context;
 use crate::build::chunks::Grid;
-use crate::build::csg::{self, Carved, Leak, Member, Viewpoint};
+use crate::build::csg::{self, Carved, Cost, Excess, Leak, Member, Viewpoint};
 use crate::build::entities::{Entity, Physics};
 use crate::cancel::Cancellable;
+use crate::limits;
 use crate::map::Collision;
 use crate::report::{Kind, Problem};
 
@@ -31,28 +32,33 @@ pub fn carve(
     // Given viewpoints while nothing is culled, the union only marks the regions that face the void.
     let (viewers, viewpoints): (Vec<&Entity>, Vec<Viewpoint>) =
         entities.iter().filter(|_| cull_void).filter_map(|entity| Some((entity, viewpoint(entity)?))).unzip();
+    // The unions of single entities share one reserve, by how many pairs of solids each has.
+    let pairs = |bodies: &Vec<usize>| (solids[bodies[0]].len() as f64).powi(2);
+    let all_pairs: f64 = unions[1..].iter().map(pairs).sum();
     let unite = |(index, bodies): (usize, &Vec<usize>)| {
         let members = bodies.iter().flat_map(|&body| {
             solids[body].iter().map(move |solid| member(&entities[body], body, solid, &grids[body], cull_void))
         });
         let members: Vec<Member> = members.collect();
-        csg::unite(&members, context.looks, if index == 0 { &viewpoints } else { &[] })
+        let reserve = Cost::reserve(if index == 0 { 1.0 } else { pairs(bodies) / all_pairs });
+        csg::unite(&members, context.looks, if index == 0 { &viewpoints } else { &[] }, reserve)
     };
     let outcomes: Vec<_> = unions.par_iter().enumerate().with_max_len(1).cancellable().map(unite).collect();
 
+    let keeps_void = cull_void && outcomes[0].skipped.iter().any(Option::is_some);
     let mut carved: Vec<Vec<Carved>> = entities.iter().map(|_| Vec::new()).collect();
     let (mut problems, mut leak) = (Vec::new(), None);
-    for (bodies, outcome) in unions.iter().zip(outcomes) {
-        let Ok(union) = outcome else {
-            let cause = "so many brushes overlap that removing hidden faces would take too long, so all are kept";
-            problems.push(entities[bodies[0]].placed.problem(Kind::CsgSkipped, cause));
-            continue;
-        };
+    for (bodies, union) in unions.iter().zip(outcomes) {
+        problems.extend(skip_problems(bodies.iter().flat_map(|&body| &solids[body]), &union.skipped));
         leak = leak.or(union.leak.filter(|_| cull_void));
         let mut left = union.carved.into_iter();
         bodies.iter().for_each(|&body| carved[body] = left.by_ref().take(solids[body].len()).collect());
     }
     problems.extend(leak.as_ref().map(|leak| leak_problem(leak, viewers[leak.viewpoint], &viewpoints[leak.viewpoint])));
+    if keeps_void {
+        let cause = "the faces that look into the void are kept, as some brushes passed a limit";
+        problems.push(entities[0].placed.problem(Kind::CsgSkipped, cause));
+    }
     (carved, problems, leak)
 }
 
@@ -65,6 +71,31 @@ fn member<'a>(entity: &Entity, body: usize, solid: &'a Solid<'a>, grid: &'a Grid
         keeps_void: !cull_void || entity.culls_void == Some(false) && !entity.is_world(),
         grid,
     }
+}
+
+/// One for each run of solids that follow each other in a file and passed the same limit.
+fn skip_problems<'a>(solids: impl Iterator<Item = &'a Solid<'a>>, skipped: &[Option<Excess>]) -> Vec<Problem> {
+    let skipped: Vec<_> = solids
+        .zip(skipped)
+        .enumerate()
+        .filter_map(|(at, (solid, excess))| Some((at, &solid.placed, (*excess)?)))
+        .collect();
+    let runs = skipped.chunk_by(|a, b| a.0 + 1 == b.0 && a.1.placement.file == b.1.placement.file && a.2 == b.2);
+    runs.map(|run| {
+        let ((_, first, excess), last) = (run[0], run[run.len() - 1].1.node);
+        let end = last.line.map_or(format!("node {}", last.id), |line| format!("line {line}"));
+        let which = match run.len() {
+            1 => "this brush or mesh keeps its hidden faces, as it".into(),
+            count => format!("the {count} brushes from here to {end} keep their hidden faces, as each"),
+        };
+        let why = match excess {
+            Excess::Neighbours => format!("is in a pile of more than {}", limits::CSG_NEIGHBOURS),
+            Excess::Work => "overlaps so many brushes that removing them would take too long".into(),
+            Excess::Pieces => "would be cut into too many pieces".into(),
+        };
+        first.problem(Kind::CsgSkipped, format!("{which} {why}"))
+    })
+    .collect()
 }
 
 /// As in the Quake compilers, two keys exempt an entity, and one that was left at the origin causes no leak.

@@ -7,6 +7,7 @@ use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
 use xtask::maps::{cuboid, entity, grid_bytes, height_field, instance, map, scatter, with};
 use xtask::project::Project;
+use xtask::shapes;
 
 use super::measure::OWN_SCRIPT;
 use super::{Case, cli};
@@ -57,6 +58,10 @@ pub fn cases() -> Vec<Case> {
         case("2000_posts", || (fence(2000), None)),
         case("20000_posts", || (fence(20_000), None)),
         case("1000_piled", || (pile(1000), None)),
+        case("1000_rocks", || (map(shapes::rocks(1000, MATERIALS[2])), None)),
+        case("2000_planks", || (map(shapes::planks(2000, MATERIALS[4])), None)),
+        case("1000_bars", || (map(shapes::grating(1000, MATERIALS[3])), None)),
+        case("640_slices", || (map(shapes::disc(640, MATERIALS[0])), None)),
         case("2000_entities", || (entities(2000), None)),
         case("20000_entities", || (entities(20_000), None)),
         case("500_prefabs_of_1", || (copies(500, 25, [64, 64]), Some(block()))),

@@ -233,6 +233,7 @@ impl Oracle {
                 && !brush.planes.is_empty()
                 && triangle.views == ties[0].views
                 && !triangle.clear
+                && ties[0].normal().normalize().dot(triangle.corners[0] - ties[0].corners[0]).abs() <= SNAP
                 && triangle.normal().normalize().distance(ties[0].normal().normalize()) < 1e-9
         };
         let lowest =

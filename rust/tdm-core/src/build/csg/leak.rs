@@ -16,6 +16,8 @@ const LINES: usize = 24;
 const DETOUR: f64 = 256.0;
 /// A place on the way out that is tighter than this is no passage that the mapper meant.
 const TIGHT: f64 = 32.0;
+/// The gap is looked for at up to so many points in each cell.
+const MOST_STEPS: u32 = 32;
 
 /// A way from a viewpoint out into the void.
 pub struct Leak {
@@ -43,7 +45,9 @@ pub fn flood(cells: &Cells, walls: &Walls, viewpoints: &[Viewpoint]) -> Result<V
     if let Some((viewpoint, first)) = leaking.min_by_key(|(_, exit)| exit.cost) {
         let mut path = vec![viewpoints[viewpoint].position];
         for exit in std::iter::successors(Some(first), |exit| exits[exit.to?]) {
-            path.extend([path[path.len() - 1].midpoint(exit.through), exit.through]);
+            let from = path[path.len() - 1];
+            let steps = ((from.distance(exit.through) / TIGHT) as u32).clamp(2, MOST_STEPS);
+            path.extend((1..=steps).map(|step| from.lerp(exit.through, f64::from(step) / f64::from(steps))));
         }
         let gap = find_gap(walls, &path);
         let mut straight = straighten(walls, &path[..=gap.unwrap_or(0)]);
@@ -99,7 +103,7 @@ fn find_gap(walls: &Walls, path: &[DVec3]) -> Option<usize> {
     if openness(walls, path[0]) >= 0.5 {
         return None;
     }
-    let open = path.iter().position(|&point| openness(walls, point) >= 1.0 / 3.0).unwrap_or(path.len() - 1);
+    let open = path.iter().position(|&point| openness(walls, point) >= 0.25).unwrap_or(path.len() - 1);
     let room = |index: usize| {
         cancel::check();
         let chord = |line: DVec3| walls.distance(path[index], line) + walls.distance(path[index], -line);

@@ -47,7 +47,7 @@ fn a_build_stops_inside_every_stage_and_starts_no_later_one() {
     let project = project();
     let common = ["read", "expand", "entities", "materials", "solids", "csg", "meshes", "nodes"];
     let more = ["prefabs", "terrain", "scatter"];
-    for (file, more) in [("level.tdm", &more[..]), ("binary.tdm", &more), ("level.map", &[])] {
+    for (file, more) in [("level.tdm", &more[..]), ("binary.tdm", &more), ("level.map", &["ids"])] {
         let whole = Cancel::at_checkpoint(usize::MAX);
         assert!(whole.run(|| scene(&project, file)).flatten().unwrap() == scene(&project, file).unwrap());
         let mut stops: BTreeMap<&str, usize> = BTreeMap::new();

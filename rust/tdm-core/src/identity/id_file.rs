@@ -13,13 +13,15 @@ use crate::formats::{mishap, text};
 use crate::host::Host;
 use crate::map::derived_ids;
 use crate::report::{Kind, Place, Problem, Report};
-use crate::{limits, threads};
+use crate::{cancel, limits, threads};
 
 /// What is added to a map's name.
 pub const EXTENSION: &str = "ids";
 const COMMENT: &str = "# TDM Importer keeps the ids of the map beside this file here. Commit the two together.";
 const VERSION: u32 = 1;
 const LINES_PER_TASK: usize = 2048;
+/// A parsed line takes over 100 bytes, even if it has only one letter.
+const LINES_AT_ONCE: usize = 32 * LINES_PER_TASK;
 
 /// The ids that a map's last good import handed out.
 #[derive(Debug, Clone, Default)]
@@ -73,13 +75,16 @@ impl IdFile {
     /// Takes every line that is intact, from both sides of a merge conflict, and reports the first that is not.
     pub fn parse(bytes: &[u8], file: &str, report: &mut Report) -> Self {
         let text = text::decode(bytes);
-        let lines = Vec::from_iter(text.split(['\n', '\r']).filter(|line| !line.is_empty()));
-        let parsed: Vec<Option<Line>> =
-            threads::run(|| lines.par_iter().with_min_len(LINES_PER_TASK).map(|line| Line::parse(line)).collect());
+        let mut lines = text.split(['\n', '\r']).filter(|line| !line.is_empty());
+        let batches = std::iter::from_fn(|| {
+            cancel::check();
+            let batch = Vec::from_iter(lines.by_ref().take(LINES_AT_ONCE));
+            let parsed = batch.into_par_iter().with_min_len(LINES_PER_TASK).map(|line| (line, Line::parse(line)));
+            Some(threads::run(|| parsed.collect::<Vec<_>>())).filter(|parsed| !parsed.is_empty())
+        });
         let place = |line: &str| Place::in_text(&text, line.as_ptr().addr() - text.as_ptr().addr());
         let (mut this, mut bad_line, mut conflict, mut version, mut has_end) = (Self::default(), None, None, 0, false);
-        this.entities.reserve(lines.len());
-        for (line, parsed) in lines.into_iter().zip(parsed) {
+        for (line, parsed) in batches.flatten() {
             match parsed {
                 Some(Line::Blank) => {}
                 Some(Line::Version(stated)) => version = stated,

@@ -10,10 +10,11 @@ mod matching;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cancel::Cancellable;
 use crate::host::Host;
 use crate::map::{Map, Node, NodeKind, derived_ids};
 use crate::report::Report;
-use crate::{formats, threads};
+use crate::{cancel, formats, threads};
 use fingerprint::Fingerprint;
 use id_file::Entry;
 
@@ -41,8 +42,12 @@ impl IdFile {
         threads::run(|| {
             let mut entities = entities_of(map);
             entities.sort_by_key(|(node, _)| node.line);
-            let prints: Vec<Fingerprint> =
-                entities.par_iter().with_min_len(1024).map(|&(node, group)| Fingerprint::of(node, group)).collect();
+            let prints: Vec<Fingerprint> = entities
+                .par_iter()
+                .with_min_len(1024)
+                .cancellable()
+                .map(|&(node, group)| Fingerprint::of(node, group))
+                .collect();
             let first_ids: Vec<u64> = entities.iter().map(|(node, _)| node.id).collect();
             let ids = self.update(prints, &first_ids);
             renumber(map, first_ids.into_iter().zip(ids).filter(|(first, id)| first != id).collect());
@@ -52,6 +57,7 @@ impl IdFile {
     /// Replaces the entries by those of `prints`, which are in file order, and returns the id of each.
     fn update(&mut self, prints: Vec<Fingerprint>, first_ids: &[u64]) -> Vec<u64> {
         let mut known = one_for_each_id(std::mem::take(&mut self.entities), &prints);
+        cancel::check();
         known.par_sort_unstable_by_key(|entry| (entry.deleted, entry.rank, entry.id));
         let live = known.partition_point(|entry| entry.deleted.is_none());
         let matches = matching::find(&Vec::from_iter(known.iter().map(|entry| &entry.print)), live, &prints);
@@ -66,6 +72,7 @@ impl IdFile {
             }
         }
 
+        cancel::check();
         let ranks =
             ranks(&Vec::from_iter(matches.iter().map(|found| Some(known[found.filter(|&at| at < live)?].rank))));
         let mut is_matched = vec![false; known.len()];
@@ -113,7 +120,7 @@ fn renumber(map: &mut Map, changes: FxHashMap<u64, u64>) {
 fn one_for_each_id(mut entries: Vec<Entry>, prints: &[Fingerprint]) -> Vec<Entry> {
     if !entries.is_sorted_by(|a, b| a.id < b.id) {
         let present = FxHashSet::from_iter(prints.iter().map(Fingerprint::whole));
-        entries.sort_by_key(|entry| (entry.id, !present.contains(&entry.print.whole()), entry.deleted));
+        entries.sort_by_cached_key(|entry| (entry.id, !present.contains(&entry.print.whole()), entry.deleted));
         entries.dedup_by_key(|entry| entry.id);
     }
     entries

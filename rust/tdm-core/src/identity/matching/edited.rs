@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::order::Gap;
 use super::{Matching, Side, cost, grouped, hash};
+use crate::cancel;
 
 /// About as many pairs as this are weighed in each way of looking for them, or a few for each entity if that is more.
 const PAIRS: usize = 100_000;
@@ -52,6 +53,7 @@ impl Matching<'_> {
     }
 
     pub(super) fn edits(&self, old: usize, new: usize, shifts: &[IVec3]) -> f32 {
+        cancel::check();
         cost::of_edits(self.old.prints[old], self.new.prints[new], shifts)
     }
 
@@ -70,6 +72,7 @@ impl Matching<'_> {
         }
         let (most, mut pairs) = (LEAST_PER_ENTITY.max(PAIRS / strays.len().max(1)), Vec::new());
         let mut offer = |olds: Option<&Vec<usize>>, new: usize| {
+            cancel::check();
             pairs.extend(olds.filter(|olds| olds.len() <= most).into_iter().flatten().map(|&old| (old, new)));
         };
         for key in traits {
@@ -103,6 +106,7 @@ impl Matching<'_> {
         };
         let mut deleted = grouped(self.live..self.old.prints.len(), |old| key(&self.old, old));
         let back = self.new.unpaired().filter_map(|new| {
+            cancel::check();
             let olds = deleted.get_mut(&key(&self.new, new))?;
             let mut latest = (0..olds.len()).rev().take(PAIRS.isqrt());
             let at = latest.find(|&at| self.shift(olds[at], new) == IVec3::ZERO).or(olds.len().checked_sub(1))?;
@@ -157,6 +161,7 @@ impl Matching<'_> {
             if old_done[pair.old] || new_done[pair.new] {
                 continue;
             }
+            cancel::check();
             let is_rival = |other: &Candidate| {
                 (other.old, other.new) != (pair.old, pair.new) && !old_done[other.old] && !new_done[other.new]
             };

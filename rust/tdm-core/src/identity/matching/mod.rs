@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::fingerprint::{Fingerprint, hash};
+use crate::cancel;
 
 pub use order::longest_rising;
 
@@ -85,6 +86,7 @@ impl Matching<'_> {
 
     /// Pairs, in file order, entities that are the same and agree in `also`, where `is_clear` accepts their numbers.
     fn pair_identical(&mut self, also: impl Fn(&Fingerprint) -> u64, is_clear: impl Fn(usize, usize) -> bool) {
+        cancel::check();
         let key =
             |side: &Side, is_new: bool, index| (hash((side.whole(index), also(side.prints[index]))), is_new, index);
         let olds = self.missing().map(|index| key(&self.old, false, index));
@@ -102,6 +104,9 @@ impl Matching<'_> {
 /// The `indices` by their key, each list in the order given.
 fn grouped(indices: impl Iterator<Item = usize>, key: impl Fn(usize) -> u64) -> FxHashMap<u64, Vec<usize>> {
     let mut groups: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-    indices.for_each(|index| groups.entry(key(index)).or_default().push(index));
+    for index in indices {
+        cancel::check();
+        groups.entry(key(index)).or_default().push(index);
+    }
     groups
 }

@@ -5,12 +5,14 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Matching;
+use crate::cancel;
 
 /// Below this share of pairs in order, the file was reordered and its order says nothing.
 const ORDERLY_SHARE: f64 = 0.6;
 
 /// The places of a longest strictly rising run among `values`, which need not be adjacent.
 pub fn longest_rising(values: impl Iterator<Item = Option<usize>>) -> Vec<usize> {
+    cancel::check();
     let (mut ends, mut before): (Vec<(usize, usize)>, _) = (Vec::new(), Vec::new());
     for (place, value) in values.enumerate() {
         let Some(value) = value else {

@@ -6,6 +6,7 @@ use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Matching, grouped, hash};
+use crate::cancel;
 
 /// The search for rows ends after this many steps for each entity, and a fixed allowance.
 const STEPS_PER_ENTITY: usize = 8;
@@ -90,6 +91,7 @@ impl Rows {
     fn follow(&mut self, matching: &Matching, first: usize, shift: IVec3) -> Option<Vec<(usize, usize)>> {
         let (mut row, mut old) = (Vec::new(), first);
         self.steps = self.steps.checked_sub(1)?;
+        cancel::check();
         while matching.old.partners[first].is_none() && row.len() < self.at.len() && shift != IVec3::ZERO {
             let place = matching.old.prints[old].place.wrapping_add(shift);
             let twins = self.at.get(&hash((matching.old.looks[old], place)))?;

@@ -48,6 +48,11 @@ fn closed_scenes_of_the_first_release_open_whole_and_follow_an_edit_and_its_undo
     project.copy("tests/fixtures/edited", "maps")?;
     let log = project.import()?;
     losses(|lines| log.expect(lines), 1, &["ERROR*yard_binary.scn*read-only"])?;
+    let log = project.command_line(&["--script", "addons/tdm_importer/editor/check.gd"], 1)?;
+    assert_eq!(log.lines_after("error: res://scenes/yard_binary.scn: it no longer fits").count(), 1, "{log}");
+    project.preset("Linux", ALL_RESOURCES, "")?;
+    let log = project.command_line(&["--export-pack", "game", "../export/game.pck"], 1)?;
+    assert!(log.to_string().contains("TDM Importer: res://scenes/yard_binary.scn: it no longer fits"), "{log}");
     fs::set_permissions(&locked, writable)?;
     project.import()?.expect(&[])?;
     verify(&project)?;

@@ -12,7 +12,7 @@ use tdm_core::report::Report;
 
 use crate::staleness::{self, Imported};
 use crate::watcher::{self, TdmWatcher};
-use crate::{host, importer};
+use crate::{host, importer, overrides};
 
 /// `editor/check.gd` starts the editor with this, followed by the file that it expects the verdict in.
 const ARGUMENT: &str = "--tdm-check=";
@@ -42,7 +42,8 @@ impl TdmCheck {
     #[func]
     fn run(&self, _any_changed: bool) {
         let Some(watcher) = &self.watcher else { return };
-        if let Err(error) = fs::write(&self.file, verdict(&all_maps(watcher), self.strict).to_string()) {
+        let verdict = verdict(&all_maps(watcher), &overrides::unfitted_scenes(watcher), self.strict);
+        if let Err(error) = fs::write(&self.file, verdict.to_string()) {
             godot_error!("{} cannot be written: {error}", self.file);
         }
     }
@@ -71,9 +72,13 @@ fn has_another_importer(path: &str) -> bool {
         && file.get_value("remap", "importer").stringify() != importer::NAME
 }
 
-fn verdict(maps: &BTreeMap<String, Report>, strict: bool) -> serde_json::Value {
-    let listings = maps.iter().filter(|(_, report)| !report.passes(true)).map(|(path, report)| report.listing(path));
+fn verdict(maps: &BTreeMap<String, Report>, scenes: &BTreeMap<String, Report>, strict: bool) -> serde_json::Value {
+    let faulty = maps.iter().chain(scenes).filter(|(_, report)| !report.passes(true));
+    let listings = faulty.map(|(path, report)| report.listing(path));
     let failed = maps.values().filter(|report| !report.passes(strict)).count();
-    let text = format!("{}Maps checked: {}, failed: {failed}", String::from_iter(listings), maps.len());
-    serde_json::json!({"text": text, "passed": failed == 0})
+    let mut text = format!("{}Maps checked: {}, failed: {failed}", String::from_iter(listings), maps.len());
+    if !scenes.is_empty() {
+        text += &format!("\nScenes that no longer fit their maps: {}", scenes.len());
+    }
+    serde_json::json!({"text": text, "passed": failed == 0 && scenes.is_empty()})
 }

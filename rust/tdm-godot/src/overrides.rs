@@ -1,5 +1,6 @@
 //! Starts `editor/overrides/keeper.gd`, which keeps what scenes have tied to a map's entities, and writes files for it.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -8,9 +9,12 @@ use std::time::Duration;
 use godot::classes::EditorPlugin;
 use godot::prelude::*;
 use tdm_core::import::write_atomically;
+use tdm_core::report::{Kind, Place, Problem, Report};
 
 use crate::host;
 use crate::watcher::TdmWatcher;
+
+const NAME: &str = "TdmOverrides";
 
 /// Adds the keeper below the plugin.
 pub fn register(plugin: &mut Gd<EditorPlugin>, watcher: &Gd<TdmWatcher>) -> Option<Gd<Node>> {
@@ -20,10 +24,23 @@ pub fn register(plugin: &mut Gd<EditorPlugin>, watcher: &Gd<TdmWatcher>) -> Opti
         let written = write_scene(&host::on_disk(&arguments[0].to()), bytes.as_slice(), arguments[2].to());
         GString::from(&written.err().map(|error| error.to_string()).unwrap_or_default())
     });
-    keeper.set_name("TdmOverrides");
+    keeper.set_name(NAME);
     plugin.add_child(&keeper);
     keeper.call("start", vslice![plugin.clone(), watcher.clone(), write, host::data_file("").as_str()]);
     Some(keeper)
+}
+
+/// Updates the scenes that no longer fit their maps, and gives a report for each that could not be written.
+pub fn unfitted_scenes(watcher: &Gd<TdmWatcher>) -> BTreeMap<String, Report> {
+    let Some(mut keeper) = watcher.get_parent().and_then(|plugin| plugin.get_node_or_null(NAME)) else {
+        return BTreeMap::new();
+    };
+    let report = |(file, cause): (Variant, Variant)| {
+        let mut report = Report::default();
+        report.add(Problem::new(Kind::Unfitted, &file.to_string(), Place::File, cause.to_string()));
+        (file.to_string(), report)
+    };
+    keeper.call("unfitted_scenes", &[]).to::<VarDictionary>().iter_shared().map(report).collect()
 }
 
 /// The editor offers to discard an open scene whose file has become newer, so such a file is dated a second back. It

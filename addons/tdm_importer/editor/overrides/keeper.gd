@@ -63,6 +63,14 @@ func note_ids() -> void:
 			root.set(migration.notes_property, migration.notes if migration.notes else null)
 
 
+## Updates the files that no longer fit their maps. Returns what is wrong with those that are left.
+func unfitted_scenes() -> Dictionary:
+	_check_files()
+	var left: Dictionary = {}
+	left.assign(_failures)
+	return left
+
+
 func _is_the_editors(connection: Dictionary) -> bool:
 	var listener: Object = connection.callable.get_object()
 	return listener != null and listener.is_class("EditorNode")

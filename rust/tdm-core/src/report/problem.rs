@@ -40,6 +40,7 @@ kinds! {
     Unwritable: Error, "Check that the disk has room, the folder can be written to, and no other program holds the file.";
     SceneKept: Error, "It follows the map again at the next good save.";
     Stale: Error, "Select it in the FileSystem dock, and press Reimport in the Import dock.";
+    Unfitted: Error, "Make it writable, or check it out in your version control.";
     Incomplete: Error, "Restore the damaged file, or save it again from the map editor.";
     PostImport: Error, "Mend the script, or clear scene/post_import_script in the Import dock.";
     Vanished: Note, "Scripts that refer to them by name need updating.";

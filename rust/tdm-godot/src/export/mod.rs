@@ -12,10 +12,10 @@ use tdm_core::host::{Folder, Host, Pattern, paths};
 use tdm_core::import::write_atomically;
 use tdm_core::report::{Kind, Report, Severity};
 
-use crate::check;
 use crate::host::{self, ProjectHost};
 use crate::plugin::EXTENSION;
 use crate::watcher::TdmWatcher;
+use crate::{check, overrides};
 
 pub use definitions::DEFINITIONS;
 
@@ -69,7 +69,8 @@ impl IEditorExportPlugin for TdmExport {
 
         let with_loader = self.with_loader;
         let mut reentrant = self.base_mut();
-        let reports = check::all_maps(&watcher);
+        let mut reports = check::all_maps(&watcher);
+        reports.extend(overrides::unfitted_scenes(&watcher));
         let mut files = if with_loader { definitions::files() } else { BTreeMap::new() };
         // An export of chosen files follows no script to those that it extends or preloads.
         if [ExportFilter::EXPORT_SELECTED_SCENES, ExportFilter::EXPORT_SELECTED_RESOURCES]

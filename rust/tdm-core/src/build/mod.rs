@@ -106,10 +106,10 @@ fn build_with(
     let context = Context { options, looks: &looks, charts: bake.as_ref().map(|bake| &bake.charts) };
 
     let (bodies, leak_path) = threads::run(|| geometry::build(&entities, context, report));
-    let mut nodes = report.stage("nodes", |report| entities.nodes(bodies, &mut palette, bake.is_some(), report));
     let terrains = report.stage("terrain", |report| terrain::nodes(&level, &mut palette, context, report))?;
-    nodes.items.extend(terrains);
-    nodes.items.extend(report.stage("scatter", |report| scatter::nodes(&level, &mut palette, report)));
+    let scatter = report.stage("scatter", |report| scatter::nodes(&level, &mut palette, report));
+    let mut nodes = report.stage("nodes", |report| entities.nodes(bodies, &mut palette, bake.is_some(), report));
+    nodes.items.extend(terrains.into_iter().chain(scatter));
     let mut extras = environment::nodes(&entities.world().keys(), bake.is_some(), host, report);
 
     if options.bake_navigation {

@@ -3,7 +3,8 @@
 use std::fs;
 
 use anyhow::Context;
-use tdm_core::definitions::{Definition, PropertyKind, fgd, reference};
+use tdm_core::assets::classes::fgd;
+use tdm_core::definitions::{Definition, PropertyKind, reference};
 use xtask::files::keep_current;
 
 use crate::harness::*;

@@ -187,7 +187,8 @@ fn numbers_that_are_not_finite_are_reported() {
             map.lightmap.as_mut().unwrap();
         [chart_rows, fallback, probe_points, probe_sh, probe_bsp_planes][list][1] = f32::NAN;
         let mut report = Report::default();
-        tdm_core::build::build(&map, "res://level.tdm", &Project::default(), &Options::default(), &mut report).unwrap();
+        tdm_core::pipeline::build(&map, "res://level.tdm", &Project::default(), &Options::default(), &mut report)
+            .unwrap();
         assert!(report.problems()[0].cause.starts_with(&format!("the {lost} dropped")));
     }
 }

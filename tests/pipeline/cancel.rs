@@ -6,11 +6,10 @@ use std::rc::Rc;
 use std::sync::{Arc, Barrier};
 
 use rayon::prelude::*;
-use tdm_core::build::build_file;
 use tdm_core::cancel::{self, Cancel, Cancellable};
 use tdm_core::formats::tdm::Document;
-use tdm_core::report::progress;
-use tdm_core::{import, threads};
+use tdm_core::pipeline::build_file;
+use tdm_core::{import, progress, threads};
 
 use crate::project::*;
 

@@ -3,10 +3,11 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use tdm_core::build::Options;
-use tdm_core::definitions::editors::{self, Game, Scope, TRENCHBROOM_CONFIG, TRENCHBROOM_FGD, TRENCHDOT};
-use tdm_core::definitions::{Definition, PropertyKind, fgd};
+use tdm_core::assets::classes::fgd;
+use tdm_core::definitions::{Definition, PropertyKind};
+use tdm_core::editors::{self, Game, Scope, TRENCHBROOM_CONFIG, TRENCHBROOM_FGD, TRENCHDOT};
 use tdm_core::host::Folder;
+use tdm_core::options::Options;
 use tdm_core::report::{Kind, Report};
 use xtask::files::corpus;
 

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use tdm_core::definitions::{Definition, PropertyKind, fgd};
+use tdm_core::assets::classes::fgd;
+use tdm_core::definitions::{Definition, PropertyKind};
 use tdm_core::host::Folder;
 use tdm_core::report::{Kind, Place, Report};
 use xtask::files::corpus;
@@ -166,7 +167,10 @@ fn an_include_cannot_loop_or_leave_the_project() {
 
 #[test]
 fn the_core_classes_parse() {
-    assert_eq!(fgd::parse(include_str!("../../rust/tdm-core/src/definitions/core.fgd"), "core.fgd").unwrap().len(), 12);
+    assert_eq!(
+        fgd::parse(include_str!("../../rust/tdm-core/src/assets/classes/core.fgd"), "core.fgd").unwrap().len(),
+        12
+    );
 }
 
 #[test]

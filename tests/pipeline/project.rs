@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::io;
 
 pub use serde_json::{Value as Json, json};
-pub use tdm_core::build::{Options, WorldCollision};
 use tdm_core::definitions::Definition;
 pub use tdm_core::glam::{Affine3A, UVec2, Vec3, vec2, vec3};
 use tdm_core::host::{Host, Listings, Pattern};
+pub use tdm_core::options::{Options, WorldCollision};
 pub use tdm_core::report::{Kind, Place, Report};
 pub use tdm_core::scene::{Node, Surface, Value};
 pub use xtask::maps::*;
@@ -52,7 +52,7 @@ impl Project {
     }
 
     pub fn build_file(&self, path: &str) -> Built {
-        let built = tdm_core::build::build_file(&format!("res://{path}"), self, &self.options);
+        let built = tdm_core::pipeline::build_file(&format!("res://{path}"), self, &self.options);
         let root = built.scene.unwrap_or_else(|| panic!("no scene: {:?}", built.report.problems())).root;
         let built = Built { root, report: built.report };
         built.validate();

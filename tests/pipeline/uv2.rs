@@ -147,7 +147,7 @@ fn density_drops_where_the_atlas_would_be_too_large() {
 #[test]
 fn a_texel_size_of_zero_is_refused() {
     let project = project(0.0).json("level.tdm", map([cube(2)]));
-    let built = tdm_core::build::build_file("res://level.tdm", &project, &project.options);
+    let built = tdm_core::pipeline::build_file("res://level.tdm", &project, &project.options);
     assert!(built.scene.is_none() && built.report.problems()[0].to_string().contains("lightmap_texel_size"));
 }
 

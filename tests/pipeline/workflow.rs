@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use tdm_core::build::SETTINGS;
-use tdm_core::report::progress;
+use tdm_core::options::SETTINGS;
+use tdm_core::progress;
 
 use crate::project::*;
 

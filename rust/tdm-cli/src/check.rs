@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use tdm_core::build::{Options, build_file};
-use tdm_core::host::{Folder, paths};
+use tdm_core::formats;
+use tdm_core::host::Folder;
 use tdm_core::import;
+use tdm_core::options::Options;
+use tdm_core::pipeline::build_file;
 use tdm_core::report::{Kind, Place, Problem, Report};
 use walkdir::{DirEntry, WalkDir};
 
@@ -73,7 +75,7 @@ fn maps(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
         {
             let file = entry?.into_path();
             let name = file.to_string_lossy().replace('\\', "/");
-            let is_map = paths::has_extension(&name, &import::EXTENSIONS) && !file.is_dir();
+            let is_map = formats::is_map(&name) && !file.is_dir();
             if is_map && !import::is_autosave(&name) && !Folder::new("").is_left_alone(&name) {
                 maps.push(file);
             }

@@ -33,7 +33,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<bool> {
     let Arguments { input, output, json, force } = arguments;
     let name = output.display();
-    ensure!(!formats::is_quake(&name.to_string()), "{name} is not written: maps convert to .tdm or .json only");
+    ensure!(!formats::is_foreign(&name.to_string()), "{name} is not written: maps convert to .tdm or .json only");
     let exists = output.symlink_metadata().is_ok();
     ensure!(*force || !exists, "{name} exists: pass --force to replace it");
 
@@ -66,7 +66,7 @@ fn load(path: &Path, for_json: bool) -> Result<(Document, bool)> {
         .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {name}"))?;
     let mut report = Report::default();
-    let (document, not_carried) = if formats::is_quake(&name) {
+    let (document, not_carried) = if formats::is_foreign(&name) {
         let (project, project_path, options) = check::locate(path, &name, None)?;
         let mut map = formats::read_with(&bytes, &name, &options, &mut report)?;
         IdFile::restore(&mut map, &project_path, &project, &mut report);

@@ -1,10 +1,11 @@
 //! Reads brush-based maps and builds Godot scenes from them, without the engine.
 //!
-//! [`build::build_file`] turns a map into a [`scene::Scene`] and a [`report::Report`], and reaches files only through a
+//! [`pipeline::build_file`] turns a map into a [`scene::Scene`] and a [`report::Report`], and reaches files only through a
 //! [`host::Host`]. [`import::Import`] does the same, then saves the result with what it depended on.
 //!
 //! ```
-//! use tdm_core::build::{Options, build_file};
+//! use tdm_core::options::Options;
+//! use tdm_core::pipeline::build_file;
 //! use tdm_core::host::Folder;
 //!
 //! let project = tempfile::tempdir()?;
@@ -21,8 +22,8 @@
 //!
 //! | To | Call |
 //! | --- | --- |
-//! | Build a file of a project | [`build::build_file`] with a [`host::Folder`], then [`scene::Scene::to_scn`] |
-//! | Look at a map, or change it before it is built | [`formats::read_with`], then [`build::build`] with the same options |
+//! | Build a file of a project | [`pipeline::build_file`] with a [`host::Folder`], then [`scene::Scene::to_scn`] |
+//! | Look at a map, or change it before it is built | [`formats::read_with`], then [`pipeline::build`] with the same options |
 //! | Convert a map | [`formats::tdm::Document`] |
 //! | Stop a build from another thread | [`cancel::Cancel`] |
 //! | Learn what was wrong | [`report::Report`] |
@@ -32,7 +33,8 @@
 //! A fault in one part of a map costs only that part and goes to the report. An error means that there is no result.
 //!
 //! ```
-//! use tdm_core::build::{Options, build};
+//! use tdm_core::options::Options;
+//! use tdm_core::pipeline::build;
 //! use tdm_core::glam::Vec3A;
 //! use tdm_core::host::Folder;
 //! use tdm_core::report::{Kind, Report};
@@ -76,21 +78,54 @@
 //! # Ok::<(), tdm_core::report::Problem>(())
 //! ```
 
-pub mod build;
-pub mod cancel;
-pub mod definitions;
-pub mod exact;
-pub mod formats;
-pub mod host;
-pub mod identity;
-pub mod import;
+// Each module may use only those above it, which `tests/layers.rs` checks. The blank lines keep rustfmt from sorting.
+
 pub mod limits;
-pub mod live;
-pub mod map;
-pub mod report;
-pub mod scene;
-mod sets;
+
+pub mod progress;
+
 pub mod threads;
+
+pub mod cancel;
+
+pub mod geom;
+
+pub mod report;
+
+pub mod text;
+
+pub mod map;
+
+pub mod scene;
+
+pub mod definitions;
+
+pub mod host;
+
+pub mod options;
+
+pub mod formats;
+
+pub mod identity;
+
+pub mod assets;
+
+mod expand;
+
+mod compile;
+
+mod lighting;
+
+pub mod emit;
+
+pub mod pipeline;
+
+pub mod editors;
+
+pub mod import;
+
 pub mod untrusted;
+
+pub mod live;
 
 pub use glam;

@@ -25,7 +25,7 @@ pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         return work();
     }
     let pool = own.unwrap_or_else(|| WORKERS.lock().get_or_insert_with(|| Workers::start(|| ())).pool.clone());
-    crate::report::progress::run_in(&pool, work)
+    crate::progress::run_in(&pool, work)
 }
 
 /// Frees a large value on a worker, so that the caller can go on.

@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 use std::{fs, io};
 
-use tdm_core::build::{Built, Options, build_file};
 use tdm_core::glam::{Affine3A, UVec2, Vec3};
 use tdm_core::host::{Folder, Host, Model, ModelPart, Pattern, paths};
 use tdm_core::map::Collision;
+use tdm_core::options::Options;
+use tdm_core::pipeline::{Built, build_file};
 use tdm_core::scene::Object;
 
 /// The project as it is on disk.

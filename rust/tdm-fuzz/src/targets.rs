@@ -2,14 +2,15 @@
 
 use parking_lot::Mutex;
 use serde_json::json;
-use tdm_core::build::{Built, Options, WorldCollision};
-use tdm_core::definitions::fgd;
+use tdm_core::assets::classes::fgd;
 use tdm_core::formats::tdm::{Document, variant};
 use tdm_core::formats::wad::{self, Wad};
 use tdm_core::formats::{self, quake};
 use tdm_core::host::Host;
 use tdm_core::identity::IdFile;
 use tdm_core::live::{Conversation, Sessions};
+use tdm_core::options::{Options, WorldCollision};
+use tdm_core::pipeline::Built;
 use tdm_core::report::Report;
 
 use crate::project::{FOLDER, Replaced, fixture, fixtures};

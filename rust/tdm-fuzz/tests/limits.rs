@@ -3,8 +3,9 @@
 use std::fs;
 
 use serde_json::json;
-use tdm_core::build::{Built, Options, build_file};
 use tdm_core::host::Folder;
+use tdm_core::options::Options;
+use tdm_core::pipeline::{Built, build_file};
 use tdm_core::report::Kind;
 use tdm_fuzz::oversize::CASES;
 use tdm_fuzz::project::{Replaced, fixture};

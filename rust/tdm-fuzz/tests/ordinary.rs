@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use tdm_core::build::{Built, Options, build_file};
 use tdm_core::formats::tdm::Document;
 use tdm_core::host::Folder;
+use tdm_core::options::Options;
+use tdm_core::pipeline::{Built, build_file};
 use tdm_core::report::{Kind, Place, Report};
 use tdm_core::scene::{Node, Scene};
 use tdm_fuzz::project::{Replaced, fixture, paths_of};

@@ -7,7 +7,7 @@ use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use tdm_core::host::{Folder, paths};
 
-use crate::host;
+use crate::project;
 
 /// Its paths are project paths that Godot does not ignore.
 pub enum Change {
@@ -27,7 +27,7 @@ pub struct Changes {
 
 impl Changes {
     pub fn watch() -> notify::Result<Self> {
-        let root = host::on_disk(&paths::ROOT.into());
+        let root = project::on_disk(&paths::ROOT.into());
         let (project, (sender, receiver)) = (Folder::new(&root), mpsc::channel());
         let mut watcher = notify::recommended_watcher(move |event| {
             changes_in(event, &project).into_iter().for_each(|change| _ = sender.send((Instant::now(), change)));

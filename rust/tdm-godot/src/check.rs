@@ -10,9 +10,10 @@ use godot::prelude::*;
 use tdm_core::import;
 use tdm_core::report::Report;
 
+use crate::overrides;
+use crate::project;
 use crate::staleness::{self, Imported};
-use crate::watcher::{self, TdmWatcher};
-use crate::{host, importer, overrides};
+use crate::watcher::TdmWatcher;
 
 /// `editor/check.gd` starts the editor with this, followed by the file that it expects the verdict in.
 const ARGUMENT: &str = "--tdm-check=";
@@ -24,7 +25,7 @@ pub fn register(plugin: &mut Gd<EditorPlugin>, watcher: &Gd<TdmWatcher>) {
         let strict = arguments.iter().any(|argument| argument == "--strict");
         let check = Gd::from_object(TdmCheck { file: file.into(), strict, watcher: Some(watcher.clone()) });
         plugin.add_child(&check);
-        watcher::files().connect_flags("sources_changed", &check.callable("run"), ConnectFlags::ONE_SHOT);
+        project::files().connect_flags("sources_changed", &check.callable("run"), ConnectFlags::ONE_SHOT);
     }
 }
 
@@ -53,11 +54,11 @@ impl TdmCheck {
 pub fn all_maps(watcher: &Gd<TdmWatcher>) -> BTreeMap<String, Report> {
     // A run from the command line gets here before the watcher's first check.
     watcher.clone().call("reimport_stale", &[]);
-    let mut maps = Vec::from_iter(watcher::files().get_filesystem().iter().flat_map(staleness::maps_in));
+    let mut maps = Vec::from_iter(project::files().get_filesystem().iter().flat_map(staleness::maps_in));
     maps.retain(|path| !has_another_importer(path));
     let stale = staleness::stale_among(&maps);
     let audit = |path: String| {
-        let save_path = Imported::at(&path).map(|imported| host::on_disk(&imported.save_path));
+        let save_path = Imported::at(&path).map(|imported| project::on_disk(&imported.save_path));
         let report = import::audit(&path, save_path.as_deref(), stale.contains(&path));
         (path, report)
     };
@@ -69,7 +70,7 @@ fn has_another_importer(path: &str) -> bool {
     let mut file = ConfigFile::new_gd();
     file.load(&format!("{path}.import")) == Error::OK
         && file.has_section_key("remap", "importer")
-        && file.get_value("remap", "importer").stringify() != importer::NAME
+        && file.get_value("remap", "importer").stringify() != project::IMPORTER
 }
 
 fn verdict(maps: &BTreeMap<String, Report>, scenes: &BTreeMap<String, Report>, strict: bool) -> serde_json::Value {

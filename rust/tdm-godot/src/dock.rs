@@ -6,7 +6,7 @@ use godot::classes::editor_dock::{DockLayout, DockSlot};
 use godot::classes::{EditorDock, EditorInterface};
 use godot::prelude::*;
 
-use crate::host;
+use crate::project;
 use crate::staleness::{self, Imported};
 
 #[derive(GodotClass)]
@@ -36,7 +36,7 @@ impl TdmDock {
     fn fill(mut this: Gd<Self>) {
         let is_shown = this.is_visible_in_tree();
         let Some(plugin) = this.bind_mut().plugin.take_if(|_| is_shown) else { return };
-        if let Some(panel) = host::editor_script("panel") {
+        if let Some(panel) = project::editor_script("panel") {
             let mut panel: Gd<Node> = panel.to();
             panel.set("plugin", &plugin.to_variant());
             this.add_child(&panel);
@@ -49,7 +49,7 @@ impl TdmDock {
         let root = EditorInterface::singleton().get_resource_filesystem().and_then(|files| files.get_filesystem());
         let with_report = |map: String| {
             let report = GString::from(&format!("{}.report.json", Imported::at(&map)?.save_path));
-            Some((host::on_disk(&report).metadata().ok()?.modified().ok()?, map, report))
+            Some((project::on_disk(&report).metadata().ok()?.modified().ok()?, map, report))
         };
         let mut maps: Vec<_> = root.iter().flat_map(staleness::maps_in).filter_map(with_report).collect();
         maps.sort_by_key(|(written, ..)| Reverse(*written));

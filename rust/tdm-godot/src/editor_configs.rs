@@ -2,13 +2,15 @@
 
 use godot::classes::{EditorInterface, EditorPlugin, ProjectSettings};
 use godot::prelude::*;
-use tdm_core::build::Options;
-use tdm_core::definitions::editors::{self, Game, Scope};
-use tdm_core::definitions::{Catalog, Definition};
+use tdm_core::assets::classes::Catalog;
+use tdm_core::definitions::Definition;
+use tdm_core::editors::{self, Game, Scope};
 use tdm_core::host::{Folder, paths};
+use tdm_core::options::Options;
 use tdm_core::report::{Kind, Place, Problem, Report};
 
-use crate::host::{self, ProjectHost};
+use crate::host::ProjectHost;
+use crate::project;
 use crate::watcher::TdmWatcher;
 use crate::{log, settings};
 
@@ -60,7 +62,7 @@ fn project_name() -> String {
 }
 
 fn project() -> Folder {
-    Folder::new(host::on_disk(&paths::ROOT.into()))
+    Folder::new(project::on_disk(&paths::ROOT.into()))
 }
 
 /// A child of the plugin, whose connections end with it.

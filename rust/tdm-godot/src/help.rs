@@ -3,7 +3,7 @@
 use godot::classes::{EditorInspectorPlugin, EditorInterface, EditorProperty, Engine, IEditorInspectorPlugin};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
-use tdm_core::build::{SETTINGS, Setting};
+use tdm_core::options::{SETTINGS, Setting};
 
 use crate::instantiate::Maker;
 

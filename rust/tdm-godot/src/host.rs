@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use godot::classes::{Engine, ProjectSettings, ResourceLoader, ResourceUid};
+use godot::classes::{Engine, ResourceLoader};
 use godot::prelude::*;
 use parking_lot::Mutex;
 use tdm_core::definitions::Definition;
@@ -16,7 +15,8 @@ use tdm_core::live::Drafts;
 use tdm_core::map::Collision;
 use tdm_core::scene::{Object, Scene};
 
-use crate::loader::MainThread;
+use crate::main_thread::MainThread;
+use crate::project;
 use crate::{introspect, model, navigation, post_import, variant, workarounds};
 
 /// The project's files on disk, and what only the engine knows about them.
@@ -28,23 +28,12 @@ pub struct ProjectHost {
 
 impl ProjectHost {
     pub fn new() -> Self {
-        Self { folder: Folder::new(on_disk(&paths::ROOT.into())), drafts: Drafts::default() }
+        Self { folder: Folder::new(project::on_disk(&paths::ROOT.into())), drafts: Drafts::default() }
     }
 }
 
 /// The addon as it was when the editor loaded it.
 pub static ADDON: LazyLock<u64> = LazyLock::new(|| import::addon_digest(&ProjectHost::new().folder));
-
-/// A file in the folder where Godot keeps what it derives from the project.
-pub fn data_file(name: &str) -> String {
-    let hidden = ProjectSettings::singleton().get_setting("application/config/use_hidden_project_data_directory");
-    format!("res://{}/{name}", if hidden.booleanize() { ".godot" } else { "godot" })
-}
-
-/// Where a `res://` or `user://` path is on disk.
-pub fn on_disk(path: &GString) -> PathBuf {
-    ProjectSettings::singleton().globalize_path(path).to_string().into()
-}
 
 /// The definitions that could not be loaded, and whether that has been tried again.
 static FAILED_SCRIPTS: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
@@ -57,23 +46,6 @@ pub fn retry_failed_scripts() {
         .filter_map(|(path, tried)| (!std::mem::replace(tried, true)).then(|| path.clone()))
         .collect();
     untried.iter().for_each(|path| workarounds::reload(path));
-}
-
-/// The resource at `path`, whatever its class. A typed load gives the loaders a hint that scripts do not answer to.
-pub fn load(path: &str) -> Option<Gd<Resource>> {
-    ResourceLoader::singleton().load(path)
-}
-
-/// The path that a `uid://` stands for.
-pub fn path_of_uid(reference: &str) -> Option<String> {
-    let uids = ResourceUid::singleton();
-    let id = uids.text_to_id(reference);
-    uids.has_id(id).then(|| uids.get_id_path(id).to_string())
-}
-
-/// An instance of one of the addon's editor scripts. They are compiled only when first needed.
-pub fn editor_script(name: &str) -> Option<Variant> {
-    Some(load(&format!("{}/editor/{name}.gd", paths::ADDON))?.call("new", &[]))
 }
 
 impl Host for ProjectHost {
@@ -90,7 +62,7 @@ impl Host for ProjectHost {
     }
 
     fn localize(&self, reference: &str) -> Option<String> {
-        path_of_uid(reference).or_else(|| self.folder.localize(reference))
+        project::path_of_uid(reference).or_else(|| self.folder.localize(reference))
     }
 
     fn check_loadable(&self, path: &str) -> Result<(), String> {
@@ -131,7 +103,7 @@ impl Host for ProjectHost {
     }
 
     fn script_files(&self, script: &str) -> Vec<String> {
-        post_import::script_files(script, self)
+        post_import::script_files(script, self, &self.folder)
     }
 
     fn post_import(&self, script: &str, map: &str, scn: &[u8]) -> Result<Vec<u8>, String> {
@@ -145,7 +117,9 @@ impl Host for ProjectHost {
     fn resource(&self, path: &str) -> Result<Object, String> {
         match paths::has_extension(path, &text_resource::EXTENSIONS) {
             true => self.folder.resource(path),
-            false => load(path).map(|resource| variant::describe(&resource)).ok_or("Godot cannot load it".into()),
+            false => {
+                project::load(path).map(|resource| variant::describe(&resource)).ok_or("Godot cannot load it".into())
+            }
         }
     }
 }

@@ -5,13 +5,12 @@ use std::cell::Cell;
 use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
-pub use tdm_core::import::EXTENSIONS;
+use tdm_core::formats::FORMATS;
 use tdm_core::import::Import;
 
 use crate::host::{self, ProjectHost};
+use crate::project;
 use crate::{log, progress, settings, staleness};
-
-pub const NAME: &str = "tdm.scene";
 
 thread_local! {
     /// The engine owns the importer; a `Gd` here would outlive it.
@@ -44,7 +43,7 @@ struct TdmImporter {
 #[godot_api]
 impl IEditorImportPlugin for TdmImporter {
     fn get_importer_name(&self) -> GString {
-        NAME.into()
+        project::IMPORTER.into()
     }
 
     fn get_visible_name(&self) -> GString {
@@ -52,7 +51,7 @@ impl IEditorImportPlugin for TdmImporter {
     }
 
     fn get_recognized_extensions(&self) -> PackedStringArray {
-        EXTENSIONS.map(GString::from).into()
+        FORMATS.iter().flat_map(|format| format.extensions).map(|extension| GString::from(*extension)).collect()
     }
 
     /// Below the usual 1, so that another addon for `.map` files keeps getting them: its nodes need its own resource
@@ -102,7 +101,7 @@ impl IEditorImportPlugin for TdmImporter {
         // While this is held, the engine may call the importer again.
         let _reentrant = self.base_mut();
         let (path, options) = (source_file.to_string(), settings::options(&options));
-        let (host, save_path) = (ProjectHost::new(), host::on_disk(&save_path));
+        let (host, save_path) = (ProjectHost::new(), project::on_disk(&save_path));
         let (project, addon) = (&host.folder, *host::ADDON);
         let import = Import { path: &path, save_path: &save_path, host: &host, project, addon, options };
         let (report, record) = progress::shown(&path, || import.run());

@@ -114,7 +114,7 @@ impl Maker {
             return known.clone();
         }
         let made = match &**resource {
-            scene::Resource::File { path, .. } => crate::host::load(path).to_variant(),
+            scene::Resource::File { path, .. } => crate::project::load(path).to_variant(),
             scene::Resource::Object(object) => self.object(object),
             scene::Resource::Mesh(mesh) => self.object(&mesh.to_object()),
         };

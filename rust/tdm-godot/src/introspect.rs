@@ -7,7 +7,8 @@ use tdm_core::definitions::script::{self, Member, Type};
 use tdm_core::definitions::{Definition, PropertyKind};
 use tdm_core::map::Text;
 
-use crate::{host, variant};
+use crate::project;
+use crate::variant;
 
 /// The hints that make a variable a path, as in the runtime's `inputs.gd`.
 const PATH_HINTS: [PropertyHint; 7] = [
@@ -22,7 +23,7 @@ const PATH_HINTS: [PropertyHint; 7] = [
 
 /// The entity class that the script or scene at `path` defines.
 pub fn definition(path: &str) -> Result<Definition, String> {
-    let resource = host::load(path).ok_or("Godot cannot load it")?;
+    let resource = project::load(path).ok_or("Godot cannot load it")?;
     let (mut described, mut definition) = (script::Script::default(), Definition::default());
     match resource.try_cast::<PackedScene>() {
         Ok(scene) => {

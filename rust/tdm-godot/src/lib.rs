@@ -6,6 +6,7 @@ mod check;
 mod dock;
 mod editor_configs;
 mod export;
+mod first_scan;
 #[cfg(debug_assertions)]
 mod heap;
 mod help;
@@ -16,12 +17,14 @@ mod introspect;
 mod link;
 mod loader;
 mod log;
+mod main_thread;
 mod model;
 mod navigation;
 mod overrides;
 mod plugin;
 mod post_import;
 mod progress;
+mod project;
 mod settings;
 mod staleness;
 mod variant;
@@ -43,7 +46,7 @@ unsafe impl ExtensionLibrary for Extension {
         if stage == InitStage::Editor {
             std::sync::LazyLock::force(&host::ADDON);
             help::add_class_pages();
-            workarounds::prepare_first_scan();
+            first_scan::prepare();
         }
     }
 

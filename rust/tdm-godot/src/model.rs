@@ -8,12 +8,13 @@ use tdm_core::glam::{Affine3A, Vec3};
 use tdm_core::host::{Model, ModelPart};
 use tdm_core::map::Collision;
 
-use crate::{host, variant};
+use crate::project;
+use crate::variant;
 
 /// The scene or mesh at `path`, with the solids that `collision` needs.
 pub fn read(path: &str, collision: Collision) -> Result<Model, String> {
     // It outlives the nodes, since Godot logs errors when an override material goes before its node does.
-    let resource = host::load(path);
+    let resource = project::load(path);
     let root = resource.clone().and_then(instantiate).ok_or("cannot be loaded as a scene or a mesh")?;
     let mut nodes = Vec::new();
     // An instance's transform takes the place of the root's own.

@@ -2,11 +2,11 @@
 
 use godot::classes::{ClassDb, Engine, ProjectSettings, SubViewport};
 use godot::prelude::*;
-use tdm_core::build::navigation;
+use tdm_core::emit::navigation;
 use tdm_core::scene::{self, Scene};
 
 use crate::instantiate::Maker;
-use crate::loader::MainThread;
+use crate::main_thread::MainThread;
 use crate::variant;
 
 /// The geometry that the engine has gathered from nodes.

@@ -8,25 +8,25 @@ use std::time::Duration;
 
 use godot::classes::EditorPlugin;
 use godot::prelude::*;
-use tdm_core::import::write_atomically;
+use tdm_core::host::write_atomically;
 use tdm_core::report::{Kind, Place, Problem, Report};
 
-use crate::host;
+use crate::project;
 use crate::watcher::TdmWatcher;
 
 const NAME: &str = "TdmOverrides";
 
 /// Adds the keeper below the plugin.
 pub fn register(plugin: &mut Gd<EditorPlugin>, watcher: &Gd<TdmWatcher>) -> Option<Gd<Node>> {
-    let mut keeper = host::editor_script("overrides/keeper")?.try_to::<Gd<Node>>().ok()?;
+    let mut keeper = project::editor_script("overrides/keeper")?.try_to::<Gd<Node>>().ok()?;
     let write = Callable::from_fn("write_scene", |arguments| {
         let bytes: PackedByteArray = arguments[1].to();
-        let written = write_scene(&host::on_disk(&arguments[0].to()), bytes.as_slice(), arguments[2].to());
+        let written = write_scene(&project::on_disk(&arguments[0].to()), bytes.as_slice(), arguments[2].to());
         GString::from(&written.err().map(|error| error.to_string()).unwrap_or_default())
     });
     keeper.set_name(NAME);
     plugin.add_child(&keeper);
-    keeper.call("start", vslice![plugin.clone(), watcher.clone(), write, host::data_file("").as_str()]);
+    keeper.call("start", vslice![plugin.clone(), watcher.clone(), write, project::data_file("").as_str()]);
     Some(keeper)
 }
 

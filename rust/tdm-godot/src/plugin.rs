@@ -1,20 +1,14 @@
 //! The editor plugin, which Godot adds by itself when the extension loads.
 
-use godot::classes::{EditorPlugin, FileAccess, IEditorPlugin};
+use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 use tdm_core::host::paths;
 
 use crate::dock::TdmDock;
 use crate::help::TdmTooltips;
+use crate::project;
 use crate::watcher::TdmWatcher;
 use crate::{check, editor_configs, export, importer, link, overrides};
-
-pub const EXTENSION: &str = "res://addons/tdm_importer/tdm_importer.gdextension";
-
-/// The library loads from any folder, but imported scenes name the addon's scripts by their paths.
-pub fn is_in_place() -> bool {
-    FileAccess::file_exists(EXTENSION)
-}
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -28,7 +22,7 @@ struct TdmPlugin {
 #[godot_api]
 impl IEditorPlugin for TdmPlugin {
     fn enter_tree(&mut self) {
-        if !is_in_place() {
+        if !project::is_in_place() {
             return godot_error!("TDM Importer is off: move its folder to {} and restart Godot.", paths::ADDON);
         }
         let (dock, tooltips) = (TdmDock::new(self.to_gd().upcast()), TdmTooltips::new_gd());

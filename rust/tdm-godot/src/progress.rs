@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use godot::classes::DisplayServer;
 use godot::prelude::*;
 use tdm_core::host::paths;
-use tdm_core::report::progress;
+use tdm_core::progress;
 
-use crate::{host, workarounds};
+use crate::project;
+use crate::workarounds;
 
 /// An import that is over sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(500);
@@ -41,7 +42,7 @@ pub fn shown<T>(path: &str, import: impl FnOnce() -> T) -> T {
         percent.set(STAGES.iter().find(|(name, _)| *name == stage).map_or(percent.get(), |&(_, done)| done));
         let now = Instant::now();
         if now >= due.get()
-            && let Some(banner) = banner.get_or_init(|| host::editor_script("progress"))
+            && let Some(banner) = banner.get_or_init(|| project::editor_script("progress"))
         {
             let seconds = start.elapsed().as_secs_f64();
             workarounds::drawing(|| _ = banner.call("show", vslice![name.as_str(), stage, percent.get(), seconds]));

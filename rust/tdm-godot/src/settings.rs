@@ -3,7 +3,7 @@
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
-use tdm_core::build::{Editor, Options, SETTINGS, Setting};
+use tdm_core::options::{Editor, Options, SETTINGS, Setting};
 
 use crate::instantiate::Maker;
 use crate::variant;

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 use godot::classes::{ConfigFile, EditorFileSystemDirectory};
 use godot::global::Error;
 use godot::prelude::*;
-use tdm_core::host::paths;
+use tdm_core::formats;
 use tdm_core::import::{Record, Survey};
 
 use crate::host::{self, ProjectHost};
-use crate::{importer, settings};
+use crate::project;
+use crate::settings;
 
 thread_local! {
     /// By the map's path.
@@ -39,7 +40,7 @@ impl Imported {
         let text = |file: &Gd<ConfigFile>, key: &str| {
             file.get_value_ex("remap", key).default(&"".to_variant()).done().stringify()
         };
-        if file.load(&format!("{path}.import")) != Error::OK || text(&file, "importer") != importer::NAME {
+        if file.load(&format!("{path}.import")) != Error::OK || text(&file, "importer") != project::IMPORTER {
             return None;
         }
         let keys = if file.has_section("params") { file.get_section_keys("params") } else { PackedStringArray::new() };
@@ -54,7 +55,7 @@ impl Imported {
 pub fn maps_in(folder: &Gd<EditorFileSystemDirectory>) -> Vec<String> {
     let mut maps: Vec<String> =
         (0..folder.get_file_count()).map(|index| folder.get_file_path(index).to_string()).collect();
-    maps.retain(|path| paths::has_extension(path, &importer::EXTENSIONS));
+    maps.retain(|path| formats::is_map(path));
     maps.extend(
         (0..folder.get_subdir_count()).filter_map(|index| folder.get_subdir(index)).flat_map(|inner| maps_in(&inner)),
     );
@@ -94,7 +95,9 @@ pub fn check(maps: &[String], time: Duration) -> Vec<(&String, bool)> {
         // It is taken out meanwhile, since loading a script can make the engine import something.
         let known = RECORDS.with_borrow_mut(|records| records.remove(*path));
         let Some(imported) = Imported::at(path).filter(|_| host.folder.locate(path).is_file()) else { return false };
-        let Some(mut record) = known.or_else(|| Record::load(&host::on_disk(&imported.save_path))) else { return true };
+        let Some(mut record) = known.or_else(|| Record::load(&project::on_disk(&imported.save_path))) else {
+            return true;
+        };
         let is_stale = record.path != **path || survey.is_stale(&mut record, &settings::options(&imported.options));
         remember(record);
         is_stale

@@ -3,26 +3,23 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use godot::classes::{Control, EditorFileSystem, EditorInterface, ProjectSettings, ResourceLoader};
+use godot::classes::{Control, EditorInterface, ProjectSettings, ResourceLoader};
 use godot::prelude::*;
+use tdm_core::assets::{self, Reader};
+use tdm_core::formats;
 use tdm_core::host::{Folder, paths};
 use tdm_core::import::Burst;
 
 use crate::backlog::{Backlog, Share};
 use crate::changes::{Change, Changes};
 use crate::host::{self, ProjectHost};
-use crate::importer;
+use crate::project;
+use crate::project::files;
 use crate::staleness::{self, Imported};
 use crate::workarounds::{self, QuickFrames};
 
 /// The wait before an import that could not be written is tried again. It doubles at each failure.
 const FIRST_RETRY: Duration = Duration::from_secs(1);
-
-/// What Godot must import before a scene can refer to it.
-const ASSET_EXTENSIONS: [&str; 17] = [
-    "png", "jpg", "jpeg", "webp", "tga", "bmp", "svg", "hdr", "exr", "glb", "gltf", "fbx", "blend", "obj", "wav",
-    "ogg", "mp3",
-];
 
 /// A child of the plugin.
 #[derive(GodotClass)]
@@ -184,7 +181,7 @@ impl TdmWatcher {
         (self.knows_all_maps, self.is_editor_importing) = (false, true);
         let reentrant = self.base_mut();
         for (from, to) in BTreeSet::from_iter(moves) {
-            host::editor_script("moved_map").inspect(|script| _ = script.call("follow", vslice![from, to]));
+            project::editor_script("moved_map").inspect(|script| _ = script.call("follow", vslice![from, to]));
         }
         files().scan();
         drop(reentrant);
@@ -201,14 +198,13 @@ impl TdmWatcher {
         if self.written.is_empty() && self.folders.is_empty() && !self.has_lost_changes {
             self.waiting = None;
         }
-        self.assets.extend(written.iter().filter(|path| paths::has_extension(path, &ASSET_EXTENSIONS)).cloned());
+        self.assets.extend(written.iter().filter(|path| assets::reader_of(path) == Some(Reader::Engine)).cloned());
         let backlog = &mut self.backlog;
         backlog.unchecked.extend(staleness::known_maps());
         if !std::mem::replace(&mut self.knows_all_maps, true) {
             backlog.unchecked.extend(files().get_filesystem().iter().flat_map(staleness::maps_in));
         }
-        for path in written.into_iter().filter(|path| paths::has_extension(path, &importer::EXTENSIONS) && exists(path))
-        {
+        for path in written.into_iter().filter(|path| formats::is_map(path) && exists(path)) {
             if exists(&format!("{path}.import")) { &mut backlog.unchecked } else { &mut backlog.stale }
                 .insert(path.clone());
             backlog.urgent.insert(path);
@@ -289,16 +285,12 @@ impl TdmWatcher {
     }
 }
 
-pub fn files() -> Gd<EditorFileSystem> {
-    EditorInterface::singleton().get_resource_filesystem().expect("the editor has a file system")
-}
-
 fn exists(path: &str) -> bool {
-    host::on_disk(&path.into()).is_file()
+    project::on_disk(&path.into()).is_file()
 }
 
 fn is_importable(path: &str) -> bool {
-    paths::has_extension(path, &importer::EXTENSIONS) || paths::has_extension(path, &ASSET_EXTENSIONS)
+    formats::is_map(path) || assets::reader_of(path) == Some(Reader::Engine)
 }
 
 /// Whether this is a map or an asset in a folder that Godot has not seen.
@@ -308,7 +300,7 @@ fn needs_scan(path: &str) -> bool {
 
 /// Where the map at `path` came from, and `path`, if it was moved here with its `.import` file.
 fn moved_to(path: &str, project: &Folder) -> Option<(String, String)> {
-    let is_map = paths::has_extension(path, &importer::EXTENSIONS) && exists(path);
+    let is_map = formats::is_map(path) && exists(path);
     let from = is_map.then(|| Imported::at(path)).flatten()?.source;
     (!project.locate(&from).exists()).then(|| (from, path.into()))
 }

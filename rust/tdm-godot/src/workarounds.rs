@@ -5,18 +5,12 @@ use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::object::ConnectFlags;
 use godot::classes::resource_loader::CacheMode;
-use godot::classes::{
-    DisplayServer, EditorFileSystem, EditorInterface, EditorPlugin, Engine, GDExtensionManager, GDScript, Os,
-    RenderingServer, ResourceLoader, Time,
-};
+use godot::classes::{DisplayServer, EditorFileSystem, Os, RenderingServer, ResourceLoader, Time};
 use godot::prelude::*;
 use parking_lot::Mutex;
 use tdm_core::host::{Folder, paths};
 use tdm_core::map::Text;
-
-use crate::{importer, plugin};
 
 /// An unfocused editor sleeps 100 ms between frames. While any of these lives, frames are short.
 pub struct QuickFrames(());
@@ -122,31 +116,6 @@ pub fn reload_changed(files: &[Text], project: &Folder) -> bool {
         }
     }
     any
-}
-
-/// In a project with no `.godot/`, the extension is loaded during the editor's first scan, and a headless editor adds
-/// our plugin only after that scan has chosen what to import. A main loop exists this early in that case alone.
-pub fn prepare_first_scan() {
-    let engine = Engine::singleton();
-    if engine.is_editor_hint() && engine.get_main_loop().is_some() {
-        wait_for_help();
-        if plugin::is_in_place() {
-            let mut stand_in = EditorPlugin::new_alloc();
-            importer::register(&mut stand_in);
-            stand_in.free();
-        }
-    }
-}
-
-/// An editor that discovers an extension rebuilds its help on a thread, and crashes if it quits before that has ended
-/// (godotengine/godot#111048). Looking up a script's page waits for the thread.
-fn wait_for_help() {
-    let Some(editor) = EditorInterface::singleton().get_script_editor() else { return };
-    let mut script = GDScript::new_gd();
-    script.set_source_code("extends RefCounted");
-    script.reload();
-    let look_up = editor.callable("clear_docs_from_script").bind(vslice![script]);
-    GDExtensionManager::singleton().connect_flags("extensions_reloaded", &look_up, ConnectFlags::ONE_SHOT);
 }
 
 /// Makes the editor read a script or scene from its file again.

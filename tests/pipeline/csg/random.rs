@@ -1,7 +1,7 @@
 //! Seeded sets of brushes that are rotated, off the grid, thin, nested and duplicated.
 
 use fastrand::Rng;
-use tdm_core::exact::{Plane, Polytope};
+use tdm_core::geom::exact::{Plane, Polytope};
 use tdm_core::glam::{DAffine3, DQuat, DVec3};
 
 use super::oracle::{Oracle, Tally};

@@ -161,7 +161,7 @@ fn what_a_prefab_brings_keeps_its_id_when_other_instances_come_and_go() {
             [&[10, 11, 12], &[11, 12], &[20, 21, 22, 23, 24, 25, 26, 12, 11], &[12], &[10, 11, 12]];
         for instances in saves {
             project = project.json("level.tdm", map(instances.iter().map(|&id| instance(id, "lamp.tdm", [0; 3]))));
-            let built = tdm_core::build::build_file("res://level.tdm", &project, &project.options);
+            let built = tdm_core::pipeline::build_file("res://level.tdm", &project, &project.options);
             let root = built.scene.unwrap().root;
             for node in root.walk().filter(|node| node.id > 0 && node.object.get("metadata/_td_classname").is_some()) {
                 let id = node.id;

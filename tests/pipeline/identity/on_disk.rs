@@ -43,7 +43,7 @@ impl Disk {
     /// As a fresh clone would get them.
     fn ids(&self, path: &str) -> Vec<u64> {
         let built =
-            tdm_core::build::build_file(&format!("res://{path}"), &Folder::new(self.0.path()), &Options::default());
+            tdm_core::pipeline::build_file(&format!("res://{path}"), &Folder::new(self.0.path()), &Options::default());
         built.scene.unwrap().root.walk().filter(|node| node.object.class == "OmniLight3D").map(|node| node.id).collect()
     }
 }

@@ -1,19 +1,31 @@
 //! What an entity class is: its node, its properties and their types, its inputs and outputs.
 
-mod catalog;
-pub mod editors;
 pub(crate) mod engine;
-pub mod fgd;
-pub mod parse;
+mod physics;
 pub mod reference;
 pub mod script;
 pub(crate) mod spelling;
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::map::Text;
+use crate::text::parse;
 
-pub use catalog::{Catalog, Entry, without_engine};
+pub(crate) use physics::Physics;
+
+/// What a map may name as a model, best first. Godot imports the last as a mesh and the others as scenes.
+pub const MODEL_EXTENSIONS: [&str; 8] = ["tscn", "scn", "glb", "gltf", "fbx", "blend", "bbmodel", "obj"];
+
+/// What the engine found in the stock scripts, for builds that have no engine. A test keeps it current.
+pub(crate) static SNAPSHOT: LazyLock<Vec<Definition>> =
+    LazyLock::new(|| serde_json::from_str(include_str!("stock.json")).expect("the tests read this file"));
+
+/// What can be said of a script or scene without the engine: all about a stock one, and nothing about any other.
+pub fn without_engine(path: &str) -> Definition {
+    SNAPSHOT.iter().find(|class| class.script.as_deref() == Some(path)).cloned().unwrap_or_default()
+}
 
 /// One entity class, from a script, a scene, an FGD or several of them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -137,7 +149,7 @@ pub struct Connector {
 
 impl Property {
     /// The bit of one of its flags, if that starts set.
-    fn preset_bit(&self, flag: &Choice) -> Option<i64> {
+    pub(crate) fn preset_bit(&self, flag: &Choice) -> Option<i64> {
         let preset = parse::integer(&self.default)?;
         parse::integer(&flag.value).filter(|&bit| bit != 0 && preset & bit == bit)
     }
@@ -145,7 +157,7 @@ impl Property {
 
 impl Definition {
     /// Its name up to the first `_`, by which lists of classes are grouped.
-    fn group(&self) -> &str {
+    pub(crate) fn group(&self) -> &str {
         self.classname.split('_').next().unwrap_or_default()
     }
 

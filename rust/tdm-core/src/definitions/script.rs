@@ -161,7 +161,7 @@ impl Script {
             });
         }
         if definition.shows_model {
-            let extensions = crate::build::MODEL_EXTENSIONS.map(Text::from).into();
+            let extensions = super::MODEL_EXTENSIONS.map(Text::from).into();
             let (kind, description) =
                 (PropertyKind::Resource { class: None, extensions }, "The model or scene to show.".into());
             definition

@@ -1,38 +1,60 @@
 //! The file formats, and the one way in from bytes to a [`Map`].
 
-pub(crate) mod mishap;
 pub mod quake;
 pub mod tdm;
-pub mod text;
 pub mod wad;
 
-use crate::build::Options;
 use crate::host::paths;
 use crate::limits;
 use crate::map::Map;
+use crate::options::Options;
 use crate::report::{Kind, Place, Problem, Report};
+
+/// A file format that holds a map.
+pub struct Format {
+    pub extensions: &'static [&'static str],
+    read: fn(&[u8], &str, &Options, &mut Report) -> Result<Map, Problem>,
+    /// Whether it is TrenchDot's, which prefabs are in and `tdm convert` writes.
+    pub is_native: bool,
+}
+
+/// Every format. The importer, the watcher, the loader and the command line all go by this list.
+pub static FORMATS: &[Format] = &[
+    Format { extensions: &["tdm", "gtm"], read: tdm::read, is_native: true },
+    Format { extensions: &["map"], read: quake::read, is_native: false },
+];
+
+/// The format that a file of this name is in, if it is a map.
+pub fn of(file: &str) -> Option<&'static Format> {
+    FORMATS.iter().find(|format| paths::has_extension(file, format.extensions))
+}
+
+/// Whether a file of this name is a map in any format.
+pub fn is_map(file: &str) -> bool {
+    of(file).is_some()
+}
+
+/// Whether a file of this name is a map in TrenchDot's format.
+pub fn is_native(file: &str) -> bool {
+    of(file).is_some_and(|format| format.is_native)
+}
+
+/// Whether a file of this name is a map in any other format.
+pub fn is_foreign(file: &str) -> bool {
+    of(file).is_some_and(|format| !format.is_native)
+}
 
 /// Reads a map in any supported format, with the default options. See [`read_with`].
 pub fn read(bytes: &[u8], file: &str, report: &mut Report) -> Result<Map, Problem> {
     read_with(bytes, file, &Options::default(), report)
 }
 
-/// Reads a map in any supported format. `file` names it in problems, and its extension picks the reader.
+/// Reads a map. `file` names it in problems, and its extension picks the reader. An unknown one means TrenchDot's.
 ///
 /// What costs only a part of the map goes to `report`. An error means that nothing could be read.
 pub fn read_with(bytes: &[u8], file: &str, options: &Options, report: &mut Report) -> Result<Map, Problem> {
-    if is_quake(file) {
-        check_size(bytes, file)?;
-        return quake::read(bytes, file, options, report);
-    }
-    let mut map = tdm::read(bytes, file, report)?;
-    map.repair_ids();
-    Ok(map)
-}
-
-/// Whether a file of this name is read as a Quake-family map.
-pub fn is_quake(file: &str) -> bool {
-    paths::has_extension(file, &["map"])
+    check_size(bytes, file)?;
+    (of(file).unwrap_or(&FORMATS[0]).read)(bytes, file, options, report)
 }
 
 fn too_many_nodes(file: &str) -> Problem {

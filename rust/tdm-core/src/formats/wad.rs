@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use memchr::{memchr_iter, memmem};
 use rustc_hash::FxHashMap;
 
-use super::{mishap, text};
 use crate::limits;
 use crate::scene::{Image, PixelFormat};
+use crate::text::{self, file_faults};
 
 /// The red, green and blue of each index.
 pub type Colors = [[u8; 3]; 256];
@@ -63,7 +63,7 @@ impl<'a> Wad<'a> {
         let half_life = match bytes.first_chunk() {
             Some(b"WAD2") => false,
             Some(b"WAD3") => true,
-            _ if mishap::is_lfs_pointer(bytes) => return Err(mishap::LFS_POINTER),
+            _ if file_faults::is_lfs_pointer(bytes) => return Err(file_faults::LFS_POINTER),
             _ => return Err("it does not start with WAD2 or WAD3"),
         };
         let mut wad = Self { bytes, textures: FxHashMap::default(), colors: None };

@@ -1,6 +1,7 @@
 //! A project that is a folder on disk.
 
 use std::collections::HashMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fs, io};
@@ -8,8 +9,7 @@ use std::{fs, io};
 use glam::UVec2;
 
 use super::{Host, Listings, Pattern, paths, text_resource};
-use crate::formats::text;
-use crate::limits;
+use crate::{limits, text};
 
 /// The files below one folder, which is `res://`. It lists each folder once, so make a new one for each build.
 #[derive(Debug)]
@@ -122,4 +122,13 @@ impl Host for Folder {
             false => self.project_path(Path::new(reference)),
         }
     }
+}
+
+/// Replaces `file` in one step, so that a reader never sees half of it.
+pub fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let create = |path: &Path| fs::File::create_new(path);
+    let mut temporary = tempfile::Builder::new().make_in(file.parent().unwrap_or(Path::new(".")), create)?;
+    temporary.write_all(bytes)?;
+    temporary.persist(file)?;
+    Ok(())
 }

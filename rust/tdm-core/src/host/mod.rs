@@ -6,7 +6,6 @@ mod folder;
 mod listing;
 mod lookup;
 mod model;
-mod overlay;
 pub mod paths;
 pub mod text_resource;
 
@@ -18,13 +17,11 @@ use crate::definitions::{self, Definition};
 use crate::map::Collision;
 use crate::scene::{Object, Scene};
 
-pub use folder::Folder;
+pub use folder::{Folder, write_atomically};
 pub use listing::{Listings, Pattern};
 pub use lookup::{Lookup, Usage};
 pub(crate) use lookup::{digest, digest_of_debug};
 pub use model::{Model, ModelPart};
-pub use overlay::Encoding;
-pub(crate) use overlay::{Origin, Overlay};
 
 /// The files and classes of a project. Paths start with `res://` and hold no `..`.
 ///

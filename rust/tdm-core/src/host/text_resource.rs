@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{Host, paths};
-use crate::formats::text;
 use crate::map::Text;
 use crate::scene::{Object, Reals, Value};
+use crate::text;
 
 /// The files that can be loaded without the engine.
 pub const EXTENSIONS: [&str; 3] = ["tres", "gdshader", "gdshaderinc"];
@@ -250,7 +250,7 @@ impl<'a> Parser<'a> {
     }
 
     fn error(&self, cause: &str) -> String {
-        let line = crate::formats::text::line_breaks(&self.text.as_bytes()[..self.text.len() - self.rest.len()]) + 1;
+        let line = crate::report::lines::line_breaks(&self.text.as_bytes()[..self.text.len() - self.rest.len()]) + 1;
         format!("line {line}: {cause}")
     }
 }

@@ -9,10 +9,10 @@ use glam::IVec3;
 use rayon::prelude::*;
 
 use super::fingerprint::{Fingerprint, MOST_KEYS};
-use crate::formats::{mishap, text};
 use crate::host::Host;
 use crate::map::derived_ids;
 use crate::report::{Kind, Place, Problem, Report};
+use crate::text::{self, file_faults};
 use crate::{cancel, limits, threads};
 
 /// What is added to a map's name.
@@ -96,7 +96,7 @@ impl IdFile {
             }
         }
         let damage = match bad_line {
-            _ if mishap::is_lfs_pointer(bytes) => Some((Place::File, mishap::LFS_POINTER)),
+            _ if file_faults::is_lfs_pointer(bytes) => Some((Place::File, file_faults::LFS_POINTER)),
             _ if version > VERSION => Some((Place::File, "a newer TDM Importer wrote this file")),
             Some(line) => Some((place(line), "this line is damaged")),
             None if text.trim().is_empty() => Some((Place::File, "the file is empty")),

@@ -10,11 +10,11 @@ mod matching;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cancel::Cancellable;
+use crate::cancel::{self, Cancellable};
 use crate::host::Host;
 use crate::map::{Map, Node, NodeKind, derived_ids};
 use crate::report::Report;
-use crate::{cancel, formats, threads};
+use crate::threads;
 use fingerprint::Fingerprint;
 use id_file::Entry;
 
@@ -31,7 +31,7 @@ impl IdFile {
     /// Returns the map's id file, brought up to date with how they look now. It is not written.
     pub fn restore(map: &mut Map, path: &str, host: &dyn Host, report: &mut Report) -> Self {
         let mut file = Self::read(path, host, report);
-        if formats::is_quake(path) {
+        if map.has_derived_ids {
             file.identify(map);
         }
         file

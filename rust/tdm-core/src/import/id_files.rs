@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::questions::Recorder;
-use super::write_atomically;
-use crate::host::{Folder, Host, digest, paths};
+use super::dependencies::Recorder;
+use crate::host::{Folder, Host, digest, paths, write_atomically};
 use crate::identity::{self, IdFile};
 use crate::report::{Kind, Place, Problem, Report};
 
@@ -70,7 +69,7 @@ impl IdFileOnDisk<'_> {
             }
             recorder.note_written(&path, text.as_bytes());
         }
-        // These two only help after a mishap. Where they cannot be written neither can the scene, which is reported.
+        // These two only help after a file_faults. Where they cannot be written neither can the scene, which is reported.
         if !is_current || !copy.exists() {
             let _ = write_atomically(&copy, text.as_bytes());
         }

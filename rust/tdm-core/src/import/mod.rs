@@ -1,28 +1,28 @@
 //! One import: building a map and deciding whether the result replaces the scene on disk.
 
 mod burst;
+mod dependencies;
 mod id_files;
 mod post_import;
-mod questions;
 mod record;
 mod saved_report;
 mod script_files;
 mod survey;
 mod vanished;
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::time::Instant;
 
-use crate::build::{self, Built, Options};
-use crate::host::{Folder, Host, paths};
+use crate::host::{Folder, Host, paths, write_atomically};
 use crate::map::Text;
+use crate::options::Options;
+use crate::pipeline::{self, Built};
 use crate::report::{self, Kind, Place, Problem, Report};
+use dependencies::Recorder;
 use id_files::IdFileOnDisk;
 use post_import::Script;
-use questions::Recorder;
 
 pub use burst::Burst;
 pub use record::{Record, addon_digest};
@@ -31,13 +31,10 @@ pub(crate) use saved_report::saved_problems;
 pub use script_files::script_files;
 pub use survey::Survey;
 
-/// The extensions of the files that are imported.
-pub const EXTENSIONS: [&str; 3] = ["tdm", "gtm", "map"];
-
 /// One map to import.
 ///
 /// ```
-/// use tdm_core::build::Options;
+/// use tdm_core::options::Options;
 /// use tdm_core::host::Folder;
 /// use tdm_core::import::{Import, Survey};
 ///
@@ -81,7 +78,7 @@ impl Import<'_> {
         let left_behind = id_file.follow_map();
         let Built { scene, mut report, ids } = match &options {
             _ if is_autosave(path) => Built::default(),
-            Ok(options) => guarded(path, || build::build_file(path, &recorder, options)),
+            Ok(options) => guarded(path, || pipeline::build_file(path, &recorder, options)),
             Err(cause) => failed(Problem::new(Kind::BadOption, path, Place::File, cause)),
         };
         let last = Record::load(save_path).unwrap_or_default();
@@ -114,7 +111,7 @@ impl Import<'_> {
             record.set_scene(&kept);
             report.add(scene_kept(path, &lost));
         } else {
-            let scene = scene.unwrap_or_else(|| build::empty_scene(path, &Options::default(), &report));
+            let scene = scene.unwrap_or_else(|| crate::emit::empty_scene(path, &Options::default(), &report));
             (record.good, record.named) = (whole, vanished::named_nodes(&scene));
             report.extend(vanished::note(path, &last.named, &record.named).filter(|_| last.good));
             report.stage("save", |report| {
@@ -178,13 +175,4 @@ fn failed(problem: Problem) -> Built {
     let mut report = Report::default();
     report.add(problem);
     Built { report, ..Built::default() }
-}
-
-/// Replaces `file` in one step, so that a reader never sees half of it.
-pub fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut temporary = tempfile::Builder::new().make_in(file.parent().unwrap_or(Path::new(".")), create)?;
-    temporary.write_all(bytes)?;
-    temporary.persist(file)?;
-    Ok(())
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::questions::Recorder;
-use crate::build::Options;
+use super::dependencies::Recorder;
 use crate::host::{Host, paths};
+use crate::options::Options;
 use crate::report::{Kind, Place, Problem};
 use crate::scene::{Resource, Scene, Value};
 

@@ -7,11 +7,11 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::questions::{self, Asked, Question, Recorder};
-use super::write_atomically;
-use crate::build::Options;
-use crate::host::{Folder, Host, Pattern, digest, digest_of_debug, paths};
+use super::dependencies::{self, Asked, Question, Recorder};
+use crate::formats;
+use crate::host::{Folder, Host, Pattern, digest, digest_of_debug, paths, write_atomically};
 use crate::map::Text;
+use crate::options::Options;
 use crate::scene::Scene;
 
 const EXTENSION: &str = "inputs.json";
@@ -76,9 +76,7 @@ impl Record {
     /// The prefabs that the import read, at any depth.
     pub fn prefabs(&self) -> impl Iterator<Item = &str> {
         self.asked.iter().filter_map(|Asked(question, ..)| match question {
-            Question::Read(path) if *path != self.path && paths::has_extension(path, &["tdm", "gtm"]) => {
-                Some(path.as_str())
-            }
+            Question::Read(path) if *path != self.path && formats::is_native(path) => Some(path.as_str()),
             _ => None,
         })
     }
@@ -125,7 +123,7 @@ impl Record {
 
     /// Notes what the scene file now holds.
     pub(super) fn set_scene(&mut self, bytes: &[u8]) {
-        (self.scene, self.scene_stamp) = (digest(bytes), Some(questions::stamp(&self.scene_file())));
+        (self.scene, self.scene_stamp) = (digest(bytes), Some(dependencies::stamp(&self.scene_file())));
     }
 
     /// Takes over what `last` says of the scene on disk, which this import has not replaced.
@@ -135,7 +133,7 @@ impl Record {
 
     /// Whether the scene file still holds what the import left there.
     pub(super) fn has_its_scene(&mut self) -> bool {
-        let stamp = Some(questions::stamp(&self.scene_file()));
+        let stamp = Some(dependencies::stamp(&self.scene_file()));
         if self.scene_stamp != stamp && fs::read(self.scene_file()).is_ok_and(|bytes| digest(&bytes[..]) == self.scene)
         {
             self.scene_stamp = stamp;
@@ -149,6 +147,6 @@ pub fn addon_digest(project: &Folder) -> u64 {
     let folder = format!("{}/bin", paths::ADDON);
     let libraries = project.find(&folder, &Pattern::types(&["so", "dll", "dylib"]));
     let stamps: Vec<u64> =
-        libraries.iter().map(|name| questions::stamp(&project.locate(&paths::child(&folder, name)))).collect();
+        libraries.iter().map(|name| dependencies::stamp(&project.locate(&paths::child(&folder, name)))).collect();
     digest((env!("CARGO_PKG_VERSION"), stamps))
 }

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::write_atomically;
+use crate::host::write_atomically;
 use crate::report::{Kind, Place, Problem, Report};
 
 const EXTENSION: &str = "report.json";

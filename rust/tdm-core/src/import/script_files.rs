@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::formats::text;
 use crate::host::{Host, paths};
+use crate::text;
 
 /// `script` and all that it extends, preloads or names by class, at any depth. Each comes after what it brings in.
 /// `classes` has the path of each global class. The addon's own scripts are left out.

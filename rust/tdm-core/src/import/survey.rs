@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 
 use super::Record;
-use super::questions::{Asked, Question, Recorder};
-use crate::build::Options;
-use crate::definitions::Catalog;
+use super::dependencies::{Asked, Question, Recorder};
+use crate::assets::classes::Catalog;
 use crate::host::{Folder, Host, Lookup};
+use crate::options::Options;
 use crate::report::Report;
 
 /// One look at a project, in which any number of maps can be checked.

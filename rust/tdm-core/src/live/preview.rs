@@ -4,13 +4,13 @@ use glam::Affine3A;
 use rustc_hash::FxHashMap;
 
 use super::protocol;
-use crate::build::{self, Built, Options, WorldCollision};
-use crate::cancel;
 use crate::host::Host;
-use crate::import;
 use crate::map::Map;
+use crate::options::{Options, WorldCollision};
+use crate::pipeline::{self, Built};
 use crate::report::Report;
 use crate::scene::Node;
+use crate::{cancel, import};
 
 /// What there is to see of a map.
 pub struct Preview {
@@ -24,9 +24,9 @@ impl Preview {
     pub fn build(map: Option<&Map>, path: &str, host: &dyn Host, options: Options) -> Result<Self, String> {
         let options = Options { bake_navigation: false, world_collision: WorldCollision::None, ..options };
         let Built { scene, report, .. } = import::guarded(path, || {
-            let Some(map) = map else { return build::build_file(path, host, &options) };
+            let Some(map) = map else { return pipeline::build_file(path, host, &options) };
             let mut report = Report::default();
-            let scene = build::build(map, path, host, &options, &mut report);
+            let scene = pipeline::build(map, path, host, &options, &mut report);
             Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report, ..Built::default() }
         });
         let mut root = scene.ok_or_else(|| report.problems().last().map(ToString::to_string).unwrap_or_default())?.root;
@@ -36,7 +36,7 @@ impl Preview {
 }
 
 fn drop_collision(node: &mut Node) {
-    node.object.properties.retain(|(name, _)| name != build::SOURCES);
+    node.object.properties.retain(|(name, _)| name != crate::emit::SOURCES);
     node.children.retain(|child| child.object.class != "CollisionShape3D" || !child.children.is_empty());
     node.children.iter_mut().for_each(drop_collision);
 }

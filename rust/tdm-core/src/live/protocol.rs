@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::edits::Edit;
 use super::sessions::Sessions;
-use crate::host::{Folder, Host, paths};
+use crate::host::{Folder, Host};
 use crate::map::Map;
 use crate::report::{Report, Severity};
 use crate::{formats, import, limits, threads};
@@ -134,7 +134,7 @@ impl Conversation<'_> {
         let path = Some(Path::new(file)).filter(|file| file.is_absolute());
         let path = path.and_then(|file| self.project.project_path(file));
         let path = path.ok_or_else(|| format!("{file:.200} is not inside the project that is open in Godot"))?;
-        match paths::has_extension(&path, &import::EXTENSIONS) && self.project.locate(&path).is_file() {
+        match formats::is_map(&path) && self.project.locate(&path).is_file() {
             true => Ok(path),
             false => Err(format!("{path:.200} is not a saved map")),
         }
@@ -149,7 +149,7 @@ impl Drop for Conversation<'_> {
 
 impl Body<'_> {
     fn map(&self) -> Result<Map, String> {
-        if formats::is_quake(&self.path) {
+        if formats::is_foreign(&self.path) {
             return Err(format!("{} cannot be previewed until it is saved as a .tdm file", self.path));
         }
         let text = self.text.as_ref().ok_or("missing field `text`")?;

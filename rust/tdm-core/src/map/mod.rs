@@ -37,6 +37,26 @@ pub struct Map {
     /// Nodes of the kind [`NodeKind::Layer`], and no others.
     pub layers: Vec<Node>,
     pub lightmap: Option<Lightmap>,
+    /// The axes in which its author thinks, and in which messages give places.
+    pub axes: Axes,
+    /// Whether its file stores no ids, so that the reader has made them up.
+    pub has_derived_ids: bool,
+}
+
+/// The axes of a map editor.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Axes {
+    #[default]
+    YUp,
+    ZUp,
+}
+
+impl Axes {
+    /// A place in Godot's axes, as the map editor shows it.
+    pub fn show(self, place: DVec3) -> String {
+        let [x, y, z] = if self == Self::ZUp { [place.z, place.x, place.y] } else { place.to_array() };
+        format!("({:.0} {:.0} {:.0})", x.round() + 0.0, y.round() + 0.0, z.round() + 0.0)
+    }
 }
 
 /// How one map uses one material.

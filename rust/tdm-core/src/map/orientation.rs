@@ -1,9 +1,9 @@
 //! Angles in degrees, and which way a point entity faces.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::Properties;
-use crate::definitions::parse;
+use crate::text::parse;
 
 /// The Quake keys for it. The first that is set counts.
 pub const KEYS: [&str; 3] = ["angles", "mangle", "angle"];
@@ -32,4 +32,13 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
         true => [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)][quarters.rem_euclid(4) as usize],
         false => (degrees % 360.0).to_radians().sin_cos(),
     }
+}
+
+/// The rotation by pitch, yaw and roll in degrees, in Godot's YXZ order.
+pub fn rotation(degrees: DVec3) -> DMat3 {
+    let [(sx, cx), (sy, cy), (sz, cz)] = degrees.to_array().map(sin_cos);
+    let pitch = DMat3::from_cols(DVec3::X, DVec3::new(0.0, cx, sx), DVec3::new(0.0, -sx, cx));
+    let yaw = DMat3::from_cols(DVec3::new(cy, 0.0, -sy), DVec3::Y, DVec3::new(sy, 0.0, cy));
+    let roll = DMat3::from_cols(DVec3::new(cz, sz, 0.0), DVec3::new(-sz, cz, 0.0), DVec3::Z);
+    yaw * pitch * roll
 }

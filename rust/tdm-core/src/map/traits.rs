@@ -3,7 +3,7 @@
 use smol_str::ToSmolStr;
 
 use super::Properties;
-use crate::definitions::parse;
+use crate::text::parse;
 
 /// What a face is for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -1,17 +1,17 @@
 //! What a build tells its user: problems, counts and timings.
 
+pub(crate) mod lines;
 mod problem;
-pub mod progress;
 mod verdict;
 
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use crate::cancel;
+use crate::{cancel, progress};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-pub use problem::{Kind, Place, Problem, Severity};
+pub use problem::{Kind, Place, Problem, Severity, Site};
 
 /// Distinct problems of one kind that are kept. Further ones only raise the count of the last.
 const LISTED_PER_KIND: usize = 500;

@@ -116,8 +116,27 @@ impl Place {
         let column = lead.chars().count();
         let tail = after.split(['\n', '\r']).next().unwrap_or_default().chars().take(REACH);
         let excerpt: String = lead.chars().skip(column.saturating_sub(REACH)).chain(tail).collect();
-        let line = crate::formats::text::line_breaks(before.as_bytes());
+        let line = super::lines::line_breaks(before.as_bytes());
         Self::Text { line: line as u32 + 1, column: column as u32 + 1, excerpt: excerpt.trim().to_owned() }
+    }
+}
+
+/// A node of a map that a problem can be laid to.
+#[derive(Debug, Clone, Copy)]
+pub struct Site<'a> {
+    pub file: &'a str,
+    /// Its id in that file.
+    pub node: u64,
+    /// The line that it starts on, which is given in place of `node` where there is one.
+    pub line: Option<u32>,
+    /// Its `_td_id`.
+    pub id: u64,
+}
+
+impl Site<'_> {
+    pub fn problem(self, kind: Kind, cause: impl Into<String>) -> Problem {
+        let place = self.line.map_or(Place::Node(self.node), Place::Line);
+        Problem { id: Some(self.id), ..Problem::new(kind, self.file, place, cause) }
     }
 }
 

@@ -1,18 +1,22 @@
 //! Building a map from outside the game, in pieces that a running game can make a few at a time.
 
+mod overlay;
 mod split;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::build::{self, Built, Options};
-use crate::cancel;
-use crate::host::{Encoding, Host, Origin, Overlay, paths};
-use crate::import;
+use crate::host::{Host, paths};
+use crate::options::Options;
+use crate::pipeline::{self, Built};
+use crate::{cancel, import};
+use overlay::{Origin, Overlay};
+
 use crate::map::Text;
 use crate::report::{Kind, Place, Problem, Report};
 use crate::scene::{Image, Node, Resource, Rewriter, Value};
+pub use overlay::Encoding;
 
 /// Decodes an image file, which takes the engine.
 pub type Decode<'a> = &'a dyn Fn(&[u8], Encoding) -> Option<Image>;
@@ -58,7 +62,7 @@ impl Request {
             .ok_or_else(|| refuse(Kind::RefusedPath, format!("it is not in the root folder {}", root.display())))?;
 
         let Built { scene, report: mut found, .. } =
-            import::guarded(&path, || build::build_file(&path, &overlay, options));
+            import::guarded(&path, || pipeline::build_file(&path, &overlay, options));
         let pieces = scene.map(|scene| take_apart(scene.root, &overlay, decode, &mut found));
         report.extend(found.problems().iter().map(|problem| {
             let on_disk = problem.file.strip_prefix(paths::ROOT).map(|inside| root.join(inside));
@@ -67,7 +71,7 @@ impl Request {
         }));
         (report.counts, report.stages) = (found.counts, found.stages);
         Ok(pieces.map(|mut pieces| {
-            pieces.nodes[0].1.object.set("trusted", false).set("report", build::report_value(report));
+            pieces.nodes[0].1.object.set("trusted", false).set("report", crate::emit::report_value(report));
             pieces
         }))
     }

@@ -1,8 +1,8 @@
 //! The rules that maps take from the Quake compilers.
 
-use tdm_core::build::Options;
 use tdm_core::glam::dvec3;
 use tdm_core::map::Map;
+use tdm_core::options::Options;
 use tdm_core::report::Kind;
 
 use crate::support::*;

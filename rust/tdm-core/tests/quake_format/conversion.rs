@@ -1,8 +1,9 @@
-use tdm_core::build::{Options, build};
 use tdm_core::formats::tdm::Document;
 use tdm_core::formats::{self, quake};
 use tdm_core::host::Folder;
 use tdm_core::map::Map;
+use tdm_core::options::Options;
+use tdm_core::pipeline::build;
 use tdm_core::report::Report;
 use tdm_core::scene::Node;
 

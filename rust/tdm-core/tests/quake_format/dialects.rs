@@ -1,6 +1,5 @@
-use tdm_core::build::Options;
-use tdm_core::formats::quake::Dialect;
 use tdm_core::map::{Liquid, Role};
+use tdm_core::options::{Dialect, Options};
 use tdm_core::report::{Kind, Place};
 
 use crate::support::*;

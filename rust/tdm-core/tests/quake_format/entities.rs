@@ -1,7 +1,6 @@
-use tdm_core::build::Options;
-use tdm_core::formats::quake::{Dialect, TimeOfDay};
 use tdm_core::glam::dvec3;
 use tdm_core::map::Translation;
+use tdm_core::options::{Dialect, Options, TimeOfDay};
 
 use crate::support::*;
 

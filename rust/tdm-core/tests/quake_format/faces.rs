@@ -1,6 +1,5 @@
-use tdm_core::build::Options;
-use tdm_core::formats::quake::Dialect;
 use tdm_core::map::{Blocks, Liquid, Role, Traits, Views};
+use tdm_core::options::{Dialect, Options};
 
 use crate::support::*;
 

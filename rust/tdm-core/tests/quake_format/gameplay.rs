@@ -1,8 +1,8 @@
 //! The rules in which the games differ.
 
-use tdm_core::build::Options;
-use tdm_core::formats::quake::Dialect::{self, HalfLife, Quake, Quake2, Quake3, UfoAi};
 use tdm_core::map::Translation;
+use tdm_core::options::Dialect::{self, HalfLife, Quake, Quake2, Quake3, UfoAi};
+use tdm_core::options::Options;
 
 use crate::support::*;
 

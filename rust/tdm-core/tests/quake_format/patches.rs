@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
-use tdm_core::build::Options;
 use tdm_core::glam::{DVec3, dvec3};
 use tdm_core::map::Polyhedron;
+use tdm_core::options::Options;
 use tdm_core::report::Kind;
 
 use crate::support::*;

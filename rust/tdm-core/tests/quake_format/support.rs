@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use tdm_core::build::Options;
 use tdm_core::formats;
 use tdm_core::glam::{DVec3, dvec3};
 use tdm_core::map::{Entity, Map, Node, NodeKind, Polyhedron};
+use tdm_core::options::Options;
 use tdm_core::report::{Kind, Report};
 
 /// From the file's axes.

@@ -1,6 +1,6 @@
-use tdm_core::build::Options;
 use tdm_core::formats;
 use tdm_core::map::Map;
+use tdm_core::options::Options;
 use tdm_core::report::{Kind, Place, Problem, Report, Severity};
 
 use crate::support::*;
@@ -85,7 +85,7 @@ fn names_with_spaces_need_no_quotes() {
 fn a_decimal_comma_is_a_point() {
     let text = world(&cube_at(0.5, "stone -48 15.998682 0 0.25 1.000", "stone [ 0.5 0 0 1.5 ] [ 0 1 0 0 ] 0 1 1"));
     assert_eq!(read(&text.replace('.', ",")), read(&text));
-    let numbers = ["-1,5", "0,125", "1,000", "1,", "1,2,3"].map(tdm_core::definitions::parse::number);
+    let numbers = ["-1,5", "0,125", "1,000", "1,", "1,2,3"].map(tdm_core::text::parse::number);
     assert_eq!(numbers, [Some(-1.5), Some(0.125), None, None, None]);
 }
 

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use tdm_core::build::Options;
 use tdm_core::map::{Node, NodeKind};
+use tdm_core::options::Options;
 use tdm_core::report::Kind;
 
 use crate::support::*;

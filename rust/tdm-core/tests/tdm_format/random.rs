@@ -94,7 +94,7 @@ fn changed_json_is_a_syntax_error_exactly_when_a_plain_parser_says_so() {
     let text = full_map().to_string();
     for seed in 0..3000 {
         let bytes = changed(text.as_bytes(), seed, b"\"\\[]{},: ");
-        let decoded = tdm_core::formats::text::decode(&bytes);
+        let decoded = tdm_core::text::decode(&bytes);
         match serde_json::from_str::<serde::de::IgnoredAny>(&decoded) {
             Ok(_) if decoded.starts_with(&text[..40]) && decoded.contains("}},\"layers\":[") => {
                 assert!(seems_intact(&bytes), "seed {seed}");

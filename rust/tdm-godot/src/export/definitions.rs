@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::io;
 
 use godot::prelude::*;
-use tdm_core::definitions::{Catalog, Definition};
+use tdm_core::assets::classes::Catalog;
+use tdm_core::definitions::Definition;
 use tdm_core::glam::UVec2;
 use tdm_core::host::{Host, Pattern, paths};
 use tdm_core::report::Report;

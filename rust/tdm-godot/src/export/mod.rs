@@ -8,12 +8,12 @@ use godot::classes::editor_export_platform::ExportMessageType;
 use godot::classes::editor_export_preset::ExportFilter;
 use godot::classes::{EditorExportPlugin, EditorPlugin, FileAccess, IEditorExportPlugin, Os, ProjectSettings};
 use godot::prelude::*;
-use tdm_core::host::{Folder, Host, Pattern, paths};
-use tdm_core::import::write_atomically;
+use tdm_core::host::{Folder, Host, Pattern, paths, write_atomically};
 use tdm_core::report::{Kind, Report, Severity};
 
-use crate::host::{self, ProjectHost};
-use crate::plugin::EXTENSION;
+use crate::host::ProjectHost;
+use crate::project;
+use crate::project::EXTENSION;
 use crate::watcher::TdmWatcher;
 use crate::{check, overrides};
 
@@ -162,11 +162,11 @@ fn gather(project: &Folder, folder: &str, files: &mut BTreeMap<String, Vec<u8>>)
 }
 
 fn extension_list() -> GString {
-    GString::from(&host::data_file("extension_list.cfg"))
+    GString::from(&project::data_file("extension_list.cfg"))
 }
 
 fn write_extension_list(list: &str) {
-    if let Err(error) = write_atomically(&host::on_disk(&extension_list()), list.as_bytes()) {
+    if let Err(error) = write_atomically(&project::on_disk(&extension_list()), list.as_bytes()) {
         godot_error!("{} cannot be written: {error}", extension_list());
     }
 }

@@ -16,9 +16,10 @@ use serde_json::json;
 use tdm_core::host::paths;
 use tdm_core::live::{self, Question, Reply, Request, Server, Sessions};
 
-use crate::host;
+use crate::project;
+use crate::project::files;
 use crate::staleness::Imported;
-use crate::watcher::{TdmWatcher, files};
+use crate::watcher::TdmWatcher;
 use crate::workarounds::QuickFrames;
 use previews::Previews;
 use shown::Shown;
@@ -159,7 +160,7 @@ impl TdmLink {
 
 impl TdmLink {
     fn open(&mut self, number: u16) {
-        self.port = match Server::open(number, host::on_disk(&paths::ROOT.into()), self.sessions.clone()) {
+        self.port = match Server::open(number, project::on_disk(&paths::ROOT.into()), self.sessions.clone()) {
             Ok(server) => Port::Open(number, server),
             Err(error) => Port::Refused(number, error.to_string(), Instant::now()),
         };
@@ -257,7 +258,7 @@ impl TdmLink {
         self.follow_sessions();
         let reimported = std::mem::take(&mut self.reimported);
         let rebuilt = self.shown.maps().iter().filter(|map| map.path == path || reimported.contains(&map.path)).count();
-        let warnings = Imported::at(path).map(|imported| live::saved_warnings(&host::on_disk(&imported.save_path)));
+        let warnings = Imported::at(path).map(|imported| live::saved_warnings(&project::on_disk(&imported.save_path)));
         self.built(path, rebuilt, warnings.unwrap_or_default())
     }
 

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use godot::classes::{EditorInterface, Script};
 use godot::prelude::*;
-use tdm_core::host::paths;
+use tdm_core::formats;
 
-use crate::{importer, staleness};
+use crate::staleness;
 
 /// A map that is dragged into the shown scene is noticed within this time.
 const FRESH: Duration = Duration::from_millis(500);
@@ -101,7 +101,7 @@ pub fn id_of(node: &Gd<Node>) -> Option<u64> {
 }
 
 fn base_map(file: &str) -> Option<String> {
-    let is_map_file = |file: &str| paths::has_extension(file, &importer::EXTENSIONS);
+    let is_map_file = |file: &str| formats::is_map(file);
     if file.is_empty() || is_map_file(file) {
         return is_map_file(file).then(|| file.into());
     }

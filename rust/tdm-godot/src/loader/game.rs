@@ -11,12 +11,14 @@ use godot::prelude::*;
 use tdm_core::cancel;
 use tdm_core::definitions::{self, Definition};
 use tdm_core::glam::UVec2;
-use tdm_core::host::{Encoding, Host, Listings, Model, Pattern, paths};
+use tdm_core::host::{Host, Listings, Model, Pattern, paths};
 use tdm_core::map::Collision;
 use tdm_core::scene::{self, PixelFormat, Scene};
+use tdm_core::untrusted::Encoding;
 
-use super::main_thread::MainThread;
-use crate::{export, host, introspect, model, navigation, variant};
+use crate::main_thread::MainThread;
+use crate::project;
+use crate::{export, introspect, model, navigation, variant};
 
 pub struct GameHost<'a> {
     main: &'a MainThread,
@@ -33,7 +35,7 @@ impl<'a> GameHost<'a> {
 
     pub fn load(&self, path: &str) -> Result<Gd<Resource>, String> {
         cancel::check();
-        let resource = host::load(path).ok_or("Godot cannot load it")?;
+        let resource = project::load(path).ok_or("Godot cannot load it")?;
         self.loaded.borrow_mut().push(resource.clone());
         Ok(resource)
     }
@@ -62,7 +64,7 @@ impl Host for GameHost<'_> {
     }
 
     fn localize(&self, reference: &str) -> Option<String> {
-        host::path_of_uid(reference)
+        project::path_of_uid(reference)
     }
 
     fn resource(&self, path: &str) -> Result<scene::Object, String> {

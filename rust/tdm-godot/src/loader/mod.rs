@@ -2,7 +2,6 @@
 
 mod assembly;
 mod game;
-mod main_thread;
 mod worker;
 
 use std::cell::RefCell;
@@ -12,16 +11,18 @@ use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use tdm_core::build::{self, SETTINGS};
+use tdm_core::emit;
+use tdm_core::options::SETTINGS;
 use tdm_core::report::Report;
 use tdm_core::untrusted::Request;
 
 use crate::instantiate::Maker;
-use crate::{host, log, settings};
+use crate::main_thread::MainThread;
+use crate::project;
+use crate::{log, settings};
 use assembly::Assembly;
 use worker::{Prepared, Worker};
 
-pub use main_thread::MainThread;
 pub use worker::shut_down;
 
 /// The share of `progress` that stands for the work of the thread.
@@ -148,7 +149,7 @@ impl TdmLoader {
 
     fn conclude(&mut self, report: &Report) {
         log::problems(report);
-        (self.report, self.progress) = (Maker::default().variant(&build::report_value(report)).to(), 1.0);
+        (self.report, self.progress) = (Maker::default().variant(&emit::report_value(report)).to(), 1.0);
     }
 
     fn end(mut this: Gd<Self>, map: Option<Gd<Node3D>>) {
@@ -165,7 +166,7 @@ impl TdmLoader {
 }
 
 fn absolute(path: &GString) -> PathBuf {
-    let path = host::on_disk(path);
+    let path = project::on_disk(path);
     path::absolute(&path).unwrap_or(path)
 }
 

@@ -11,7 +11,7 @@ use tdm_core::report::Report;
 use tdm_core::untrusted::{Pieces, Request};
 
 use super::game::{self, GameHost};
-use super::main_thread::{MainThread, PAUSE, Task};
+use crate::main_thread::{MainThread, PAUSE, Task};
 
 /// Every thread that may still run, with the switch that cancels it.
 static THREADS: Mutex<Vec<(JoinHandle<()>, Cancel)>> = Mutex::new(Vec::new());

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::meaning::{Rules, Texture};
 use super::syntax::Side;
 use super::{projection, to_godot};
-use crate::exact::{Plane, Polytope};
+use crate::geom::exact::{Plane, Polytope};
 use crate::limits;
 use crate::map::{Brush, Face, Polyhedron};
 

@@ -1,23 +1,8 @@
 //! Telling which game a map is for. The syntax is the same, but the flags and names are not.
 
 use super::signs::Signs;
+use crate::options::Dialect::{self, *};
 use crate::report::Reading;
-use Dialect::*;
-
-/// The game whose flags, texture names and lights a map uses.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    /// Whichever the map shows most signs of.
-    Auto,
-    /// Also Hexen 2.
-    Quake,
-    HalfLife,
-    Quake2,
-    Quake3,
-    UfoAi,
-    /// Made with the TrenchBroom configuration that we write, so each class in its FGD means what that says.
-    Godot,
-}
 
 /// Signs that count when all of them are there, the dialects that they speak for, their weight, and their wording.
 type Clue = (Signs, &'static [Dialect], u32, &'static str);

@@ -12,24 +12,17 @@ mod signs;
 mod syntax;
 mod tree;
 
-pub use dialect::Dialect;
 pub use native::make_native;
 
 use glam::DVec3;
 
-use super::{mishap, text, too_many_nodes};
-use crate::build::Options;
+use super::too_many_nodes;
 use crate::map::Map;
+use crate::options::Options;
 use crate::report::{Kind, Place, Problem, Report};
+use crate::text::{self, file_faults};
 use crate::{limits, threads};
 use syntax::{Fault, Lexer, Outline, Pace};
-
-/// Which of a UFO:AI map's two sets of lights is on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum TimeOfDay {
-    Day,
-    Night,
-}
 
 /// Whether a `// Game:` line with this name stands for a configuration other than ours.
 pub(crate) fn is_known_game(name: &str) -> bool {
@@ -62,7 +55,7 @@ pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Rep
 
 /// Says why text could not be read.
 fn diagnose(text: &str, start: &Lexer, file: &str, fault: Fault) -> Problem {
-    if let Some(problem) = mishap::find(text, file) {
+    if let Some(problem) = file_faults::find(text, file) {
         return problem;
     }
     if is_foreign(text, start.clone()) {

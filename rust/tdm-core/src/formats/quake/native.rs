@@ -12,6 +12,7 @@ const STATED_SIZE: f64 = 128.0;
 
 /// Moves traits, translations and projections in repeats into keys and settings. Returns what could not be carried.
 pub fn make_native(map: &mut Map) -> Vec<String> {
+    (map.axes, map.has_derived_ids) = Default::default();
     map.properties.append(&mut map.translated_properties);
     let (mut in_repeats, mut in_texels) = (BTreeSet::new(), BTreeSet::new());
     for layer in &mut map.layers {

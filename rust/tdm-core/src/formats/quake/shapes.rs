@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::dialect::{self, Dialect};
 use super::meaning::{Rules, Texture};
 use super::patch::{self, Patch};
 use super::signs::Signs;
 use super::syntax::{Fault, Form, Outline, Side, Span};
-use super::{brush, ids};
+use super::{brush, dialect, ids};
 use crate::cancel::Cancellable;
 use crate::map::{Brush, Mesh, Node, NodeKind, Text};
+use crate::options::Dialect;
 use crate::report::{Kind, Place, Problem, Reading};
 
 /// Shapes that one thread takes in a row.

@@ -4,14 +4,14 @@ use glam::{DMat3, DMat4, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
 
-use super::meaning::{self, Translator};
+use super::meaning::{self, Context};
 use super::syntax::SourceEntity;
-use super::{Dialect, ids, to_godot};
-use crate::build::Options;
-use crate::definitions::parse;
+use super::{ids, to_godot};
 use crate::limits;
-use crate::map::{Entity, Group, Layer, Map, Node, NodeKind, Text, Translation};
+use crate::map::{Axes, Entity, Group, Layer, Map, Node, NodeKind, Text, Translation};
+use crate::options::{Dialect, Options};
 use crate::report::{Kind, Place, Problem, Report};
+use crate::text::parse;
 
 /// What TrenchBroom calls the layer that worldspawn stands for.
 const DEFAULT_LAYER: &str = "Default Layer";
@@ -43,9 +43,9 @@ pub fn assemble(
     // What our FGD does not have means what it does in Quake.
     let options = &Options { dialect: if is_own { Dialect::Quake } else { options.dialect }, ..options.clone() };
     let world = entities.iter().find(|entity| entity.is("worldspawn"));
-    let translator = Translator::new(&entities, &shapes, options);
+    let context = Context::new(&entities, &shapes, options);
     let translate = |entity: &SourceEntity| {
-        let mut translation = translator.entity(entity)?;
+        let mut translation = meaning::translate(entity, &context)?;
         if is_own {
             meaning::follow_fgd(&entity.classname, &mut translation);
         }
@@ -53,7 +53,8 @@ pub fn assemble(
     };
     let translations = entities.iter().map(translate).collect();
     let properties = world.map(|world| world.keys.clone()).unwrap_or_default();
-    let translated_properties = translator.world(world.filter(|_| !is_own));
+    let translated_properties =
+        world.filter(|_| !is_own).map(|world| meaning::translate_world(world, &context)).unwrap_or_default();
 
     for entity in &entities {
         for key in entity.replaced.keys() {
@@ -66,7 +67,7 @@ pub fn assemble(
         false => Pass::Only,
     };
     let layers = arrange(entities, shapes, translations, &pass, options.dialect, &mut complain);
-    Map { properties, translated_properties, layers, ..Map::default() }
+    Map { properties, translated_properties, layers, axes: Axes::ZUp, has_derived_ids: true, ..Map::default() }
 }
 
 /// Stored ids come from each key's first value, all brushes, and an origin with no decimal comma. A map where that is

@@ -14,6 +14,7 @@ pub use document::Document;
 pub use value::Value;
 
 use crate::map::{Map, Text};
+use crate::options::Options;
 use crate::report::{Kind, Place, Problem, Report};
 use crate::threads;
 use stored::{Form, Stored};
@@ -21,8 +22,10 @@ use stored::{Form, Stored};
 const FORMAT: &str = "trenchdot-map";
 const NEWEST_VERSION: i64 = 2;
 
-pub(super) fn read(bytes: &[u8], file: &str, report: &mut Report) -> Result<Map, Problem> {
-    Ok(typed::into_map(load(bytes, file, report)?, file, report))
+pub(super) fn read(bytes: &[u8], file: &str, _: &Options, report: &mut Report) -> Result<Map, Problem> {
+    let mut map = typed::into_map(load(bytes, file, report)?, file, report);
+    map.repair_ids();
+    Ok(map)
 }
 
 /// What each placed copy of this map takes from [`crate::limits::INSTANCE_VALUES`]. It is the same in both encodings.
@@ -49,7 +52,7 @@ fn load<N: Form>(bytes: &[u8], file: &str, report: &mut Report) -> Result<Stored
     threads::run(|| match bytes.starts_with(&binary::SIGNATURE[..4]) {
         true => binary::load(bytes, file, report),
         false => {
-            let (text, warning) = super::text::decode_checked(bytes, file);
+            let (text, warning) = crate::text::decode_checked(bytes, file);
             json::load(&text, file, report).inspect(|_| report.extend(warning))
         }
     })

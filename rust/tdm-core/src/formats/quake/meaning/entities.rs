@@ -1,24 +1,16 @@
 //! Another game's entities in terms of the stock classes.
 
-use glam::DVec3;
-use rustc_hash::FxHashMap;
 use smol_str::{StrExt, ToSmolStr};
 
+use super::context::Context;
 use super::faces::percent;
-use super::layout::Layout;
-use super::{SMOOTH_ANGLE, lights, movers, sun, triggers, wiring};
-use crate::build::Options;
+use super::keys::{MARKER, SMOOTH_ANGLE, stock};
+use super::{lights, movers, triggers};
 use crate::cancel;
-use crate::definitions::parse;
-use crate::formats::quake::Dialect;
 use crate::formats::quake::syntax::SourceEntity;
-use crate::map::{Blocks, Brush, Mesh, Node, NodeKind, Properties, Role, Traits, Translation};
-
-/// The stock class that only marks a place.
-pub const MARKER: &str = "info_player_start";
-
-const NOT_ON_NORMAL: u32 = 512;
-const NOT_IN_DEATHMATCH: u32 = 2048;
+use crate::map::{Blocks, Brush, Mesh, Node, NodeKind, Role, Traits, Translation};
+use crate::options::Dialect;
+use crate::text::parse;
 
 /// The UFO:AI classes whose `spawnflags` hold the levels they are seen at.
 const WITH_LEVELS: [&str; 12] = [
@@ -36,81 +28,33 @@ const WITH_LEVELS: [&str; 12] = [
     "trigger_rescue",
 ];
 
-/// Translates the entities of one map.
-pub struct Translator<'a> {
-    pub(super) entities: &'a [SourceEntity],
-    pub(super) options: &'a Options,
-    pub(super) by_name: FxHashMap<&'a str, &'a SourceEntity>,
-    pub(super) layout: Layout<'a>,
-    /// How many entities set off each name.
-    pub(super) callers: FxHashMap<&'a str, usize>,
-    /// The spawnflag of what the game leaves out.
-    absent: u32,
-}
-
-impl<'a> Translator<'a> {
-    /// `shapes` are those of all the entities, in order.
-    pub fn new(entities: &'a [SourceEntity], shapes: &'a [Option<Node>], options: &'a Options) -> Self {
-        let by_name = entities.iter().rev().filter_map(|entity| Some((entity.text("targetname")?, entity))).collect();
-        let has = |class| entities.iter().any(|entity| entity.is(class));
-        let absent = match options.dialect {
-            Dialect::Quake | Dialect::Quake2 if has("info_player_deathmatch") && !has(MARKER) => NOT_IN_DEATHMATCH,
-            Dialect::Quake | Dialect::Quake2 => NOT_ON_NORMAL,
-            _ => 0,
-        };
-        let layout = Layout::new(entities, shapes, options.dialect);
-        Self { entities, options, by_name, layout, callers: wiring::callers(entities), absent }
-    }
-
-    /// Whether its skill flags keep it out of a game of normal skill, or of a map that is only for deathmatch.
-    pub(super) fn leaves_out(&self, entity: &SourceEntity) -> bool {
-        entity.spawnflags() & self.absent != 0
-    }
-
-    /// The sun and ambient light that the map asks for.
-    pub fn world(&self, world: Option<&SourceEntity>) -> Properties {
-        world.map(|world| sun::keys(world, self)).unwrap_or_default()
-    }
-
-    /// None for an entity that needs no translation, or has none.
-    pub fn entity(&self, entity: &SourceEntity) -> Option<Box<Translation>> {
-        cancel::check();
-        let class = entity.classname.to_ascii_lowercase_smolstr();
-        let mut translation = self.by_class(&class, entity);
-        if self.options.dialect == Dialect::UfoAi && WITH_LEVELS.contains(&class.as_str()) {
-            // Only a model takes a mask of 0 at its word.
-            let levels = entity.spawnflags() as u8;
-            if levels != 0 || class == "misc_model" {
-                let translation = translation.get_or_insert_with(|| stock(&entity.classname));
-                translation.properties.insert("tdm_levels".into(), levels.to_smolstr());
-            }
-        }
-        translation.map(Box::new)
-    }
-
-    /// One arm for each family of classes.
-    fn by_class(&self, class: &str, entity: &SourceEntity) -> Option<Translation> {
-        let is_point = entity.shapes.is_empty();
-        match class {
-            "func_detail_wall" | "func_detail_fence" => Some(stock("func_detail")),
-            _ if is_point && lights::is_lamp(class, entity) => Some(lights::translate(class, entity, self)),
-            _ if is_point && is_marker(class) => Some(stock(MARKER)),
-            _ if class.starts_with("func_") => movers::translate(class, entity, self),
-            "path_corner" => movers::corner(entity, self),
-            _ => triggers::translate(class, entity, self),
+/// None for an entity that needs no translation, or has none.
+pub fn translate(entity: &SourceEntity, context: &Context) -> Option<Box<Translation>> {
+    cancel::check();
+    let class = entity.classname.to_ascii_lowercase_smolstr();
+    let mut translation = by_class(&class, entity, context);
+    if context.options.dialect == Dialect::UfoAi && WITH_LEVELS.contains(&class.as_str()) {
+        // Only a model takes a mask of 0 at its word.
+        let levels = entity.spawnflags() as u8;
+        if levels != 0 || class == "misc_model" {
+            let translation = translation.get_or_insert_with(|| stock(&entity.classname));
+            translation.properties.insert("tdm_levels".into(), levels.to_smolstr());
         }
     }
-
-    /// From an entity to its `target`, in the file's axes.
-    pub(super) fn aim(&self, entity: &SourceEntity) -> Option<DVec3> {
-        let origin = |entity: &SourceEntity| entity.text("origin").and_then(parse::vector);
-        let target = self.by_name.get(entity.text("target")?)?;
-        Some(origin(target)? - origin(entity).unwrap_or_default()).filter(|aim| *aim != DVec3::ZERO)
-    }
+    translation.map(Box::new)
 }
 
-pub(super) fn stock(classname: &str) -> Translation {
-    Translation { classname: classname.into(), ..Translation::default() }
+/// One arm for each family of classes.
+fn by_class(class: &str, entity: &SourceEntity, context: &Context) -> Option<Translation> {
+    let is_point = entity.shapes.is_empty();
+    match class {
+        "func_detail_wall" | "func_detail_fence" => Some(stock("func_detail")),
+        _ if is_point && lights::is_lamp(class, entity) => Some(lights::translate(class, entity, context)),
+        _ if is_point && is_marker(class) => Some(stock(MARKER)),
+        _ if class.starts_with("func_") => movers::translate(class, entity, context),
+        "path_corner" => movers::corner(entity, context),
+        _ => triggers::translate(class, entity, context),
+    }
 }
 
 fn is_marker(class: &str) -> bool {

@@ -1,10 +1,10 @@
 //! From the names and flags of a brush's sides to the traits of its faces.
 
-use super::SMOOTH_ANGLE;
+use super::keys::SMOOTH_ANGLE;
 use super::names::{Texture, Tool};
-use crate::formats::quake::Dialect;
 use crate::formats::quake::syntax::{Flags, SourceEntity};
 use crate::map::{Blocks, Liquid, Role, Traits, Views};
+use crate::options::Dialect;
 
 /// The content flags of Quake 2 and UFO:AI.
 mod content {

@@ -3,11 +3,11 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use crate::build::Bounds;
-use crate::formats::quake::Dialect;
+use super::keys::is_ours;
 use crate::formats::quake::syntax::SourceEntity;
+use crate::geom::{Aabb, Sets};
 use crate::map::{Brush, Mesh, Node, NodeKind, Polyhedron, Role};
-use crate::sets::Sets;
+use crate::options::Dialect;
 
 /// The spawnflag of a door that does not move with those it touches.
 const UNLINKED: u32 = 4;
@@ -47,7 +47,7 @@ impl<'a> Layout<'a> {
             join_touching(&doors, &mut leaders);
         }
         let mut teams = vec![Team::default(); doors.len()];
-        let mut boxes: Vec<Bounds> = doors.iter().map(|(_, bounds)| *bounds).collect();
+        let mut boxes: Vec<Aabb> = doors.iter().map(|(_, bounds)| *bounds).collect();
         for (index, (door, bounds)) in doors.iter().enumerate() {
             let leader = leaders.find(index as u32) as usize;
             boxes[leader] = boxes[leader].union(*bounds);
@@ -68,23 +68,23 @@ impl<'a> Layout<'a> {
     }
 
     /// The box around an entity without its origin brushes. None if that leaves nothing.
-    pub fn bounds(&self, entity: &SourceEntity) -> Option<Bounds> {
+    pub fn bounds(&self, entity: &SourceEntity) -> Option<Aabb> {
         self.around(entity, false)
     }
 
     /// The centre of its origin brushes.
     pub fn origin(&self, entity: &SourceEntity) -> Option<DVec3> {
-        self.around(entity, true).map(Bounds::center)
+        self.around(entity, true).map(Aabb::center)
     }
 
-    fn around(&self, entity: &SourceEntity, origins: bool) -> Option<Bounds> {
+    fn around(&self, entity: &SourceEntity, origins: bool) -> Option<Aabb> {
         let shapes = self.shapes[entity.shapes.clone()].iter().flatten().filter_map(|node| match &node.kind {
             NodeKind::Brush(Brush { shape, .. }) | NodeKind::Mesh(Mesh { shape, .. }) => Some(shape),
             _ => None,
         });
         let is_origin = |shape: &Polyhedron| shape.faces.iter().any(|face| face.traits.role == Role::Origin);
         let chosen = shapes.filter(|shape| is_origin(shape) == origins && !shape.vertices.is_empty());
-        chosen.map(|shape| Bounds::around(shape.vertices.iter().copied())).reduce(Bounds::union)
+        chosen.map(|shape| Aabb::around(shape.vertices.iter().copied())).reduce(Aabb::union)
     }
 }
 
@@ -94,11 +94,11 @@ pub fn is_remote(entity: &SourceEntity) -> bool {
 }
 
 /// Sweeps along the axis on which the doors are furthest apart.
-fn join_touching(doors: &[(&SourceEntity, Bounds)], leaders: &mut Sets) {
+fn join_touching(doors: &[(&SourceEntity, Aabb)], leaders: &mut Sets) {
     let links = |door: &SourceEntity| door.is("func_door") && door.spawnflags() & UNLINKED == 0;
     let mut order: Vec<usize> =
-        (0..doors.len()).filter(|&index| links(doors[index].0) && !super::movers::is_ours(doors[index].0)).collect();
-    let axis = Bounds::around(order.iter().map(|&index| doors[index].1.min)).size().max_position();
+        (0..doors.len()).filter(|&index| links(doors[index].0) && !is_ours(doors[index].0)).collect();
+    let axis = Aabb::around(order.iter().map(|&index| doors[index].1.min)).size().max_position();
     order.sort_by(|&a, &b| doors[a].1.min[axis].total_cmp(&doors[b].1.min[axis]));
     for (place, &index) in order.iter().enumerate() {
         let bounds = doors[index].1;

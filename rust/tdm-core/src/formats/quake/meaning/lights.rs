@@ -3,12 +3,13 @@
 use glam::DVec3;
 use smol_str::format_smolstr;
 
-use super::entities::{Translator, stock};
-use super::{decimal, tint, unless_set};
-use crate::definitions::parse;
+use super::context::Context;
+use super::heading::Heading;
+use super::keys::{decimal, stock, tint, unless_set};
 use crate::formats::quake::syntax::SourceEntity;
-use crate::formats::quake::{Dialect, TimeOfDay};
 use crate::map::Translation;
+use crate::options::{Dialect, TimeOfDay};
+use crate::text::parse;
 
 const USUAL_STRENGTH: f64 = 300.0;
 /// The strength that lights a surface fully.
@@ -28,51 +29,14 @@ struct Falloff {
     midway: f64,
 }
 
-/// A direction in degrees. A positive pitch is up.
-#[derive(Clone, Copy)]
-pub(super) struct Heading {
-    pub yaw: f64,
-    pub pitch: f64,
-}
-
-impl Heading {
-    pub const DOWN: Self = Self { yaw: 0.0, pitch: -90.0 };
-
-    pub fn along(aim: DVec3) -> Self {
-        Self { yaw: aim.y.atan2(aim.x).to_degrees(), pitch: aim.z.atan2(aim.truncate().length()).to_degrees() }
-    }
-
-    /// A unit vector in the file's axes.
-    pub fn direction(self) -> DVec3 {
-        let (yaw, pitch) = (self.yaw.to_radians(), self.pitch.to_radians());
-        DVec3::new(yaw.cos() * pitch.cos(), yaw.sin() * pitch.cos(), pitch.sin())
-    }
-
-    pub fn of_mangle(text: &str) -> Option<Self> {
-        parse::numbers(text).map(|[yaw, pitch]| Self { yaw, pitch })
-    }
-
-    /// From `angle` or `angles`, and Half-Life's `pitch`.
-    pub fn of_angles(entity: &SourceEntity, dialect: Dialect) -> Self {
-        let up = if dialect == Dialect::HalfLife { 1.0 } else { -1.0 };
-        let heading = match (entity.text("angles").and_then(parse::numbers), entity.number("angle")) {
-            (Some([pitch, yaw]), _) => Self { yaw, pitch: pitch * up },
-            (None, Some(-1.0)) => Self { yaw: 0.0, pitch: 90.0 },
-            (None, Some(-2.0)) => Self::DOWN,
-            (None, yaw) => Self { yaw: yaw.unwrap_or_default(), pitch: 0.0 },
-        };
-        Self { pitch: entity.number("pitch").filter(|pitch| *pitch != 0.0).unwrap_or(heading.pitch), ..heading }
-    }
-}
-
 /// Whether it shines from where it stands. `class` is in lower case.
 pub fn is_lamp(class: &str, entity: &SourceEntity) -> bool {
     let is_light = class == "light" || class.starts_with("light_");
     is_light && !matches!(class, "light_probe" | "light_environment") && !entity.is_set("_sun")
 }
 
-pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) -> Translation {
-    let options = translator.options;
+pub fn translate(class: &str, entity: &SourceEntity, context: &Context) -> Translation {
+    let options = context.options;
     let dialect = options.dialect;
     let stock_class = |is_spot| stock(if is_spot { "light_spot" } else { "light" });
     let stated = strength(entity);
@@ -81,7 +45,7 @@ pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) ->
         return stock_class(class == "light_spot" || entity.text("spot_range").is_some());
     }
 
-    let aim = translator.aim(entity);
+    let aim = context.aim(entity);
     let heading = (aim.map(Heading::along))
         .or_else(|| entity.text("mangle").and_then(Heading::of_mangle))
         .or_else(|| (class == "light_spot").then(|| Heading::of_angles(entity, dialect)));

@@ -1,8 +1,11 @@
 //! What each game means by its texture names, flags, classes and keys.
 
+mod context;
 mod entities;
 mod faces;
 mod guesses;
+mod heading;
+mod keys;
 mod layout;
 mod lights;
 mod movers;
@@ -12,51 +15,10 @@ mod sun;
 mod triggers;
 mod wiring;
 
-pub use entities::{MARKER, Translator, apply_to_shapes};
+pub use context::Context;
+pub use entities::{apply_to_shapes, translate};
 pub use faces::Rules;
+pub use keys::{MARKER, color};
 pub use names::Texture;
 pub use own::follow_fgd;
-
-use glam::DVec3;
-use smol_str::format_smolstr;
-
-use crate::definitions::parse;
-use crate::map::{Properties, Text};
-
-/// The angle within which a game's smooth shading joins faces: all but square corners.
-const SMOOTH_ANGLE: u8 = 89;
-
-/// Our keys, each with its value if it is to be set.
-type Keys = Vec<(&'static str, Option<Text>)>;
-
-/// A colour from 0 to 1, which the games also write from 0 to 255.
-pub fn color(text: &str) -> Option<DVec3> {
-    let parts = parse::vector(text)?;
-    Some((if parts.max_element() > 1.0 { parts / 255.0 } else { parts }).clamp(DVec3::ZERO, DVec3::ONE))
-}
-
-/// A colour at full brightness, as our keys spell it. Black counts as no colour, as it does in the games.
-fn tint(text: &str) -> Option<Text> {
-    let color = parse::vector(text)?.max(DVec3::ZERO);
-    let [red, green, blue] = (color / color.max_element()).to_array();
-    (color.max_element() > 0.0).then(|| format_smolstr!("{red:.3} {green:.3} {blue:.3}"))
-}
-
-fn decimal(number: f64) -> Text {
-    format_smolstr!("{}", (number * 1e4).round() / 1e4 + 0.0)
-}
-
-fn vector(DVec3 { x, y, z }: DVec3) -> Text {
-    format_smolstr!("{} {} {}", decimal(x), decimal(y), decimal(z))
-}
-
-/// The value of a key that is off unless it is set.
-fn on(is_on: bool) -> Option<Text> {
-    is_on.then(|| "1".into())
-}
-
-/// The keys that have a value, less those that the author has set.
-fn unless_set<'k>(keys: impl IntoIterator<Item = (&'k str, Option<Text>)>, authors: &Properties) -> Properties {
-    let missing = keys.into_iter().filter(|(key, _)| !authors.contains_key(*key));
-    missing.filter_map(|(key, value)| Some((key.into(), value?))).collect()
-}
+pub use sun::keys as translate_world;

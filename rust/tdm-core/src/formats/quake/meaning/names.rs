@@ -1,9 +1,9 @@
 //! What the name of a texture says.
 
 use super::guesses;
-use crate::formats::quake::Dialect;
 use crate::formats::quake::signs::Signs;
 use crate::map::{Liquid, Text};
+use crate::options::Dialect;
 
 /// A texture's name, and all that follows from it.
 pub struct Texture {

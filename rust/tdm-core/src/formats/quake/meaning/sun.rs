@@ -2,13 +2,14 @@
 
 use smol_str::format_smolstr;
 
-use super::entities::Translator;
-use super::lights::{self, FULL, Heading};
-use super::{color, decimal, tint, unless_set};
-use crate::definitions::parse;
+use super::context::Context;
+use super::heading::Heading;
+use super::keys::{color, decimal, tint, unless_set};
+use super::lights::{self, FULL};
 use crate::formats::quake::syntax::SourceEntity;
-use crate::formats::quake::{Dialect, TimeOfDay};
 use crate::map::{Properties, Text};
+use crate::options::{Dialect, TimeOfDay};
+use crate::text::parse;
 
 /// The most energy that a sun or the ambient light gets.
 const BRIGHTEST: f64 = 2.0;
@@ -23,15 +24,15 @@ struct Glow {
     tint: Option<Text>,
 }
 
-pub fn keys(world: &SourceEntity, translator: &Translator) -> Properties {
+pub fn keys(world: &SourceEntity, context: &Context) -> Properties {
     // A map that sets our own keys has said how it wants to be lit.
     if world.any_text(&["sun_energy", "sun_angles", "ambient_energy", "environment"]).is_some() {
         return Properties::new();
     }
-    let is_ufo = translator.options.dialect == Dialect::UfoAi;
-    let is_night = is_ufo && translator.options.time_of_day == TimeOfDay::Night;
-    let (sun, ambient) = if is_ufo { ufo(world, is_night) } else { (sun(world, translator), ambient(world)) };
-    let is_quake3 = translator.options.dialect == Dialect::Quake3;
+    let is_ufo = context.options.dialect == Dialect::UfoAi;
+    let is_night = is_ufo && context.options.time_of_day == TimeOfDay::Night;
+    let (sun, ambient) = if is_ufo { ufo(world, is_night) } else { (sun(world, context), ambient(world)) };
+    let is_quake3 = context.options.dialect == Dialect::Quake3;
     let ambient = match ambient {
         None if is_quake3 => Some(Glow { strength: QUAKE3_AMBIENT, tint: None }),
         Some(glow) if is_quake3 => Some(Glow { strength: glow.strength.max(QUAKE3_AMBIENT), ..glow }),
@@ -77,7 +78,7 @@ fn positive(world: &SourceEntity, keys: &[&str]) -> Option<f64> {
     keys.iter().filter_map(|key| world.number(key)).find(|number| *number > 0.0)
 }
 
-fn sun(world: &SourceEntity, translator: &Translator) -> Option<(Glow, Heading)> {
+fn sun(world: &SourceEntity, context: &Context) -> Option<(Glow, Heading)> {
     if let Some(strength) = positive(world, &["_sunlight", "_sun_light"]) {
         let tint = world.any_text(&["_sunlight_color", "_sun_color"]).and_then(tint);
         let mangle = world.any_text(&["_sunlight_mangle", "_sun_mangle", "_sun_angle"]).and_then(Heading::of_mangle);
@@ -85,10 +86,10 @@ fn sun(world: &SourceEntity, translator: &Translator) -> Option<(Glow, Heading)>
     }
     let is_sun =
         |entity: &&SourceEntity| entity.is("light_environment") || (entity.is("light") && entity.is_set("_sun"));
-    let entity = translator.entities.iter().find(is_sun)?;
-    let heading = (translator.aim(entity).map(Heading::along))
+    let entity = context.entities.iter().find(is_sun)?;
+    let heading = (context.aim(entity).map(Heading::along))
         .or_else(|| entity.text("mangle").and_then(Heading::of_mangle))
-        .unwrap_or_else(|| Heading::of_angles(entity, translator.options.dialect));
+        .unwrap_or_else(|| Heading::of_angles(entity, context.options.dialect));
     let tint = entity.any_text(&["_color", "_light"]).and_then(tint);
     Some((Glow { strength: lights::strength(entity).unwrap_or(FULL), tint }, heading))
 }

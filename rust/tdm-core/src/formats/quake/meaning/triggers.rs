@@ -3,19 +3,21 @@
 use glam::DVec3;
 use smol_str::ToSmolStr;
 
-use super::entities::{Translator, stock};
-use super::lights::Heading;
-use super::{Keys, decimal, on, unless_set, vector, wiring};
-use crate::definitions::parse;
+use super::context::Context;
+use super::heading::Heading;
+use super::keys::{Keys, decimal, on, stock, unless_set, vector};
+use super::wiring;
 use crate::formats::quake::syntax::SourceEntity;
-use crate::formats::quake::{Dialect, to_godot};
+use crate::formats::quake::to_godot;
 use crate::map::{Text, Translation};
+use crate::options::Dialect;
+use crate::text::parse;
 
 /// Keys that no game has. With one of them, the rest have our defaults.
 const OUR_KEYS: [&str; 6] = ["destination", "push", "damage", "interval", "cooldown", "once"];
 
-pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) -> Option<Translation> {
-    let dialect = translator.options.dialect;
+pub fn translate(class: &str, entity: &SourceEntity, context: &Context) -> Option<Translation> {
+    let dialect = context.options.dialect;
     let wait = entity.number("wait").filter(|wait| *wait != 0.0);
     let (stock_class, output, mut keys) = match class {
         "trigger_once" | "trigger_secret" => ("trigger_once", "triggered", touch(entity, dialect)),
@@ -30,7 +32,7 @@ pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) ->
         "trigger_touch" | "trigger_rescue" if dialect == Dialect::UfoAi => ("trigger_multiple", "entered", Vec::new()),
         "multi_manager" => ("logic_relay", "", Vec::new()),
         "multisource" => {
-            let callers = entity.text("targetname").and_then(|name| translator.callers.get(name));
+            let callers = entity.text("targetname").and_then(|name| context.callers.get(name));
             ("logic_counter", "hit_max", vec![("max", Some(callers.unwrap_or(&0).to_smolstr()))])
         }
         "trigger_teleport" => ("trigger_teleport", "", teleport(entity, dialect)),
@@ -51,20 +53,20 @@ pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) ->
             let layers: Vec<_> = (1..=32).map(|layer: u8| layer.to_smolstr()).collect();
             keys.extend([("filter_group", Some(Text::default())), ("collision_mask", Some(layers.join(" ").into()))]);
         }
-        if translator.leaves_out(entity) && stock_class.starts_with("trigger_") {
+        if context.leaves_out(entity) && stock_class.starts_with("trigger_") {
             keys.extend([("start_disabled", on(true)), untouched(true)]);
         }
         translation.properties = unless_set(keys, &entity.keys);
     }
-    if !output.is_empty() && !translator.leaves_out(entity) {
-        translation.outputs = wiring::outputs(output, entity, translator);
+    if !output.is_empty() && !context.leaves_out(entity) {
+        translation.outputs = wiring::outputs(output, entity, context);
     }
     if class == "multi_manager" {
-        translation.outputs = wiring::manager_outputs(entity, translator);
+        translation.outputs = wiring::manager_outputs(entity, context);
     }
     // It shuts what it opened when the body leaves.
     if class == "trigger_touch" && entity.spawnflags() & 1 != 0 {
-        translation.outputs.extend(wiring::outputs("exited", entity, translator));
+        translation.outputs.extend(wiring::outputs("exited", entity, context));
     }
     if class == "trigger_push" && dialect != Dialect::Quake3 && entity.spawnflags() & 1 != 0 {
         translation.outputs.push(wiring::connection("pushed", "!self", "disable", 0.0));

@@ -4,11 +4,9 @@ use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use super::{Fault, Form, Lexer};
-use crate::cancel;
-use crate::definitions::parse;
-use crate::formats::text;
-use crate::limits;
 use crate::map::{Properties, Text};
+use crate::text::parse;
+use crate::{cancel, limits};
 
 /// How to find the end of a shape.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,7 +51,7 @@ impl<'a> Outline<'a> {
     /// It stops behind the first node that is past the limit.
     pub fn read(mut lexer: Lexer<'a>, pace: Pace) -> Result<Self, Fault> {
         let (text, mut counted, mut line) = (lexer.text, 0, 1);
-        let count_breaks = text::break_counter(text);
+        let count_breaks = crate::report::lines::break_counter(text);
         let mut line_at = |offset: usize| {
             line += count_breaks(&text.as_bytes()[counted..offset]) as u32;
             counted = offset;

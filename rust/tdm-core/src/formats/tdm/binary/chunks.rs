@@ -6,9 +6,8 @@ use memchr::memmem;
 use zstd::bulk::Decompressor;
 
 use super::SIGNATURE;
-use crate::cancel;
-use crate::limits;
 use crate::report::{Kind, Place, Problem, Report};
+use crate::{cancel, limits};
 
 pub const CONTAINER_VERSION: u32 = 1;
 /// The flag of a payload that is one zstd frame.

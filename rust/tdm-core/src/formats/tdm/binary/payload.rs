@@ -6,12 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::de::{DeserializeSeed, IgnoredAny};
 
 use super::{HEAD, LMAP, NODE};
-use crate::cancel;
 use crate::formats::tdm::Value;
 use crate::formats::tdm::stored::{Entry, Form, Source};
 use crate::formats::tdm::variant::{self, Reader};
-use crate::limits;
 use crate::report::{Kind, Place, Problem};
+use crate::{cancel, limits};
 
 /// What a chunk holds.
 pub enum Payload<N: Form> {

@@ -13,11 +13,11 @@ use serde::de::{DeserializeSeed, IgnoredAny};
 use super::stored::{Form, Source, Stored, assemble};
 use super::{Value, check_head};
 use crate::cancel::Cancellable;
-use crate::formats::mishap;
 use crate::formats::too_many_nodes;
 use crate::limits;
 use crate::map::Text;
 use crate::report::{Kind, Place, Problem, Report};
+use crate::text::file_faults;
 use outline::{Fault, Span, outline};
 pub use print::print;
 
@@ -110,7 +110,7 @@ fn nodes<N: Form>(text: &str, spans: &[Span], file: &str) -> Result<Parsed<N>, (
 fn diagnose(text: &str, file: &str, offset: usize, cause: String) -> Problem {
     let whole_file = |kind, cause| Problem::new(kind, file, Place::File, cause);
     let at = |offset, cause: String| Problem::new(Kind::Syntax, file, Place::in_text(text, offset), cause);
-    if let Some(problem) = mishap::find(text, file) {
+    if let Some(problem) = file_faults::find(text, file) {
         return problem;
     }
     if !text.trim_start().starts_with('{') {

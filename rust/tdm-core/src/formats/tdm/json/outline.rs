@@ -6,8 +6,7 @@ use std::ops::Range;
 
 use wide::u8x16;
 
-use crate::cancel;
-use crate::limits;
+use crate::{cancel, limits};
 
 /// The places of a map's parts in its text.
 #[derive(Default)]

@@ -3,8 +3,8 @@
 use glam::DVec3;
 use smol_str::format_smolstr;
 
-use super::super::layout::is_remote;
 use super::{Dialect, FRAME, Keys, Mover, TOUCH_REACH, decimal, on, to_godot, vector};
+use crate::formats::quake::meaning::layout::is_remote;
 
 /// How near a body comes before a door opens.
 const DOOR_REACH: f64 = 60.0;
@@ -14,7 +14,7 @@ const QUAKE3_REACH: f64 = 120.0;
 /// What sliding and rotating doors share.
 fn door(mover: &Mover) -> (Keys, Keys) {
     let dialect = mover.dialect;
-    let team = mover.translator.layout.team(mover.entity);
+    let team = mover.context.layout.team(mover.entity);
     let toggles = mover.has(32) && dialect != Dialect::Quake3;
     let needs_key = dialect == Dialect::Quake && mover.has(8 | 16);
     let is_touched = !(team.is_remote || dialect == Dialect::HalfLife && mover.has(8 | 256));

@@ -8,30 +8,16 @@ pub use platforms::corner;
 
 use glam::DVec3;
 
-use super::entities::{Translator, stock};
-use super::lights::Heading;
-use super::{Keys, decimal, on, unless_set, vector, wiring};
-use crate::build::Bounds;
+use super::context::Context;
+use super::heading::Heading;
+use super::keys::{Keys, decimal, is_ours, on, stock, unless_set, vector};
+use super::wiring;
 use crate::formats::quake::syntax::SourceEntity;
-use crate::formats::quake::{Dialect, to_godot};
+use crate::formats::quake::to_godot;
+use crate::geom::Aabb;
 use crate::map::{Text, Translation};
+use crate::options::Dialect;
 
-/// Keys that no game has. With one of them, `speed` is in metres and the rest have our defaults.
-const OUR_KEYS: [&str; 13] = [
-    "travel",
-    "hinge",
-    "axis",
-    "open_angle",
-    "open_away",
-    "start_open",
-    "start_active",
-    "interact",
-    "touch_range",
-    "loop",
-    "orient",
-    "touch_reach",
-    "on_trigger",
-];
 /// How near a body comes to touch something.
 const TOUCH_REACH: f64 = 4.0;
 
@@ -44,19 +30,14 @@ type Reading = fn(&Mover) -> (Keys, Keys);
 /// One brush entity being translated.
 struct Mover<'a> {
     entity: &'a SourceEntity,
-    translator: &'a Translator<'a>,
+    context: &'a Context<'a>,
     dialect: Dialect,
-    bounds: Bounds,
+    bounds: Aabb,
     flags: u32,
 }
 
-/// Whether it was made for the stock classes.
-pub fn is_ours(entity: &SourceEntity) -> bool {
-    entity.any_text(&OUR_KEYS).is_some()
-}
-
-pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) -> Option<Translation> {
-    let dialect = translator.options.dialect;
+pub fn translate(class: &str, entity: &SourceEntity, context: &Context) -> Option<Translation> {
+    let dialect = context.options.dialect;
     let door_outputs: &[&str] = match dialect {
         Dialect::HalfLife => &["opened", "closed"],
         Dialect::Quake3 => &["opened"],
@@ -79,21 +60,20 @@ pub fn translate(class: &str, entity: &SourceEntity, translator: &Translator) ->
         ("func_breakable", _) => ("func_breakable", &["broken"], scenery::breakable),
         _ => return None,
     };
-    let mover =
-        Mover { entity, translator, dialect, bounds: translator.layout.bounds(entity)?, flags: entity.spawnflags() };
+    let mover = Mover { entity, context, dialect, bounds: context.layout.bounds(entity)?, flags: entity.spawnflags() };
     let mut translation = stock(stock_class);
     if !is_ours(entity) {
         let (mut added, replaced) = keys(&mover);
         if stock_class != "func_wall" && stock_class != "func_breakable" {
-            added.push(("start_hidden", on(translator.leaves_out(entity))));
+            added.push(("start_hidden", on(context.leaves_out(entity))));
         }
         translation.properties = unless_set(added, &entity.keys);
         translation.properties.append(&mut unless_set(replaced, &Default::default()));
     }
-    translation.outputs = outputs.iter().flat_map(|output| wiring::outputs(output, entity, translator)).collect();
+    translation.outputs = outputs.iter().flat_map(|output| wiring::outputs(output, entity, context)).collect();
     if dialect == Dialect::HalfLife && outputs == door_outputs {
         let shut = if mover.has(1) { "opened" } else { "closed" };
-        translation.outputs.extend(wiring::by_key(shut, "netname", entity, translator));
+        translation.outputs.extend(wiring::by_key(shut, "netname", entity, context));
     }
     Some(translation)
 }
@@ -109,7 +89,7 @@ impl Mover<'_> {
     }
 
     fn pace(&self, usual_speed: f64, usual_wait: Option<f64>) -> Keys {
-        let speed = self.number("speed", usual_speed).abs() / self.translator.options.units_per_meter;
+        let speed = self.number("speed", usual_speed).abs() / self.context.options.units_per_meter;
         vec![("speed", Some(decimal(speed))), ("wait", usual_wait.map(|usual| decimal(self.number("wait", usual))))]
     }
 

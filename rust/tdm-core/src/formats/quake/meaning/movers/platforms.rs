@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{
-    Dialect, FRAME, Keys, Mover, SourceEntity, Translation, Translator, decimal, on, stock, unless_set, vector, wiring,
+    Context, Dialect, FRAME, Keys, Mover, SourceEntity, Translation, decimal, on, stock, unless_set, vector, wiring,
 };
 
 /// It is drawn at the top. It waits at the bottom unless it has a name, and in Quake 3 even then.
@@ -24,7 +24,7 @@ pub fn platform(mover: &Mover) -> (Keys, Keys) {
 }
 
 pub fn train(mover: &Mover) -> (Keys, Keys) {
-    let pivot = mover.translator.layout.origin(mover.entity).unwrap_or(mover.bounds.center());
+    let pivot = mover.context.layout.origin(mover.entity).unwrap_or(mover.bounds.center());
     // The point of it that the game puts on a corner.
     let anchor = match mover.dialect {
         Dialect::Quake3 => pivot,
@@ -48,8 +48,8 @@ pub fn train(mover: &Mover) -> (Keys, Keys) {
 }
 
 /// A corner's speed is in units per second, in the games that have one.
-pub fn corner(entity: &SourceEntity, translator: &Translator) -> Option<Translation> {
-    let options = translator.options;
+pub fn corner(entity: &SourceEntity, context: &Context) -> Option<Translation> {
+    let options = context.options;
     let (teleports, fired) = match options.dialect {
         Dialect::Quake => return None,
         Dialect::Quake2 => (1, "pathtarget"),
@@ -62,7 +62,7 @@ pub fn corner(entity: &SourceEntity, translator: &Translator) -> Option<Translat
     ];
     Some(Translation {
         properties: unless_set(keys, &Default::default()),
-        outputs: Vec::from_iter(wiring::by_key("reached", fired, entity, translator)),
+        outputs: Vec::from_iter(wiring::by_key("reached", fired, entity, context)),
         ..stock("path_corner")
     })
 }

@@ -27,7 +27,7 @@ pub fn rotating(mover: &Mover) -> (Keys, Keys) {
 pub fn wall(mover: &Mover) -> (Keys, Keys) {
     let is_switched = mover.dialect == Dialect::Quake2 && mover.has(1 | 2 | 4);
     let (is_there, on_trigger) = match () {
-        _ if mover.translator.leaves_out(mover.entity) || mover.entity.is("func_episodegate") => (false, "nothing"),
+        _ if mover.context.leaves_out(mover.entity) || mover.entity.is("func_episodegate") => (false, "nothing"),
         _ if mover.entity.is("func_wall_toggle") => (!mover.has(1), "toggle"),
         _ if is_switched => (mover.has(4), if mover.has(2 | 4) { "toggle" } else { "appear" }),
         _ => (true, "nothing"),

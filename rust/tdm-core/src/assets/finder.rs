@@ -1,0 +1,87 @@
+//! Finding the files of a material or a model by its name, in any letter case.
+
+use super::IMAGE_EXTENSIONS;
+use crate::host::{Host, Lookup, Pattern, paths};
+
+pub const ALBEDO: &str = "albedo";
+/// The suffixes of the images that belong to a texture.
+const MAPS: [&str; 8] = [ALBEDO, "normal", "metallic", "roughness", "emission", "ao", "height", "orm"];
+
+pub struct Finder<'a> {
+    host: &'a dyn Host,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(host: &'a dyn Host) -> Self {
+        Self { host }
+    }
+
+    /// The file `<root>/<name>.<extension>` with the first extension that exists.
+    pub fn file(&self, root: &str, name: &str, extensions: &[&str]) -> Option<String> {
+        let lookup = Lookup::File(root.into(), name.into(), extensions.iter().copied().map(Into::into).collect());
+        lookup.answer(self.host, || {
+            let (folders, stems) = self.candidates(root, name);
+            stems.iter().find_map(|stem| pick(&self.family(&folders, stem), stem, "", extensions))
+        })
+    }
+
+    /// The images of the texture `name` by what they hold, albedo first. None are given without an albedo.
+    pub fn images(&self, root: &str, name: &str) -> Vec<(&'static str, String)> {
+        Lookup::Images(root.into(), name.into()).answer(self.host, || self.find_images(root, name))
+    }
+
+    fn find_images(&self, root: &str, name: &str) -> Vec<(&'static str, String)> {
+        let (folders, stems) = self.candidates(root, name);
+        let images_in = |family: &[String], stem: &str| {
+            let albedo = ["", "_albedo"].iter().find_map(|suffix| pick(family, stem, suffix, &IMAGE_EXTENSIONS))?;
+            let others = MAPS[1..]
+                .iter()
+                .filter_map(|map| Some((*map, pick(family, stem, &format!("_{map}"), &IMAGE_EXTENSIONS)?)));
+            Some([(ALBEDO, albedo)].into_iter().chain(others).collect())
+        };
+        let of_stem = |stem: &String| {
+            let beside = self.family(&folders, stem);
+            images_in(&beside, stem).or_else(|| images_in(&self.family(&folders_in(beside, stem), stem), stem))
+        };
+        stems.iter().find_map(of_stem).unwrap_or_default()
+    }
+
+    /// The folders that may hold `name`, and the file stems it may have there.
+    fn candidates(&self, root: &str, name: &str) -> (Vec<String>, Vec<String>) {
+        let root = paths::resolve(self.host, paths::ROOT, root);
+        let parts = paths::folder_of(name).split(['/', '\\']).filter(|part| !part.is_empty());
+        let folders = parts.fold(Vec::from_iter(root), |folders, part| folders_in(self.family(&folders, part), part));
+        // Windows forbids `*` in a file name, so the tools that unpack Quake's liquids drop or replace it.
+        let stem = paths::file_name(name);
+        let mut stems = ["*", "", "#", "star_"].map(|star| stem.replace('*', star)).to_vec();
+        stems.dedup();
+        (folders, stems)
+    }
+
+    /// The paths of what is named after `stem` in these folders, those spelled exactly so first.
+    fn family(&self, folders: &[String], stem: &str) -> Vec<String> {
+        let (mut family, pattern) = (Vec::new(), Pattern::Stem(stem.into()));
+        for folder in folders {
+            let mut names = self.host.find(folder, &pattern);
+            names.sort_by_key(|name| !name.starts_with(stem));
+            family.extend(names.iter().map(|name| paths::child(folder, "") + name));
+        }
+        family
+    }
+}
+
+fn folders_in(mut family: Vec<String>, name: &str) -> Vec<String> {
+    family.retain(|path| {
+        path.strip_suffix('/').is_some_and(|folder| paths::file_name(folder).to_lowercase() == name.to_lowercase())
+    });
+    family
+}
+
+fn pick(family: &[String], stem: &str, suffix: &str, extensions: &[&str]) -> Option<String> {
+    let has_suffix =
+        |path: &&String| paths::stem(path).get(stem.len()..).is_some_and(|rest| rest.eq_ignore_ascii_case(suffix));
+    extensions
+        .iter()
+        .find_map(|extension| family.iter().filter(has_suffix).find(|path| paths::has_extension(path, &[extension])))
+        .cloned()
+}

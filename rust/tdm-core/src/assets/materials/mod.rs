@@ -1,0 +1,211 @@
+//! Finding the material of each face.
+
+mod builtin;
+pub mod finish;
+mod generate;
+mod inspect;
+pub mod layers;
+mod wad_search;
+mod wads;
+
+use std::rc::Rc;
+
+use glam::DVec2;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::finder::{self, Finder};
+use crate::cancel;
+use crate::host::{Host, Lookup, Usage, paths};
+use crate::map::{Map, Text, TextureSettings};
+use crate::options::Options;
+use crate::report::{Kind, Problem, Report, Site};
+use crate::scene::{Object, Value};
+use wads::Wads;
+
+/// The size of a texture that nothing gives a size.
+pub const FALLBACK_SIZE: DVec2 = DVec2::splat(64.0);
+
+/// What a material's name stands for in the project.
+pub struct Material {
+    /// What a surface uses: the project's file, or `properties` stored in the scene.
+    pub resource: Value,
+    pub properties: Object,
+    /// Map units per repeat, at a scale of 1.
+    pub size: DVec2,
+    pub opaque: bool,
+}
+
+/// Finds each material of a build once.
+pub struct MaterialLibrary<'a> {
+    host: &'a dyn Host,
+    options: &'a Options,
+    /// By lower-case name, as is `found`.
+    settings: FxHashMap<String, TextureSettings>,
+    found: FxHashMap<String, Rc<Material>>,
+    finder: Finder<'a>,
+    wads: Wads<'a>,
+    template: Option<Object>,
+    placeholder: Option<Rc<Material>>,
+}
+
+impl<'a> MaterialLibrary<'a> {
+    /// `maps` are the level and then its prefabs, each with its project path.
+    pub fn new(maps: &[(&'a Map, &'a str)], host: &'a dyn Host, options: &'a Options) -> Self {
+        let settings = maps[0].0.textures.iter().map(|(name, settings)| (canonical(name), *settings)).collect();
+        let (found, finder) = (FxHashMap::default(), Finder::new(host));
+        let wads = Wads::new(maps, host, &options.texture_folder);
+        Self { host, options, settings, found, finder, wads, template: None, placeholder: None }
+    }
+
+    /// The material called `name`, for a scene that copies its properties.
+    pub fn material(&mut self, name: &str, user: Site, report: &mut Report) -> Rc<Material> {
+        let material = self.reference(name, user, report);
+        self.note_copied(&material);
+        material
+    }
+
+    /// Makes the build depend on every property of `material`, since the scene holds copies of some.
+    pub fn note_copied(&self, material: &Material) {
+        inspect::note_copied(self.host, material);
+    }
+
+    /// How the map uses the material called `name`.
+    pub fn settings(&self, name: &str) -> TextureSettings {
+        self.settings.get(&canonical(name)).copied().unwrap_or_default()
+    }
+
+    /// The material called `name`, for a scene that only refers to it. A missing one is a placeholder, and is reported
+    /// at its first `user`.
+    pub fn reference(&mut self, name: &str, user: Site, report: &mut Report) -> Rc<Material> {
+        let key = canonical(name);
+        if let Some(known) = self.found.get(&key) {
+            return known.clone();
+        }
+        let mut problems = Vec::new();
+        let material = self.find(name, &mut problems).map(Rc::new).unwrap_or_else(|| {
+            if problems.is_empty() && !self.wads.explains(&key) {
+                let cause = format!("no material or image \"{name}\" is in {}", self.options.texture_folder);
+                problems.push(user.problem(Kind::MissingMaterial, cause));
+            }
+            self.placeholder.get_or_insert_with(|| Rc::new(builtin::placeholder())).clone()
+        });
+        report.extend(problems);
+        self.found.insert(key, material.clone());
+        material
+    }
+
+    /// The colour texture of a terrain layer: the image called `name`, else that of its `material`.
+    pub fn layer_image(&self, name: &str, material: &Object) -> Option<Value> {
+        let images = self.finder.images(&self.options.texture_folder, name);
+        let named = images.first().filter(|(map, path)| *map == finder::ALBEDO && self.host.image_size(path).is_ok());
+        named.map(|(_, path)| Value::file("Texture2D", path)).or_else(|| inspect::albedo(material).cloned())
+    }
+
+    /// The size of one repeat of `name`, if the map sets one.
+    pub fn size_in_map(&self, name: &str) -> Option<DVec2> {
+        self.settings(name).size
+    }
+
+    /// Decodes the textures that have no image in the project. One that has a material there is needed for its size.
+    pub fn load_wads<'n>(&mut self, names: impl Iterator<Item = &'n str>, report: &mut Report) {
+        if !self.wads.any_named() {
+            return;
+        }
+        let names: FxHashSet<&str> = names.collect();
+        let mut wanted = wads::Wanted::new();
+        for name in names {
+            cancel::check();
+            if self.finder.images(&self.options.texture_folder, name).is_empty() {
+                wanted.insert(canonical(name), self.material_file(name).is_none() && builtin::grid(name).is_none());
+            }
+        }
+        self.wads.load(wanted, report);
+    }
+
+    fn material_file(&mut self, name: &str) -> Option<String> {
+        self.finder.file(self.options.folder_of_materials(), name, &["tres", "material"])
+    }
+
+    fn find(&mut self, name: &str, problems: &mut Vec<Problem>) -> Option<Material> {
+        let images = self.finder.images(&self.options.texture_folder, name);
+        let from_wad = self.wads.take(&canonical(name));
+        let albedo_size = images
+            .first()
+            .filter(|(map, _)| *map == finder::ALBEDO)
+            .map(|(_, path)| inspect::image_size(self.host, path));
+        if let Some(path) = self.material_file(name) {
+            let image_size = albedo_size.as_ref().and_then(|size| size.as_ref().ok()).copied();
+            match inspect::project_material(self.host, &path, image_size.or(from_wad.as_ref().map(|wad| wad.size))) {
+                Ok(material) => return Some(material),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        match albedo_size {
+            Some(Ok(size)) => {
+                let readable = |(map, path): (&'static str, String)| {
+                    let checked = if map == finder::ALBEDO { Ok(size) } else { inspect::image_size(self.host, &path) };
+                    let checked = checked.map_err(|problem| problems.push(problem));
+                    checked.ok().map(|_| (map, Value::file("Texture2D", &path)))
+                };
+                let textures: Vec<_> = images.into_iter().filter_map(readable).collect();
+                Some(self.generate(name, &textures, size, problems))
+            }
+            Some(Err(problem)) => {
+                problems.push(problem);
+                None
+            }
+            None => match from_wad {
+                Some(wad) => Some(self.generate(name, &wad.images, wad.size, problems)),
+                None => builtin::grid(name)
+                    .map(|texture| self.generate(name, &[(finder::ALBEDO, texture)], FALLBACK_SIZE, problems)),
+            },
+        }
+    }
+
+    fn generate(
+        &mut self,
+        name: &str,
+        textures: &[(&str, Value)],
+        size: DVec2,
+        problems: &mut Vec<Problem>,
+    ) -> Material {
+        let template = self.template.get_or_insert_with(|| {
+            self.host.note_usage(Usage::DefaultMaterial);
+            let path = Some(&self.options.default_material).filter(|path| !path.is_empty());
+            let path = path.map(|path| paths::resolve(self.host, paths::ROOT, path).unwrap_or_else(|| path.clone()));
+            let loaded =
+                path.and_then(|path| inspect::load(self.host, &path).map_err(|problem| problems.push(problem)).ok());
+            loaded.unwrap_or_else(generate::plain_template)
+        });
+        let properties = generate::from_template(template, textures, self.host).with("resource_name", name);
+        Material {
+            resource: properties.clone().into(),
+            opaque: inspect::is_opaque(self.host, &properties),
+            properties,
+            size,
+        }
+    }
+}
+
+/// Makes one of this module's lookups again, for `host` to hear its result.
+pub fn look_up_again(lookup: &Lookup, host: &dyn Host) {
+    match lookup {
+        Lookup::File(root, name, extensions) => {
+            _ = Finder::new(host).file(root, name, &Vec::from_iter(extensions.iter().map(Text::as_str)))
+        }
+        Lookup::Images(root, name) => _ = Finder::new(host).images(root, name),
+        Lookup::Wads => _ = wad_search::all_wads(host),
+        Lookup::Material(path) => _ = inspect::project_material(host, path, None),
+        Lookup::MaterialProperties(path) => {
+            let properties = || inspect::load(host, path).unwrap_or_else(|_| Object::new(""));
+            _ = lookup.clone().answer(host, properties)
+        }
+        Lookup::Shader(path) => _ = inspect::shader_file(host, path),
+        Lookup::Spelling(_) | Lookup::Catalog => {}
+    }
+}
+
+/// One spelling for all the ways a map may write a name.
+pub fn canonical(name: &str) -> String {
+    name.to_lowercase().replace('\\', "/")
+}

@@ -1,0 +1,124 @@
+//! The nodes below an entity that draw it and make it solid.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3};
+use smol_str::format_smolstr;
+
+use super::{SOURCES, lights};
+use crate::cancel;
+use crate::compile::body::Body;
+use crate::compile::collision::{Collider, Hull, Purpose};
+use crate::compile::occluder::Occluder;
+use crate::map::{Liquid, Text, Views};
+use crate::options::Options;
+use crate::scene::{Mesh, Node, Object, Value};
+
+/// The children of the entity with this id, and the table of sources of its own shapes.
+///
+/// `fade_of` gives the distance at which the glow with some index fades out.
+pub fn nodes(
+    body: Body,
+    id: u64,
+    fade_of: impl Fn(usize) -> Option<f64>,
+    options: &Options,
+) -> (Vec<Node>, Option<Value>) {
+    let mut by_views: BTreeMap<Views, Vec<Node>> = BTreeMap::new();
+    for cell in body.cells {
+        let nodes = by_views.entry(cell.views).or_default();
+        nodes.push(mesh_node(format_smolstr!("mesh_{}", nodes.len()), cell.mesh, id));
+    }
+    for (index, glow) in body.glows.iter().enumerate() {
+        by_views.entry(glow.views).or_default().push(lights::glow_node(glow, index, fade_of(index), id));
+    }
+    let mut nodes = by_views.remove(&Views::ALL).unwrap_or_default();
+    nodes.extend(by_views.into_iter().map(|(views, children)| levels_node(views, children, id)));
+    nodes.extend(body.occluder.map(|occluder| occluder_node(occluder, id)));
+    if body.is_in_map_space {
+        let back_to_map = Affine3A::from_translation(options.meters(-body.pivot));
+        nodes.iter_mut().for_each(|node| node.transform = back_to_map * node.transform);
+    }
+
+    let mut own_sources = None;
+    for Collider { purpose, hulls, triangles, sources } in body.colliders {
+        let children = shape_nodes(hulls, triangles, id);
+        match holder(purpose, options) {
+            Some((name, object)) => nodes.push(Node { children, ..Node::new(name, object.with(SOURCES, sources), id) }),
+            None => {
+                nodes.extend(children);
+                own_sources = Some(sources);
+            }
+        }
+    }
+    (nodes, own_sources)
+}
+
+/// The node that holds what only some view levels show.
+fn levels_node(views: Views, children: Vec<Node>, id: u64) -> Node {
+    let levels: String =
+        ('1'..='8').enumerate().filter(|(bit, _)| views.0 >> bit & 1 == 1).map(|(_, level)| level).collect();
+    let mut object = Object::new("Node3D");
+    limit_to_views(&mut object, views);
+    Node { children, ..Node::new(format_smolstr!("levels_{levels}"), object, id) }
+}
+
+/// Marks a node for `TdmMap.visible_level`.
+pub fn limit_to_views(object: &mut Object, views: Views) {
+    match views {
+        Views::ALL => {}
+        Views(0) => _ = object.set("visible", false),
+        Views(mask) => _ = object.set("metadata/_td_levels", u32::from(mask)),
+    }
+}
+
+pub fn mesh_node(name: Text, mesh: Mesh, id: u64) -> Node {
+    Node::new(name, Object::new("MeshInstance3D").with("mesh", mesh), id)
+}
+
+fn occluder_node(Occluder { vertices, indices }: Occluder, id: u64) -> Node {
+    let shape = Object::new("ArrayOccluder3D").with("vertices", vertices).with("indices", Value::Ints(indices));
+    Node::new("occluder", Object::new("OccluderInstance3D").with("occluder", shape), id)
+}
+
+/// The name and the physics object for shapes that are not the entity's own.
+fn holder(purpose: Purpose, options: &Options) -> Option<(&'static str, Object)> {
+    let clip =
+        |layer: i32| Object::new("StaticBody3D").with("collision_layer", 1u32 << (layer - 1)).with("collision_mask", 0);
+    match purpose {
+        Purpose::Own => None,
+        Purpose::StopsActors => Some(("actor_clip", clip(options.clip_layers.x))),
+        Purpose::StopsShots => Some(("weapon_clip", clip(options.clip_layers.y))),
+        Purpose::Liquid(liquid) => {
+            let (_, name) = Liquid::NAMES[liquid as usize];
+            Some((name, Object::new("Area3D").with("metadata/_td_liquid", name)))
+        }
+    }
+}
+
+fn shape_nodes(hulls: Vec<Hull>, triangles: Vec<Vec<Vec3>>, id: u64) -> Vec<Node> {
+    let hulls = hulls.into_iter().enumerate().map(|(index, (points, id))| {
+        cancel::check();
+        shape_node(format_smolstr!("hull_{index}"), hull_shape(points), id)
+    });
+    let concave = triangles.into_iter().enumerate().map(|(index, corners)| {
+        let name = if index == 0 { "collision".into() } else { format_smolstr!("collision_{index}") };
+        shape_node(name, triangle_shape(corners), id)
+    });
+    hulls.chain(concave).collect()
+}
+
+pub fn hull_shape(points: Vec<Vec3>) -> Object {
+    Object::new("ConvexPolygonShape3D").with("points", points)
+}
+
+/// A concave shape of clockwise triangles.
+pub fn triangle_shape(corners: Vec<Vec3>) -> Object {
+    Object::new("ConcavePolygonShape3D").with("data", corners)
+}
+
+/// A debug build of Godot builds a shape again to give it the node's colour, unless that is clear too. `TdmMap` puts
+/// the colour back where shapes are shown.
+pub fn shape_node(name: Text, shape: Object, id: u64) -> Node {
+    let node = Object::new("CollisionShape3D").with("debug_color", Value::Color([0.0; 4]));
+    Node::new(name, node.with("shape", shape), id)
+}

@@ -1,0 +1,258 @@
+//! Entities: their class, their keys after fixups, and what follows from those.
+
+mod class;
+mod pose;
+mod wiring;
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
+
+use glam::{Affine3A, DVec3};
+use rustc_hash::FxHashMap;
+
+use super::keys::Keys;
+use super::level::Level;
+use super::lights::Light;
+use super::placement::Placed;
+use crate::assets::classes::Catalog;
+use crate::cancel;
+use crate::definitions::Physics;
+use crate::host::Host;
+use crate::map::{self, Collision, Map, NodeKind, Output, Properties, Role, Text, Translation, Views};
+use crate::options::{Options, WorldCollision};
+use crate::report::{Kind, Place, Problem, Report};
+use crate::text::parse;
+use class::Class;
+
+pub use class::Obstacle;
+
+/// The keys that hold a name whatever the class.
+const NAME_KEYS: [&str; 6] = ["targetname", "target", "destination", "call_target", "killtarget", "parent"];
+
+/// Worldspawn is no node of the map; this one stands in for it, with id 0.
+static WORLD: LazyLock<map::Node> = LazyLock::new(|| map::Node::new(0, NodeKind::Entity(Box::default())));
+
+/// One entity in its place.
+pub struct Entity<'a> {
+    pub placed: Placed<'a>,
+    /// The index of its item in the level; worldspawn has none.
+    pub item: Option<usize>,
+    pub classname: Text,
+    pub class: Arc<Class>,
+    /// The author's keys after fixups, as are the targets of `outputs`.
+    pub properties: Properties,
+    /// The keys that it is built from, where a translation makes them differ from the author's.
+    translated: Option<Properties>,
+    pub views: Views,
+    /// Degrees within which its brushes share normals, or 0.
+    pub smooth_angle: u8,
+    /// Its `_cull_void_faces` key.
+    pub culls_void: Option<bool>,
+    pub outputs: Vec<Output>,
+    pub collision: Collision,
+    /// Where a point entity is and how it is turned and scaled, in metres.
+    pub pose: Option<Affine3A>,
+    pub light: Option<Box<Light>>,
+    shapes: Vec<Placed<'a>>,
+}
+
+/// All the entities of a level, worldspawn first.
+pub struct Entities<'a>(Vec<Entity<'a>>);
+
+impl<'a> Entities<'a> {
+    pub fn gather(map: &Map, level: &Level<'a>, host: &dyn Host, options: &Options, report: &mut Report) -> Self {
+        let catalog = Catalog::new(host, options, report);
+        let mut classes = FxHashMap::default();
+        let mut class_of = |stored: &map::Entity, solid: bool| -> Arc<Class> {
+            let stock = stored.translation.as_ref().map(|translation| translation.classname.clone());
+            let entry = classes.entry((stored.classname.clone(), stock.clone(), solid));
+            entry
+                .or_insert_with(|| Arc::new(Class::find(&stored.classname, stock.as_deref(), solid, &catalog, report)))
+                .clone()
+        };
+        let translation = Translation { properties: map.translated_properties.clone(), ..Translation::default() };
+        let stored_world = map::Entity {
+            classname: "worldspawn".into(),
+            properties: map.properties.clone(),
+            translation: Some(Box::new(translation)),
+            ..Default::default()
+        };
+        let world = Placed { node: &WORLD, placement: level.root.clone() };
+        let mut all = vec![Entity::new(&stored_world, world, None, class_of(&stored_world, true))];
+        all[0].shapes = level.loose.clone();
+        all[0].collision = match options.world_collision {
+            WorldCollision::Trimesh => Collision::Trimesh,
+            WorldCollision::Convex => Collision::Convex,
+            WorldCollision::None => Collision::None,
+        };
+
+        for (index, item) in level.items.iter().enumerate() {
+            cancel::check();
+            let NodeKind::Entity(stored) = &item.placed.node.kind else { continue };
+            let class = class_of(stored, !item.placed.node.children.is_empty());
+            let mut entity = Entity::new(stored, item.placed.clone(), Some(index), class);
+            match stored.classname.to_ascii_lowercase().as_str() {
+                "worldspawn" => all[0].shapes.append(&mut entity.shapes),
+                // The editor has already cut these brushes out of the others.
+                "func_cutter" => {}
+                _ => all.push(entity),
+            }
+        }
+        all.iter_mut().for_each(|entity| entity.read_build_keys(options, report));
+        let unknown: BTreeSet<&str> =
+            all.iter().filter(|entity| !entity.class.defined).map(|entity| &*entity.classname).collect();
+        if !unknown.is_empty() {
+            let cause = format!("these classes have no definition: {}", Vec::from_iter(unknown).join(", "));
+            report.add(Problem::new(Kind::UnknownClass, &level.root.file, Place::File, cause));
+        }
+        wiring::check(&all, report);
+        report.count("entities", all.len());
+        Self(all)
+    }
+
+    pub fn all(&self) -> &[Entity<'a>] {
+        &self.0
+    }
+}
+
+impl<'a> Entity<'a> {
+    fn new(stored: &map::Entity, placed: Placed<'a>, item: Option<usize>, class: Arc<Class>) -> Self {
+        let fixed_up = |(key, value): (&Text, &Text)| {
+            let is_name = NAME_KEYS.contains(&key.as_str()) || class.definition.names_a_target(key);
+            (key.clone(), if is_name { placed.placement.fix_up(value) } else { value.clone() })
+        };
+        let mut properties: Properties = stored.properties.iter().map(fixed_up).collect();
+        properties.insert("classname".into(), stored.classname.clone());
+        let translation = stored.translation.as_deref().filter(|_| class.is_stock);
+        let translated = translation
+            .map(|added| properties.clone().into_iter().chain(added.properties.iter().map(fixed_up)).collect());
+        let outputs = stored.outputs.iter().chain(translation.iter().flat_map(|added| &added.outputs));
+        let outputs = outputs
+            .map(|output| Output { target: placed.placement.fix_up(&output.target), ..output.clone() })
+            .collect();
+        let levels = stored
+            .translation
+            .iter()
+            .map(|added| &added.properties)
+            .chain([&properties])
+            .find_map(|keys| keys.get("tdm_levels"));
+        let views = levels.and_then(|mask| parse::integer(mask)).map_or(Views::ALL, |mask| Views(mask as u8));
+        let shapes = placed.node.children.iter().filter(|child| child.is_shape());
+        let shapes = shapes.map(|child| placed.beside(child)).collect();
+        Self {
+            classname: stored.classname.clone(),
+            collision: class.collision,
+            placed,
+            item,
+            class,
+            properties,
+            translated,
+            views,
+            smooth_angle: 0,
+            culls_void: None,
+            pose: None,
+            light: None,
+            outputs,
+            shapes,
+        }
+    }
+
+    pub fn is_world(&self) -> bool {
+        self.item.is_none()
+    }
+
+    /// Whether it is always there, and always in the same place.
+    pub fn is_permanent(&self) -> bool {
+        self.is_world()
+            || self.class.permanent
+                && self.targetname().is_none()
+                && self.outputs.is_empty()
+                && self.views == Views::ALL
+    }
+
+    /// Where a point entity is, in map units.
+    pub fn position(&self) -> Option<DVec3> {
+        let NodeKind::Entity(stored) = &self.placed.node.kind else { return None };
+        (!self.is_world() && self.placed.node.children.is_empty())
+            .then(|| self.placed.placement.transform.transform_point3(stored.origin))
+    }
+
+    /// Its brushes and meshes.
+    pub fn shapes(&self) -> &[Placed<'a>] {
+        &self.shapes
+    }
+
+    /// The nodes that it gets if its shapes are sound and none is hidden, less any further chunks and bodies.
+    pub fn least_nodes(&self) -> usize {
+        let faces = |shape: &Placed<'a>| shape.node.polyhedra().iter().flat_map(|solid| &solid.faces);
+        let is_drawn = self.shapes.iter().flat_map(faces).any(|face| face.traits.role == Role::Drawn);
+        let solids = self.shapes.iter().filter(|shape| faces(shape).any(|face| !face.traits.blocks.is_empty()));
+        let shapes = match self.collision {
+            Collision::None => 0,
+            Collision::Convex => solids.filter(|shape| matches!(shape.node.kind, NodeKind::Brush(_))).count(),
+            _ => solids.take(1).count(),
+        };
+        1 + usize::from(is_drawn) + shapes
+    }
+
+    /// The keys that it is built from.
+    pub fn build_keys(&self) -> &Properties {
+        self.translated.as_ref().unwrap_or(&self.properties)
+    }
+
+    pub fn keys(&self) -> Keys<'_> {
+        Keys::new(self.build_keys(), &self.placed)
+    }
+
+    /// The name by which other entities reach it.
+    pub fn targetname(&self) -> Option<&Text> {
+        self.properties.get("targetname").filter(|name| !name.trim().is_empty())
+    }
+
+    fn read_build_keys(&mut self, options: &Options, report: &mut Report) {
+        let keys = self.keys();
+        let phong = keys.boolean("_phong").unwrap_or(false).then(|| keys.number("_phong_angle").unwrap_or(89.0) as u8);
+        let definition = &self.class.definition;
+        if definition.solid
+            && self.shapes.is_empty()
+            && !self.is_world()
+            && self.class.physics != Physics::None
+            && self.translated.is_none()
+            && !self.properties.contains_key("_omitbrushes")
+        {
+            keys.complain(
+                Kind::BadNode,
+                format!("{} is made of brushes, and has none directly inside it", self.classname),
+            );
+        }
+        let (collision, culls_void) = (self.choose_collision(&keys), keys.boolean("_cull_void_faces"));
+        let (light, pose) =
+            (Light::of(&keys, self.class.light, self.class.is_stock), pose::of_point(self, &keys, options));
+        report.extend(keys.take_problems());
+        (self.light, self.pose) = (light.map(Box::new), pose);
+        (self.collision, self.culls_void, self.smooth_angle) = (collision, culls_void, phong.unwrap_or(0));
+    }
+
+    fn choose_collision(&self, keys: &Keys) -> Collision {
+        let chosen =
+            keys.text("collision").filter(|text| !text.eq_ignore_ascii_case("default") && !self.shapes.is_empty());
+        let chosen = chosen
+            .and_then(|_| keys.parsed("collision", "none, box, convex, decomposition or trimesh", Collision::named));
+        let (collision, fault) = match (chosen, self.class.physics) {
+            (None, _) => (self.collision, None),
+            (Some(Collision::None), _) => (Collision::None, None),
+            (_, Physics::None) => (Collision::None, Some("is no physics body, so it gets none")),
+            (Some(Collision::Trimesh), physics) if !physics.holds_triangles() => {
+                (Collision::Convex, Some("cannot hold a triangle mesh, so it gets convex hulls"))
+            }
+            (Some(mode), _) => (mode, None),
+        };
+        if let Some(fault) = fault {
+            keys.complain(
+                Kind::BadValue,
+                format!("`collision` is set, but a {} {fault}", self.class.definition.node_class),
+            );
+        }
+        collision
+    }
+}

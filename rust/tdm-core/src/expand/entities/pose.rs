@@ -1,0 +1,35 @@
+//! Where a point entity stands, and how it is turned and scaled.
+
+use glam::{Affine3A, DMat3, DVec3};
+
+use super::Entity;
+use crate::expand::keys::Keys;
+use crate::limits;
+use crate::map::NodeKind;
+use crate::map::orientation::{self, rotation};
+use crate::options::Options;
+use crate::report::Kind;
+use crate::text::parse;
+
+/// The transform of a point entity, in metres. None for an entity with brushes.
+pub fn of_point(entity: &Entity, keys: &Keys, options: &Options) -> Option<Affine3A> {
+    let (NodeKind::Entity(stored), position) = (&entity.placed.node.kind, entity.position()?) else { return None };
+    let placement = &entity.placed.placement.transform;
+    let angles = orientation::from_keys(&entity.classname, entity.build_keys()).unwrap_or(stored.angles);
+    let scale_key = ["modelscale_vec", "modelscale"].into_iter().find(|key| keys.text(key).is_some());
+    let scale = keys.parsed(scale_key.unwrap_or("scale"), "one or three numbers other than 0", |text| {
+        let quake_axes = parse::numbers(text).map(|[x, y, z]| DVec3::new(y, z, x));
+        quake_axes.or_else(|| parse::number(text).map(DVec3::splat)).filter(|scale| scale.abs().min_element() > 1e-4)
+    });
+    let basis = (placement.matrix3 * rotation(angles) * DMat3::from_diagonal(scale.unwrap_or(DVec3::ONE))).as_mat3();
+
+    if !basis.is_finite() || !limits::is_in_reach(position) {
+        let cause = format!(
+            "the entity is at {position}, not within ±{} units, so it is put at the origin",
+            limits::COORDINATE
+        );
+        keys.complain(Kind::BadValue, cause);
+        return Some(Affine3A::IDENTITY);
+    }
+    Some(Affine3A::from_mat3_translation(basis, options.meters(position)))
+}

@@ -1,0 +1,250 @@
+//! From what a face asks for to the material of its surface.
+
+use glam::DVec2;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::entities::Entities;
+use super::keys::Keys;
+use super::placement::Placed;
+use crate::assets::materials::finish::{self, Finish};
+use crate::assets::materials::layers::{self, Second, Shaders};
+use crate::assets::materials::{FALLBACK_SIZE, MaterialLibrary, canonical};
+use crate::cancel::{self, Cancellable};
+use crate::map::{Face, NodeKind, Properties, Role, Text};
+use crate::report::Report;
+use crate::scene::{Object, Value};
+use crate::text::parse;
+use crate::threads;
+
+const BLEND_MATERIAL: &str = "blend_material";
+
+/// The index of a [`Look`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LookId(u32);
+
+/// What faces that can share a surface have in common.
+pub struct Look {
+    /// The material's name as the map first spells it.
+    pub name: Text,
+    pub material: Value,
+    /// Map units per repeat, at a scale of 1.
+    pub size: DVec2,
+    pub world_projection: bool,
+    pub sight: Sight,
+    /// The light value of its faces.
+    pub glow: u16,
+    pub vertex_alpha: VertexAlpha,
+}
+
+/// What becomes of the alpha of a surface's vertex colours, which is 0 where nothing is painted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum VertexAlpha {
+    Kept,
+    /// It chooses between two materials, so even an unpainted surface needs it.
+    Blends,
+    /// The material would take it for opacity, which the editor does not.
+    Dropped,
+}
+
+/// How much of what is behind a surface can be seen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sight {
+    Opaque,
+    /// Through holes, as in a fence.
+    Holes,
+    /// Through all of it, as with glass and water.
+    Clear,
+}
+
+/// The looks of a level.
+pub struct Looks {
+    all: Vec<Look>,
+    ids: FxHashMap<LookKey, LookId>,
+}
+
+impl Looks {
+    /// The look of whatever is not drawn.
+    const UNSEEN: LookId = LookId(0);
+
+    /// The look of every drawn face.
+    pub fn gather(entities: &Entities, materials: &mut MaterialLibrary, report: &mut Report) -> Looks {
+        let wanted = wanted(entities);
+        materials.load_wads(wanted.iter().flat_map(|(key, _)| key.materials()), report);
+        let mut maker = LookMaker { materials, shaders: Shaders::default() };
+        let unseen = Look {
+            name: Text::default(),
+            material: Value::Nil,
+            size: FALLBACK_SIZE,
+            world_projection: false,
+            sight: Sight::Clear,
+            glow: 0,
+            vertex_alpha: VertexAlpha::Kept,
+        };
+        let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
+        let mut by_canonical_key = FxHashMap::default();
+        // One painted face paints its whole material, which so stays one surface. Unpainted corners are white.
+        let painted = wanted.iter().filter(|(key, _)| key.finish.painted);
+        let painted: FxHashSet<String> = painted.map(|(key, _)| canonical(&key.material)).collect();
+        for (key, user) in wanted {
+            cancel::check();
+            if !looks.ids.contains_key(&key) {
+                let mut shared = key.clone();
+                shared.finish.painted = painted.contains(&canonical(&key.material));
+                let canonical_key = maker.canonical_key(&shared, user, report);
+                let id = *by_canonical_key.entry(canonical_key).or_insert_with(|| {
+                    looks.all.push(maker.look(&shared, user, report));
+                    LookId(looks.all.len() as u32 - 1)
+                });
+                looks.ids.insert(key, id);
+            }
+        }
+        report.count("materials", looks.all.len() - 1);
+        looks
+    }
+
+    pub fn get(&self, id: LookId) -> &Look {
+        &self.all[id.0 as usize]
+    }
+
+    pub fn of_face(&self, face: &Face, decal: bool) -> LookId {
+        let drawn = (face.traits.role == Role::Drawn).then(|| self.ids.get(&LookKey::of_face(face, decal)));
+        drawn.flatten().copied().unwrap_or(Self::UNSEEN)
+    }
+}
+
+/// All that decides a face's look.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct LookKey {
+    pub material: Text,
+    pub finish: Finish,
+    /// The face's `blend_*` props, if it has a second material.
+    pub blend: Option<Box<Properties>>,
+}
+
+impl LookKey {
+    pub fn of_face(face: &Face, decal: bool) -> Self {
+        let mut key = Self { material: face.material.clone(), finish: Finish::new(&face.traits, decal), blend: None };
+        let Some(detail) = &face.detail else { return key };
+        if second_material(face).is_some() {
+            let props = detail.props.iter().filter(|(name, _)| name.starts_with("blend_"));
+            key.blend = Some(Box::new(props.map(|(name, value)| (name.clone(), value.clone())).collect()));
+        } else if detail.colors.len() == face.indices.len() {
+            key.finish.painted = detail.colors.iter().any(|color| color[..3] != [1.0; 3]);
+        }
+        key
+    }
+
+    /// The name of its material, and of the one that it blends into.
+    pub fn materials(&self) -> impl Iterator<Item = &str> {
+        let second = self.blend.as_ref().and_then(|props| props.get(BLEND_MATERIAL));
+        second.map(|name| name.trim()).into_iter().chain([self.material.as_str()])
+    }
+}
+
+/// The keys of all drawn faces in the order of their first use, each with a shape that has it. Some come again.
+fn wanted<'a>(entities: &'a Entities<'a>) -> Vec<(LookKey, &'a Placed<'a>)> {
+    let drawn = entities.all().iter().filter(|entity| entity.class.drawn);
+    let shapes: Vec<&Placed> = drawn.flat_map(|entity| entity.shapes()).collect();
+    let keys_of = |shapes: &[&'a Placed<'a>]| {
+        let (mut seen, mut keys) = (FxHashSet::default(), Vec::new());
+        for &shape in shapes {
+            let is_decal = matches!(&shape.node.kind, NodeKind::Mesh(mesh) if mesh.decal);
+            let faces = shape.node.polyhedra().iter().flat_map(|polyhedron| &polyhedron.faces);
+            for key in faces.filter(|face| face.traits.role == Role::Drawn).map(|face| LookKey::of_face(face, is_decal))
+            {
+                if !seen.contains(&key) {
+                    seen.insert(key.clone());
+                    keys.push((key, shape));
+                }
+            }
+        }
+        keys
+    };
+    threads::run(|| shapes.par_chunks(256).cancellable().flat_map_iter(keys_of).collect())
+}
+
+/// The name of the material that a face blends into.
+fn second_material(face: &Face) -> Option<&str> {
+    face.detail.as_ref()?.props.get(BLEND_MATERIAL).map(|name| name.trim()).filter(|name| !name.is_empty())
+}
+
+struct LookMaker<'m, 'a> {
+    materials: &'m mut MaterialLibrary<'a>,
+    shaders: Shaders,
+}
+
+impl LookMaker<'_, '_> {
+    /// One key for all those that give the same look.
+    fn canonical_key(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> LookKey {
+        let mut key = key.clone();
+        key.finish.painted &=
+            finish::ignores_paint(&self.materials.reference(&key.material, user.site(), report).properties);
+        key.material = canonical(&key.material).into();
+        key.blend.iter_mut().flat_map(|props| props.values_mut()).for_each(|value| *value = canonical(value).into());
+        key
+    }
+
+    fn look(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> Look {
+        let (material, finish) = (self.materials.reference(&key.material, user.site(), report), key.finish);
+        let settings = self.materials.settings(&key.material);
+        let variant = finish.apply(&material.properties);
+        if variant.is_some() || key.blend.is_some() || finish.decal {
+            self.materials.note_copied(&material);
+        }
+        let finished = variant.as_ref().unwrap_or(&material.properties);
+        let is_opaque = (material.opaque || key.blend.is_some()) && finish.is_opaque();
+        let vertex_alpha = match &key.blend {
+            Some(_) => VertexAlpha::Blends,
+            None if is_opaque || finished.class == "ShaderMaterial" => VertexAlpha::Kept,
+            None => VertexAlpha::Dropped,
+        };
+        let variant = match &key.blend {
+            Some(props) => Some(self.blend(key, finished, props, user, report)),
+            None if finish.decal && layers::can_draw(finished) => Some(self.shaders.material(finished, None, true)),
+            None if finish.decal => variant.map(finish::with_depth_bias),
+            None => variant,
+        };
+        Look {
+            name: key.material.clone(),
+            material: variant.map_or_else(|| material.resource.clone(), Value::from),
+            size: settings.size.unwrap_or(material.size),
+            world_projection: settings.world_projection,
+            sight: match is_opaque {
+                true => Sight::Opaque,
+                false if finish.has_holes(&material.properties) => Sight::Holes,
+                false => Sight::Clear,
+            },
+            glow: finish.glow,
+            vertex_alpha,
+        }
+    }
+
+    fn blend(
+        &mut self,
+        key: &LookKey,
+        base: &Object,
+        props: &Properties,
+        user: &Placed,
+        report: &mut Report,
+    ) -> Object {
+        let keys = Keys::new(props, user);
+        let name = keys.text(BLEND_MATERIAL).unwrap_or_default();
+        let [base_size, size] = [&key.material, name].map(|name| {
+            let own = self.materials.reference(name, user.site(), report).size;
+            self.materials.size_in_map(name).unwrap_or(own)
+        });
+        let above_zero = |text: &str| parse::number(text).filter(|&scale| scale > 0.0);
+        let scale = keys.parsed("blend_uv_scale", "a number above 0", above_zero).unwrap_or(1.0);
+        let share = |name, default| keys.number(name).unwrap_or(default).clamp(0.0, 1.0);
+        let material = self.materials.material(name, user.site(), report);
+        let second = Second {
+            material: &material.properties,
+            uv_scale: (scale * base_size / size).as_vec2(),
+            detile: share("blend_detile", 0.0),
+            sharpen: share("blend_detile_sharpen", 0.5),
+        };
+        report.extend(keys.take_problems());
+        self.shaders.material(base, Some(second), key.finish.decal)
+    }
+}

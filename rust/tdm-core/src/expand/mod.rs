@@ -1,0 +1,10 @@
+//! From a map to the things in a level: prefabs in place, entities with their classes, and the look of each face.
+
+pub mod entities;
+pub mod keys;
+pub mod level;
+pub mod lights;
+pub mod looks;
+mod occurrences;
+pub mod placement;
+pub mod prefabs;

@@ -1,0 +1,11 @@
+//! Geometry and small containers that know nothing of maps.
+
+mod aabb;
+mod bvh;
+pub mod exact;
+pub(crate) mod numbering;
+mod sets;
+
+pub(crate) use aabb::Aabb;
+pub(crate) use bvh::Bvh;
+pub(crate) use sets::Sets;

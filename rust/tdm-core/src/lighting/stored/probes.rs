@@ -1,0 +1,112 @@
+//! The probes that light moving things. Godot follows their indices unchecked, so every one is checked here.
+
+use glam::Vec3;
+
+use crate::limits;
+use crate::map::Lightmap;
+use crate::options::Options;
+use crate::scene::Value;
+
+const EMPTY_LEAF: i32 = i32::MIN;
+const COLORS_PER_PROBE: usize = 9;
+
+/// Probes in metres, in the layout of `LightmapGIData`.
+#[derive(Default)]
+pub struct Probes {
+    points: Vec<Vec3>,
+    harmonics: Vec<[f32; 4]>,
+    tetrahedra: Vec<i32>,
+    /// The bits of a plane, then the children over and under it.
+    tree: Vec<[i32; 6]>,
+}
+
+impl Probes {
+    pub fn new(stored: &Lightmap, options: &Options) -> Result<Self, String> {
+        check(stored)?;
+        let node = |(plane, children): (&[f32], &[i32])| {
+            let distance = (f64::from(plane[3]) / options.units_per_meter) as f32;
+            let [x, y, z, distance] = [plane[0], plane[1], plane[2], distance].map(|part| part.to_bits() as i32);
+            [x, y, z, distance, children[0], children[1]]
+        };
+        let points = stored.probe_points.chunks_exact(3);
+        Ok(Self {
+            points: points.map(|point| options.meters(Vec3::from_slice(point).as_dvec3())).collect(),
+            harmonics: stored.probe_sh.chunks_exact(3).map(|color| [color[0], color[1], color[2], 1.0]).collect(),
+            tetrahedra: stored.probe_tetrahedra.clone(),
+            tree: stored
+                .probe_bsp_planes
+                .chunks_exact(4)
+                .zip(stored.probe_bsp_children.chunks_exact(2))
+                .map(node)
+                .collect(),
+        })
+    }
+
+    /// The `probe_data` for baked meshes between `min` and `max`. None if there are neither meshes nor probes.
+    ///
+    /// Godot uses a lightmap only while the bounds of its probes are in view, so they must hold the meshes too. What
+    /// moves within them but outside the probes would be black: a tetrahedron around it all gives it `fallback`.
+    pub fn into_value(mut self, min: Vec3, max: Vec3, fallback: Vec3) -> Option<Value> {
+        const MARGIN: f32 = 1.0;
+        /// What Godot multiplies the first harmonic by.
+        const EVEN_LIGHT: f32 = 0.886_227;
+        let min = self.points.iter().copied().fold(min, Vec3::min) - MARGIN;
+        let max = self.points.iter().copied().fold(max, Vec3::max) + MARGIN;
+        if !min.is_finite() {
+            return None;
+        }
+        let outside = -1 - self.tetrahedra.len() as i32 / 4;
+        for corner in [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z] {
+            self.tetrahedra.push(self.points.len() as i32);
+            self.points.push(min + corner * (max - min) * 3.0);
+            self.harmonics.push((fallback / EVEN_LIGHT).extend(1.0).into());
+            self.harmonics.extend([[0.0, 0.0, 0.0, 1.0]; COLORS_PER_PROBE - 1]);
+        }
+        if self.tree.is_empty() {
+            self.tree.push([0, 0, 0, 0, EMPTY_LEAF, EMPTY_LEAF]);
+        }
+        let children = self.tree.iter_mut().flat_map(|node| &mut node[4..]);
+        children.filter(|child| **child == EMPTY_LEAF).for_each(|child| *child = outside);
+        Some(Value::dictionary([
+            ("bounds", Value::aabb(min, max)),
+            ("points", self.points.into()),
+            ("sh", Value::Colors(self.harmonics)),
+            ("tetrahedra", Value::Ints(self.tetrahedra)),
+            ("bsp", Value::Ints(self.tree.into_flattened())),
+            ("interior", false.into()),
+            ("baked_exposure", 1.0.into()),
+        ]))
+    }
+}
+
+fn check(stored: &Lightmap) -> Result<(), String> {
+    let Lightmap { probe_points, probe_sh, probe_tetrahedra, probe_bsp_planes, probe_bsp_children, .. } = stored;
+    let (points, tetrahedra, nodes) = (probe_points.len() / 3, probe_tetrahedra.len() / 4, probe_bsp_planes.len() / 4);
+    let sizes = [
+        ("probe_points", probe_points.len(), points * 3),
+        ("probe_sh", probe_sh.len(), points * 3 * COLORS_PER_PROBE),
+        ("probe_tetrahedra", probe_tetrahedra.len(), tetrahedra * 4),
+        ("probe_bsp_planes", probe_bsp_planes.len(), nodes * 4),
+        ("probe_bsp_children", probe_bsp_children.len(), nodes * 2),
+    ];
+    if let Some((name, length, wanted)) = sizes.into_iter().find(|(_, length, wanted)| length != wanted) {
+        return Err(format!("{name} has {length} numbers instead of {wanted}"));
+    }
+    let far = probe_points.iter().find(|&&part| f64::from(part).abs() > limits::COORDINATE);
+    let mut numbers = [probe_points, probe_sh, probe_bsp_planes].into_iter().flatten();
+    if let Some(number) = numbers.find(|number| !number.is_finite()).or(far) {
+        return Err(format!("they hold the number {number}"));
+    }
+    if let Some(probe) = probe_tetrahedra.iter().find(|&&probe| !usize::try_from(probe).is_ok_and(|at| at < points)) {
+        return Err(format!("a tetrahedron uses probe {probe}, and there are {points}"));
+    }
+    let is_sound = |node: usize, child: i32| match child {
+        EMPTY_LEAF => true,
+        0.. => (node + 1..nodes).contains(&(child as usize)),
+        _ => child.unsigned_abs() as usize <= tetrahedra,
+    };
+    match probe_bsp_children.iter().enumerate().find(|&(index, &child)| !is_sound(index / 2, child)) {
+        Some((index, child)) => Err(format!("BSP node {} leads to {child}, which is no later node or leaf", index / 2)),
+        None => Ok(()),
+    }
+}

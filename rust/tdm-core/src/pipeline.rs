@@ -1,0 +1,102 @@
+//! The order of the stages, from a map's bytes to its scene.
+
+use crate::assets::materials::MaterialLibrary;
+use crate::compile::{CompiledLevel, Context, body, scatter, terrain};
+use crate::emit::{self, Emitter};
+use crate::expand::entities::{Entities, Entity};
+use crate::expand::level::{Item, Level};
+use crate::expand::looks::Looks;
+use crate::expand::prefabs::Prefabs;
+use crate::host::Host;
+use crate::identity::IdFile;
+use crate::lighting::budget::LightBudget;
+use crate::lighting::stored::StoredBake;
+use crate::map::{Map, NodeKind};
+use crate::options::Options;
+use crate::report::{Kind, Place, Problem, Report};
+use crate::scene::{Node, Scene};
+use crate::{formats, lighting, limits, threads};
+
+/// What building a file gave.
+#[derive(Debug, Default)]
+pub struct Built {
+    /// None if the file could not be read as a map; the report says why.
+    pub scene: Option<Scene>,
+    pub report: Report,
+    /// What the map's id file should hold from now on.
+    pub ids: IdFile,
+}
+
+/// Reads the map at a project path and builds its scene.
+pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
+    let mut report = Report::default();
+    let map = report.stage("read", |report| {
+        let bytes = host
+            .read(path)
+            .map_err(|error| Problem::new(Kind::Unreadable, path, Place::File, format!("cannot be read: {error}")))?;
+        formats::read_with(&bytes, path, options, report)
+    });
+    let mut ids = IdFile::default();
+    let scene = map.and_then(|mut map| {
+        ids = report.stage("ids", |report| IdFile::restore(&mut map, path, host, report));
+        let scene = build_with(&map, path, host, options, &mut ids, &mut report);
+        threads::discard(map);
+        scene
+    });
+    Built { scene: scene.map_err(|problem| report.add(problem)).ok(), report, ids }
+}
+
+/// Builds the scene of a map that is, or would be, stored at the project path `path`.
+pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: &mut Report) -> Result<Scene, Problem> {
+    build_with(map, path, host, options, &mut IdFile::read(path, host, report), report)
+}
+
+fn build_with(
+    map: &Map,
+    path: &str,
+    host: &dyn Host,
+    options: &Options,
+    ids: &mut IdFile,
+    report: &mut Report,
+) -> Result<Scene, Problem> {
+    options.check().map_err(|cause| Problem::new(Kind::BadOption, path, Place::File, cause))?;
+    let prefabs = report.stage("prefabs", |report| Prefabs::read(map, path, host, report));
+    let level = report.stage("expand", |report| Level::expand(map, path, &prefabs, ids, report));
+    // Layers and groups are left out of this count, as only those that hold something become nodes.
+    let is_leaf = |item: &&Item| !matches!(item.placed.node.kind, NodeKind::Layer(_) | NodeKind::Group(_));
+    check_node_count(level.items.iter().filter(is_leaf).count(), path)?;
+    let entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
+    check_node_count(entities.all().iter().map(Entity::least_nodes).sum(), path)?;
+    let mut materials = MaterialLibrary::new(&prefabs.with_root(map, path), host, options);
+    let looks = report.stage("materials", |report| Looks::gather(&entities, &mut materials, report));
+    let stored = StoredBake::of(map, path, options, report);
+
+    let context = Context { options, looks: &looks, charts: stored.as_ref().map(|stored| &stored.charts) };
+    let entities = entities.all();
+    let (bodies, leak) = threads::run(|| {
+        let solids = report.stage("solids", |report| body::solids(entities, context, report));
+        let budget =
+            LightBudget::find(entities, &solids, context).map(|budget| move |bounds| budget.is_exceeded(bounds));
+        body::bodies(entities, solids, budget.as_ref().map(|is_exceeded| is_exceeded as _), context, report)
+    });
+    let terrains = report.stage("terrain", |report| terrain::bodies(&level, &mut materials, context, report))?;
+    let scatter = report.stage("scatter", |report| scatter::sets(&level, &mut materials, host, options, report));
+    let mut compiled = CompiledLevel { entities, bodies, terrains, scatter, leak };
+
+    let lighting = report.stage("lighting", |_| lighting::light(&mut compiled, stored, options));
+    let root = Emitter { path, host, options, materials: &mut materials }.root(&level, compiled, lighting, report);
+    let node_count = root.walk().count();
+    check_node_count(node_count, path)?;
+    report.count("nodes", node_count);
+    let surfaces = root.walk().filter_map(Node::mesh).flat_map(|mesh| &mesh.surfaces);
+    report.count("triangles", surfaces.map(|surface| surface.triangles.len()).sum());
+    Ok(emit::scene(root, report))
+}
+
+fn check_node_count(count: usize, path: &str) -> Result<(), Problem> {
+    if count > limits::SCENE_NODES {
+        let cause = format!("the scene would have at least {count} nodes, and the limit is {}", limits::SCENE_NODES);
+        return Err(Problem::new(Kind::OverLimit, path, Place::File, cause));
+    }
+    Ok(())
+}

@@ -2,13 +2,13 @@
 
 use crate::project::*;
 
-/// A floor of 8192 x 2048 units, with `side` x `side` lamps 256 units apart over one end.
+/// A floor of 8192 x 2048 units, with `side` x `side` lamps 256 units apart over one end. It starts at a cell's corner.
 fn hall(side: i32) -> Json {
     let lamp = |index: i32| {
-        let origin = [128 + index / side * 256, 64, 128 + index % side * 256];
+        let origin = [1152 + index / side * 256, 64, 1152 + index % side * 256];
         entity(index as u64 + 3, "light", origin, json!({"omni_range": "5"}))
     };
-    map([cuboid(2, [0, -16, 0], [8192, 0, 2048], "dev/grey")].into_iter().chain((0..side * side).map(lamp)))
+    map([cuboid(2, [1024, -16, 1024], [9216, 0, 3072], "dev/grey")].into_iter().chain((0..side * side).map(lamp)))
 }
 
 fn under(renderer: &str) -> Project {
@@ -32,10 +32,10 @@ fn fades(built: &Built) -> Vec<(Vec3, f32)> {
 fn chunks_shrink_only_where_lamps_crowd() {
     for renderer in ["mobile", "gl_compatibility"] {
         let (lit, dark): (Vec<_>, Vec<_>) =
-            chunks(&under(renderer).build(hall(8))).into_iter().partition(|(min, _)| min.x < 64.0);
+            chunks(&under(renderer).build(hall(8))).into_iter().partition(|(min, _)| min.x < 96.0);
         assert!(lit.iter().all(|(min, max)| (*max - *min).max_element() <= 16.0), "{lit:?}");
         assert!(lit.iter().any(|(min, max)| (*max - *min).max_element() == 8.0), "{lit:?}");
-        assert!(dark.contains(&(vec3(128.0, -0.5, 0.0), vec3(192.0, 0.0, 64.0))), "{dark:?}");
+        assert!(dark.contains(&(vec3(160.0, -0.5, 32.0), vec3(224.0, 0.0, 96.0))), "{dark:?}");
     }
 }
 

@@ -139,11 +139,28 @@ fn a_brush_that_is_not_convex_is_drawn_as_stored_and_hides_nothing() {
 }
 
 #[test]
+fn a_room_added_at_one_end_leaves_the_cells_of_the_others_as_they_were() {
+    let meshes = |rooms: i32| {
+        let floor =
+            |room: i32| cuboid(room as u64 + 2, [room * 700, 0, 0], [room * 700 + 700, 16 + room, 600], "dev/grey");
+        let built = Project::default().options(|options| options.chunk_size = 1024.0).build(map((0..rooms).map(floor)));
+        let corners = |node: &Node| Some(Vec::from_iter(node.mesh()?.surfaces.iter().flat_map(Surface::corners)));
+        Vec::from_iter(built.world().children.iter().filter_map(corners))
+    };
+    // Seven rooms end at 4900, in the sixth cell along X, which is the first that the eighth room reaches.
+    let (before, after) = (meshes(7), meshes(8));
+    let untouched =
+        Vec::from_iter(before.iter().filter(|mesh| mesh.iter().flatten().all(|corner| corner.x < 4608.0 / 32.0 + 8.0)));
+    assert!(untouched.len() >= 4 && before != after);
+    assert!(untouched.iter().all(|mesh| after.contains(mesh)));
+}
+
+#[test]
 fn chunks_split_a_large_floor_share_their_vertices_and_hold_at_most_256_surfaces() {
     let built = Project::default().options(|options| options.chunk_size = 1024.0).build(map([cuboid(
         2,
-        [0; 3],
-        [4096, 16, 2048],
+        [-512, 0, -512],
+        [3584, 16, 1536],
         "dev/grey",
     )]));
     let sizes: Vec<Vec3> = built

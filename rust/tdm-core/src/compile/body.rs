@@ -96,7 +96,7 @@ fn body(entity: &Entity, solids: Vec<Solid>, mut carved: Vec<Carved>, grid: &Gri
         let (context, frame) = (Context { charts, ..context }, frame(body.drawn_origin()));
         let soup = meshes::soup(entity, &shapes, grid, frame, context);
         rayon::join(
-            || (meshes::cells(&soup, context), glow::lamps(&soup, context)),
+            || (meshes::cells(&soup, grid, context), glow::lamps(&soup, context)),
             || occluder::of_body(entity, &soup, solids.iter(), frame, context.looks),
         )
     };

@@ -1,6 +1,6 @@
 //! The cells into which a body's drawn faces are sorted, so that what is out of sight can be culled.
 
-use glam::{DVec3, UVec3};
+use glam::{DVec3, IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
 use crate::cancel;
@@ -17,7 +17,17 @@ const FINEST: f64 = 256.0;
 /// Tells whether more lamps reach a box than the renderer lets one mesh take.
 pub type IsCrowded<'a> = &'a (dyn Fn(Aabb) -> bool + Sync);
 
-/// Even cells over one body. A body no larger than a cell and a half has a single one.
+/// Names a cell by where it is in the world, whatever else the level holds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CellKey {
+    /// In map units, or 0 for the one cell of a small body.
+    pub side: u32,
+    /// Its place among the cells of that size. A terrain counts them from its own corner.
+    pub index: [i32; 3],
+}
+
+/// The cells that one body reaches. They lie on a lattice that is fixed to the world, with the origin in the middle of
+/// a cell, since that is where most levels begin. A body no larger than a cell and a half has a single one.
 #[derive(Default)]
 pub struct Grid {
     /// Along each axis, the coordinate and plane of each border between cells.
@@ -28,36 +38,74 @@ pub struct Grid {
     first: u32,
     /// The cells that are divided further, by their chunk.
     finer: FxHashMap<u32, Grid>,
+    /// The key of each chunk, those of the finer grids included.
+    keys: Vec<CellKey>,
+}
+
+/// Borders at `anchor` and at every `side` from there.
+#[derive(Clone, Copy)]
+struct Lattice {
+    anchor: f64,
+    side: f64,
+}
+
+impl Lattice {
+    fn border(self, index: i32) -> f64 {
+        ((self.anchor + self.side * f64::from(index)) / BORDER_STEP).round() * BORDER_STEP
+    }
+
+    /// The first and the last cell that a stretch reaches into.
+    fn cells(self, from: f64, to: f64) -> (i32, i32) {
+        let [from, to] = [from, to].map(|at| (at - self.anchor) / self.side);
+        (from.floor() as i32, (to.ceil() - 1.0).max(from.floor()) as i32)
+    }
 }
 
 impl Grid {
     /// A `size` of 0 gives one cell.
     pub fn new(bounds: Aabb, size: f64, is_crowded: Option<IsCrowded>) -> Self {
-        Self::numbered(bounds, size, is_crowded, &mut 0)
+        let (length, side) = (bounds.size().max_element(), size.max(BORDER_STEP));
+        let side = side * (length / side / MOST_CELLS).log2().ceil().max(0.0).exp2();
+        let lattice = Lattice { anchor: -(side / 2.0 / BORDER_STEP).round() * BORDER_STEP, side };
+        let (is_whole, mut keys) = (size <= 0.0 || length <= 1.5 * side, Vec::new());
+        let grid = Self::numbered(bounds, lattice, is_whole, is_crowded.filter(|_| size > 0.0), &mut keys);
+        Self { keys, ..grid }
     }
 
-    fn numbered(bounds: Aabb, size: f64, is_crowded: Option<IsCrowded>, next: &mut u32) -> Self {
+    fn numbered(
+        bounds: Aabb,
+        lattice: Lattice,
+        is_whole: bool,
+        is_crowded: Option<IsCrowded>,
+        keys: &mut Vec<CellKey>,
+    ) -> Self {
         cancel::check();
+        let spans =
+            [0, 1, 2].map(|axis| if is_whole { (0, 0) } else { lattice.cells(bounds.min[axis], bounds.max[axis]) });
         let borders = [0, 1, 2].map(|axis| {
-            let (start, length) = (bounds.min[axis], bounds.size()[axis]);
-            let cells = if size > 0.0 { (length / size.max(BORDER_STEP)).round().clamp(1.0, MOST_CELLS) } else { 1.0 };
-            let border = |index| ((start + length * f64::from(index) / cells) / BORDER_STEP).round() * BORDER_STEP;
-            (1..cells as u32).map(border).map(|at| (at, Plane::across(DVec3::AXES[axis], at))).collect()
+            let places = (spans[axis].0..spans[axis].1).map(|before| lattice.border(before + 1));
+            places.map(|at| (at, Plane::across(DVec3::AXES[axis], at))).collect()
         });
-        let mut grid = Self { borders, overhang: size / 4.0, first: *next, finer: FxHashMap::default() };
+        let mut grid = Self { borders, overhang: lattice.side / 4.0, first: keys.len() as u32, ..Self::default() };
         let counts = grid.counts();
-        *next += counts.element_product();
-        let Some(is_crowded) = is_crowded.filter(|is_crowded| size > 0.0 && is_crowded(bounds)) else { return grid };
-        grid.overhang = size.min(FINEST) / 4.0;
-        for index in 0..counts.element_product() {
-            let cell = UVec3::new(index / counts.z / counts.y, index / counts.z, index) % counts;
+        let cells =
+            (0..counts.element_product()).map(|at| UVec3::new(at / counts.z / counts.y, at / counts.z, at) % counts);
+        let (side, lowest) = (if is_whole { 0 } else { lattice.side as u32 }, IVec3::from(spans.map(|span| span.0)));
+        keys.extend(cells.clone().map(|cell| CellKey { side, index: (lowest + cell.as_ivec3()).into() }));
+        let Some(is_crowded) = is_crowded.filter(|is_crowded| is_crowded(bounds)) else { return grid };
+        grid.overhang = lattice.side.min(FINEST) / 4.0;
+        let halved = Lattice { side: lattice.side / 2.0, ..lattice };
+        for cell in cells {
             let inside = grid.bounds_of(cell, bounds);
-            let half = inside.size().max_element() / 2.0;
-            if half > 0.75 * FINEST && is_crowded(inside) {
-                grid.finer.insert(grid.number(cell), Self::numbered(inside, half, Some(is_crowded), next));
+            if halved.side.min(inside.size().max_element() / 2.0) > 0.75 * FINEST && is_crowded(inside) {
+                grid.finer.insert(grid.number(cell), Self::numbered(inside, halved, false, Some(is_crowded), keys));
             }
         }
         grid
+    }
+
+    pub fn key_of(&self, chunk: u32) -> CellKey {
+        self.keys[chunk as usize]
     }
 
     pub fn chunk_at(&self, point: DVec3) -> u32 {

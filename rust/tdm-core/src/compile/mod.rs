@@ -29,6 +29,7 @@ use stored_charts::Charts;
 use terrain::TerrainBody;
 
 pub use csg::Leak;
+pub use grid::CellKey;
 
 /// A level as typed geometry and lights, before any of it is a node.
 pub struct CompiledLevel<'a> {

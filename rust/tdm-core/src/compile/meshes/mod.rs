@@ -9,7 +9,7 @@ pub(super) mod soup;
 use rayon::prelude::*;
 
 use super::csg::Carved;
-use super::grid::Grid;
+use super::grid::{CellKey, Grid};
 use super::solid::Solid;
 use super::{Context, Frame};
 use crate::cancel::Cancellable;
@@ -22,6 +22,7 @@ use soup::{Part, Soup};
 
 /// What one body draws in one part of the world, for some view levels.
 pub struct Cell {
+    pub key: CellKey,
     pub views: Views,
     pub mesh: Mesh,
     /// For each surface of the mesh, its triangles run by run.
@@ -61,25 +62,28 @@ pub(super) fn soup(entity: &Entity, shapes: &[(&Solid, &Carved)], grid: &Grid, f
 }
 
 /// A cell for each chunk and set of view levels, or several where it has more looks than a mesh has surfaces.
-pub(super) fn cells(soup: &Soup, context: Context) -> Vec<Cell> {
+pub(super) fn cells(soup: &Soup, grid: &Grid, context: Context) -> Vec<Cell> {
     let mut parts = Vec::from_iter(&soup.parts);
     parts.sort_by_cached_key(|part| (part.views, part.chunk, part.look));
     let chunks = parts.par_chunk_by(|a, b| (a.views, a.chunk) == (b.views, b.chunk));
     let cells = chunks.cancellable().flat_map(|chunk| {
         let by_look: Vec<&[&Part]> = chunk.chunk_by(|a, b| a.look == b.look).collect();
-        by_look.chunks(Mesh::MAX_SURFACES).map(|looks| cell(soup, looks, context)).collect::<Vec<_>>()
+        by_look.chunks(Mesh::MAX_SURFACES).map(|looks| cell(soup, looks, grid, context)).collect::<Vec<_>>()
     });
-    cells.collect()
+    let mut cells: Vec<Cell> = cells.collect();
+    cells.sort_by_key(|cell| (cell.views, cell.key));
+    cells
 }
 
-fn cell(soup: &Soup, looks: &[&[&Part]], context: Context) -> Cell {
+fn cell(soup: &Soup, looks: &[&[&Part]], grid: &Grid, context: Context) -> Cell {
     let run = |part: &&Part| Run {
         triangles: part.triangles.len(),
         shape: if part.flat { Shape::Flat } else { Shape::Curved },
     };
     let of_look = |parts: &&[&Part]| (surface(soup, parts, context), Vec::from_iter(parts.iter().map(run)));
     let (surfaces, runs) = looks.par_iter().cancellable().map(of_look).unzip();
-    Cell { views: looks[0][0].views, mesh: Mesh { surfaces, lightmap_size: None }, runs }
+    let Part { chunk, views, .. } = *looks[0][0];
+    Cell { key: grid.key_of(chunk), views, mesh: Mesh { surfaces, lightmap_size: None }, runs }
 }
 
 fn surface(soup: &Soup, parts: &[&Part], context: Context) -> Surface {

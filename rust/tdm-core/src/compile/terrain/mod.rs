@@ -6,6 +6,7 @@ mod material;
 use glam::{DVec3, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
+use super::CellKey;
 use super::meshes::{Cell, Run, Shape};
 use super::stored_charts::ChartId;
 use super::{Context, sources};
@@ -181,7 +182,11 @@ impl Grid<'_> {
             has_colors: true,
             has_uv2: self.chart.is_some(),
         };
-        Some(Cell { views: Views::ALL, mesh: Mesh { surfaces: vec![surface], lightmap_size: None }, runs })
+        let key = CellKey {
+            side: (f64::from(self.terrain.chunk_cells) * self.terrain.cell_size) as u32,
+            index: [from.x, 0, from.y].map(|at| (at / self.terrain.chunk_cells.max(1)) as i32),
+        };
+        Some(Cell { key, views: Views::ALL, mesh: Mesh { surfaces: vec![surface], lightmap_size: None }, runs })
     }
 
     fn vertex(&self, point: UVec2) -> Vertex {

@@ -10,8 +10,8 @@ use crate::cancel;
 use glam::{UVec2, Vec2Swizzles};
 
 /// Widths to try, as shares of a square's. Few slots pack unevenly, and are cheap to pack again.
-const WIDTHS: [f64; 6] = [1.0, 0.9, 1.1, 0.8, 1.2, 0.7];
-const RETRY_BUDGET: usize = 1000;
+const WIDTHS: [f64; 12] = [1.0, 0.9, 1.1, 0.8, 1.2, 0.7, 1.35, 0.6, 1.5, 0.5, 1.75, 2.0];
+const RETRY_BUDGET: usize = 2000;
 
 #[derive(Clone, Copy)]
 pub struct Rect {

@@ -8,7 +8,7 @@ signal all_dead
 ## It has made `total` nodes.
 signal exhausted
 
-const Brood := preload("bases/brood.gd")
+const SpawnPool := preload("bases/spawn_pool.gd")
 
 ## What it makes.
 @export var scene: PackedScene
@@ -31,38 +31,38 @@ const Brood := preload("bases/brood.gd")
 ## Makes a batch at the start.
 @export var spawn_on_ready: bool = false
 
-var _brood: Brood = Brood.new(self, _pick_spot)
+var _pool: SpawnPool = SpawnPool.new(self, _pick_spot)
 
 
 func _ready() -> void:
 	if spawn_on_ready or start_active:
 		# The ground can be found only after a step of physics.
-		Brood.Bodies.restart(self, null).tween_callback(_begin).set_delay(0.02)
+		SpawnPool.Bodies.restart(self, null).tween_callback(_begin).set_delay(0.02)
 
 
 ## Makes a batch now.
 func spawn() -> void:
-	_brood.spawn()
+	_pool.spawn()
 
 
 ## Starts its timer.
 func start() -> void:
-	_brood.start()
+	_pool.start()
 
 
 ## Stops its timer.
 func stop() -> void:
-	_brood.stop()
+	_pool.stop()
 
 
 ## Starts or stops its timer.
 func toggle() -> void:
-	_brood.toggle()
+	_pool.toggle()
 
 
 ## Removes all that it made.
 func kill_all() -> void:
-	_brood.kill_all()
+	_pool.kill_all()
 
 
 func _begin() -> void:
@@ -76,5 +76,5 @@ func _pick_spot() -> Vector3:
 	var distance: float = sqrt(randf()) * radius / TdmIo.units_per_meter(self)
 	var way: Vector3 = Vector3.RIGHT.rotated(Vector3.UP, randf() * TAU) * distance
 	var eye: Vector3 = global_position + Vector3.UP * 0.1
-	var wall: Variant = Brood.Room.obstacle(self, eye, eye + way)
+	var wall: Variant = SpawnPool.Room.obstacle(self, eye, eye + way)
 	return global_position + (way if wall == null else (wall - eye) / 2.0)

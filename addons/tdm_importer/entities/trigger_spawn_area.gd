@@ -8,7 +8,7 @@ signal all_dead
 ## It has made `total` nodes.
 signal exhausted
 
-const Brood := preload("bases/brood.gd")
+const SpawnPool := preload("bases/spawn_pool.gd")
 
 ## What it makes.
 @export var scene: PackedScene
@@ -27,32 +27,32 @@ const Brood := preload("bases/brood.gd")
 ## Makes a batch when a body comes in.
 @export var spawn_on_enter: bool = true
 
-var _brood: Brood = Brood.new(self, _pick_spot)
+var _pool: SpawnPool = SpawnPool.new(self, _pick_spot)
 
 
 ## Makes a batch now.
 func spawn() -> void:
-	_brood.spawn()
+	_pool.spawn()
 
 
 ## Starts its timer.
 func start() -> void:
-	_brood.start()
+	_pool.start()
 
 
 ## Stops its timer.
 func stop() -> void:
-	_brood.stop()
+	_pool.stop()
 
 
 ## Starts or stops its timer.
 func toggle() -> void:
-	_brood.toggle()
+	_pool.toggle()
 
 
 ## Removes all that it made.
 func kill_all() -> void:
-	_brood.kill_all()
+	_pool.kill_all()
 
 
 func _act(_activator: Node) -> void:

@@ -55,6 +55,11 @@ fn every_kind_of_content_converts() {
     assert_eq!((lamp.angles.to_array(), &*spawn.classname), ([-20.0, 190.0, 0.0], "info_player_coop"));
 }
 
+#[test]
+fn the_brush_of_a_counter_stays_unseen() {
+    check_converts(&read(&(world(&stone(0.0)) + &entity("trigger_counter", "targetname=a", &stone(128.0)))));
+}
+
 fn built(map: &Map) -> (Node, Report) {
     let (project, mut report) = (tempfile::tempdir().unwrap(), Report::default());
     (build(map, "res://level", &Folder::new(project.path()), &Options::default(), &mut report).unwrap().root, report)

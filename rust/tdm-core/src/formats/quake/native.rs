@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::meaning::MARKER;
-use crate::map::{Brush, Entity, Face, Map, Mesh, NAME_STEM, NodeKind, Projection, Role, Text, orientation};
+use crate::map::{Brush, Entity, Face, Map, Mesh, NAME_STEM, Node, NodeKind, Projection, Role, Text, orientation};
 
 /// The size given to a texture whose faces count in repeats. Any would do, as long as the map states it.
 const STATED_SIZE: f64 = 128.0;
@@ -18,6 +18,9 @@ pub fn make_native(map: &mut Map) -> Vec<String> {
     for layer in &mut map.layers {
         layer.walk_mut(&mut |node| match &mut node.kind {
             NodeKind::Entity(entity) => {
+                if stops_being_a_trigger(entity) {
+                    node.children.iter_mut().for_each(hide_faces);
+                }
                 apply_translation(entity);
                 state_placement(entity, node.children.is_empty());
             }
@@ -48,6 +51,19 @@ pub fn make_native(map: &mut Map) -> Vec<String> {
         )
     };
     mixed.into_iter().map(lost).collect()
+}
+
+/// A trigger's brushes are not drawn because of its class's name, which such an entity loses.
+fn stops_being_a_trigger(entity: &Entity) -> bool {
+    let is_trigger = |class: &str| class.to_ascii_lowercase().starts_with("trigger_");
+    is_trigger(&entity.classname) && entity.translation.as_ref().is_some_and(|stock| !is_trigger(&stock.classname))
+}
+
+fn hide_faces(node: &mut Node) {
+    if let NodeKind::Brush(Brush { shape, .. }) | NodeKind::Mesh(Mesh { shape, .. }) = &mut node.kind {
+        let drawn = shape.faces.iter_mut().filter(|face| face.traits.role == Role::Drawn);
+        drawn.for_each(|face| face.traits.role = Role::Hidden);
+    }
 }
 
 fn state_traits(face: &mut Face) {

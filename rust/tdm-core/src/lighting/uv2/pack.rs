@@ -5,13 +5,18 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
+use std::f64::consts::GOLDEN_RATIO;
 
-use crate::cancel;
 use glam::{UVec2, Vec2Swizzles};
 
-/// Widths to try, as shares of a square's. Few slots pack unevenly, and are cheap to pack again.
-const WIDTHS: [f64; 12] = [1.0, 0.9, 1.1, 0.8, 1.2, 0.7, 1.35, 0.6, 1.5, 0.5, 1.75, 2.0];
-const RETRY_BUDGET: usize = 2000;
+use super::LARGEST_SIDE;
+use crate::cancel;
+
+/// Packing again is worth placing one slot for this many texels that lie unused.
+const WASTE_PER_PLACING: u64 = 12;
+const MOST_RETRIES: u64 = 256;
+/// Retries go up to this many times wider or narrower than a square.
+const WIDTH_RANGE: f64 = 3.0;
 
 #[derive(Clone, Copy)]
 pub struct Rect {
@@ -51,23 +56,37 @@ pub fn pack(slots: &[Slot]) -> Atlas {
         slots.iter().enumerate().map(|(at, slot)| (Reverse((slot.size.y, slot.size.x)), at)).collect();
     order.sort_unstable();
     let area = |size: UVec2| size.as_u64vec2().element_product();
-    let taken = |slot: &Slot| area(slot.size) - slot.vacancies.iter().map(|rect| area(rect.size)).sum::<u64>() / 2;
-    let square = (slots.iter().map(taken).sum::<u64>() as f64 * 1.05).sqrt();
-    let widest = slots.iter().map(|slot| slot.size.x).max().unwrap_or(0);
-    let attempt =
-        |share: &f64| pack_to_width(slots, order.iter().map(|&(_, index)| index), widest.max((square * share) as u32));
-    let retries = WIDTHS[1..].iter().take(RETRY_BUDGET / slots.len().max(1)).map(attempt);
-    retries.fold(attempt(&WIDTHS[0]), |best, next| std::cmp::min_by_key(best, next, |atlas| area(atlas.size)))
+    let boxes: u64 = slots.iter().map(|slot| area(slot.size)).sum();
+    let vacant: u64 = slots.iter().flat_map(|slot| &slot.vacancies).map(|rect| area(rect.size)).sum();
+    let square = ((boxes - vacant / 2) as f64 * 1.05).sqrt();
+    let largest = slots.iter().map(|slot| slot.size).fold(UVec2::ONE, UVec2::max);
+    let attempt = |width, is_turned| pack_to_width(slots, order.iter().map(|&(_, index)| index), width, is_turned);
+    let first = attempt(largest.x.max(square as u32), false);
+    // A few large slots pack unevenly, and are cheap to pack again.
+    let waste = area(first.size).saturating_sub(boxes - vacant);
+    let retries = (waste / WASTE_PER_PLACING / slots.len().max(1) as u64).min(MOST_RETRIES);
+    let retry = |number: u64| {
+        let is_turned = number % 2 == 1;
+        let least = f64::from(if is_turned { largest.y } else { largest.x }).max(square / WIDTH_RANGE);
+        // Steps of the golden ratio cover the range evenly wherever they stop.
+        let share = (0.5 + (number / 2) as f64 * GOLDEN_RATIO).fract();
+        attempt((least * (square * WIDTH_RANGE / least).max(1.0).powf(share)) as u32, is_turned)
+    };
+    // An atlas with too long a side would cost density.
+    let cost = |atlas: &Atlas| (atlas.size.max_element().max(LARGEST_SIDE as u32), area(atlas.size));
+    (0..retries).map(retry).fold(first, |best, next| std::cmp::min_by_key(best, next, cost))
 }
 
-/// Puts each slot, highest first, in the shortest room that holds it, or else on a new shelf.
-fn pack_to_width(slots: &[Slot], order: impl Iterator<Item = usize>, width: u32) -> Atlas {
+/// Puts each slot, highest first, in the shortest room that holds it, or else on a new shelf, where it stands
+/// upright if `is_turned`.
+fn pack_to_width(slots: &[Slot], order: impl Iterator<Item = usize>, width: u32, is_turned: bool) -> Atlas {
     let mut atlas = Atlas { size: UVec2::ZERO, spots: vec![Spot::default(); slots.len()] };
     let mut rooms = Rooms { lowest: slots.iter().map(|slot| slot.size.y).min().unwrap_or(0), ..Rooms::default() };
     for index in order {
         cancel::check();
         let Slot { size, ref vacancies } = slots[index];
-        let shelf = (Spot { corner: UVec2::new(0, atlas.size.y), is_turned: false }, UVec2::new(width, size.y));
+        let shelf = Spot { corner: UVec2::new(0, atlas.size.y), is_turned };
+        let shelf = (shelf, if is_turned { size.with_y(width) } else { size.with_x(width) });
         let (spot, room) = rooms.take(size).unwrap_or(shelf);
         atlas.spots[index] = spot;
         atlas.size = atlas.size.max(spot.corner + spot.in_atlas(size));

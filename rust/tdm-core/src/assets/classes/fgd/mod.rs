@@ -31,7 +31,8 @@ pub fn read(path: &str, host: &dyn Host, report: &mut Report) -> Vec<Definition>
 /// The classes of an FGD that includes no other, or its first fault. `file` names it there.
 ///
 /// ```
-/// use tdm_core::definitions::{PropertyKind, fgd};
+/// use tdm_core::assets::classes::fgd;
+/// use tdm_core::definitions::PropertyKind;
 ///
 /// let classes = fgd::parse(r#"@PointClass = lamp [ power(integer) : "Power" : 300 ]"#, "game.fgd")?;
 /// let power = classes[0].property("power").unwrap();

@@ -91,7 +91,11 @@ fn the_import_and_the_game_agree_on_every_connection() -> Result<()> {
         });
         project.json(&format!("maps/{number}.tdm"), &map(receivers.chain(senders)))?;
     }
-    project.import()?.without("WARNING*maps/*.tdm").expect(&[])?;
+    project
+        .import()?
+        .without("WARNING*maps/*.tdm")
+        .without("WARNING*more problems are in the map's report")
+        .expect(&[])?;
     project.run("wiring", Display::Headless)?.expect(&[])?;
 
     project.run("engine_classes", Display::Headless)?.expect(&[])?;

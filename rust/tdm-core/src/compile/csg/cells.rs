@@ -176,9 +176,11 @@ impl Pending {
     fn divide(mut self, walls: &[Wall]) -> Outcome {
         let corners = || self.faces.iter().flat_map(|(_, face)| face);
         let bounds = Aabb::around(corners().copied());
+        // Far from the origin, rounding leaves corners off the plane that made them, which would cut the cell forever.
+        let is_face = |plane: Plane| self.faces.iter().any(|(side, _)| *side == plane);
+        let is_behind = |side: Plane| corners().all(|&corner| side.height(corner) <= ON_PLANE) || is_face(side);
         let fills = |wall: &Wall| {
-            wall.bounds.grown(ON_PLANE).contains(bounds)
-                && wall.sides.iter().all(|(side, _)| corners().all(|&corner| side.height(corner) <= ON_PLANE))
+            wall.bounds.grown(ON_PLANE).contains(bounds) && wall.sides.iter().all(|&(side, _)| is_behind(side))
         };
         if self.faces.len() < 4 || self.walls.iter().any(|&wall| fills(&walls[wall as usize])) {
             return Outcome::Solid;
@@ -189,9 +191,9 @@ impl Pending {
                 let mut with_this = largest;
                 for &(side, area) in &walls[wall as usize].sides {
                     let (low, high) = side.range(self.faces.iter().flat_map(|(_, face)| face));
-                    if low >= -ON_PLANE {
+                    if low >= -ON_PLANE || is_face(side.flipped()) {
                         return false;
-                    } else if high > ON_PLANE && with_this.is_none_or(|(_, most)| area > most) {
+                    } else if high > ON_PLANE && with_this.is_none_or(|(_, most)| area > most) && !is_face(side) {
                         with_this = Some((side, area));
                     }
                 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::keys::Keys;
+use crate::map::CompilerLight;
 use crate::text::parse;
 
 /// The shape of a light's beam.
@@ -61,6 +62,8 @@ pub struct Light {
     /// Whether the game can turn it on and off.
     pub is_switched: bool,
     pub stated_bake_mode: Option<BakeMode>,
+    /// How it shines in the compiler that it was written for.
+    pub compiler: Option<Box<CompilerLight>>,
 }
 
 /// How a light shines in Godot. What is none has the engine's default.
@@ -83,13 +86,14 @@ pub struct Beam {
 
 impl Light {
     /// The light of an entity with these keys, if its class is a `kind` of light.
-    pub fn of(keys: &Keys, kind: Option<LightKind>, is_stock: bool) -> Option<Self> {
+    pub fn of(keys: &Keys, kind: Option<LightKind>, is_stock: bool, compiler: Option<&CompilerLight>) -> Option<Self> {
         let kind = kind?;
         let beam = is_stock.then(|| Beam::read(kind, keys));
         let starts_on =
             if is_stock { keys.boolean("start_on") } else { keys.text("start_on").and_then(parse::boolean) };
         let is_switched = keys.text("targetname").is_some() || starts_on == Some(false);
-        Some(Self { kind, beam, starts_on, is_switched, stated_bake_mode: BakeMode::stated(keys, "bake_mode") })
+        let compiler = compiler.filter(|_| is_stock).cloned().map(Box::new);
+        Some(Self { kind, beam, starts_on, is_switched, stated_bake_mode: BakeMode::stated(keys, "bake_mode"), compiler })
     }
 
     /// A light that can be switched must not be in the lightmap, unless its author says so.

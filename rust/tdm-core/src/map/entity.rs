@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Properties, Text};
+use super::{CompilerLight, Properties, Text};
 
 /// The key that stands in for the class in the name of an unnamed entity's node.
 pub const NAME_STEM: &str = "tdm_name_stem";
@@ -27,6 +27,8 @@ pub struct Translation {
     /// Keys that add to and replace the author's. `tdm_levels`, the mask of its view levels, holds for any class.
     pub properties: Properties,
     pub outputs: Vec<Output>,
+    /// How its compiler makes a lamp shine, which `properties` can only come near.
+    pub light: Option<Box<CompilerLight>>,
 }
 
 /// One connection: when the entity fires `output`, `input` is called on `target`.

@@ -3,6 +3,7 @@
 pub(crate) mod derived_ids;
 mod entity;
 mod ids;
+mod light;
 mod lightmap;
 pub(crate) mod orientation;
 mod scatter;
@@ -16,6 +17,7 @@ use glam::{DMat4, DVec2, DVec3};
 pub use smol_str::SmolStr as Text;
 
 pub use entity::{Entity, NAME_STEM, Output, Translation};
+pub use light::{Bounce, BounceLaw, CompilerLight, Cone, Dirt, Falloff, LightRules, Sun, SurfaceLight};
 pub use lightmap::Lightmap;
 pub use scatter::{Collision, Scatter, ScatterItem, ScatterKind};
 pub use shape::{Brush, Displacement, Face, FaceDetail, Mesh, Polyhedron, Projection};
@@ -37,6 +39,8 @@ pub struct Map {
     /// Nodes of the kind [`NodeKind::Layer`], and no others.
     pub layers: Vec<Node>,
     pub lightmap: Option<Lightmap>,
+    /// How the compiler that it was written for lights it.
+    pub light_rules: Option<LightRules>,
     /// The axes in which its author thinks, and in which messages give places.
     pub axes: Axes,
     /// Whether its file stores no ids, so that the reader has made them up.

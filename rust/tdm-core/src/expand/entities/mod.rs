@@ -226,8 +226,10 @@ impl<'a> Entity<'a> {
             );
         }
         let (collision, culls_void) = (self.choose_collision(&keys), keys.boolean("_cull_void_faces"));
-        let (light, pose) =
-            (Light::of(&keys, self.class.light, self.class.is_stock), pose::of_point(self, &keys, options));
+        let NodeKind::Entity(stored) = &self.placed.node.kind else { unreachable!("an entity is made of such a node") };
+        let compiler = stored.translation.as_ref().and_then(|translation| translation.light.as_deref());
+        let light = Light::of(&keys, self.class.light, self.class.is_stock, compiler);
+        let pose = pose::of_point(self, &keys, options);
         report.extend(keys.take_problems());
         (self.light, self.pose) = (light.map(Box::new), pose);
         (self.collision, self.culls_void, self.smooth_angle) = (collision, culls_void, phong.unwrap_or(0));

@@ -55,6 +55,7 @@ pub fn assemble(
     let properties = world.map(|world| world.keys.clone()).unwrap_or_default();
     let translated_properties =
         world.filter(|_| !is_own).map(|world| meaning::translate_world(world, &context)).unwrap_or_default();
+    let light_rules = meaning::light_rules(&context).filter(|_| !is_own);
 
     for entity in &entities {
         for key in entity.replaced.keys() {
@@ -67,7 +68,7 @@ pub fn assemble(
         false => Pass::Only,
     };
     let layers = arrange(entities, shapes, translations, &pass, options.dialect, &mut complain);
-    Map { properties, translated_properties, layers, axes: Axes::ZUp, has_derived_ids: true, ..Map::default() }
+    Map { properties, translated_properties, light_rules, layers, axes: Axes::ZUp, has_derived_ids: true, ..Map::default() }
 }
 
 /// Stored ids come from each key's first value, all brushes, and an origin with no decimal comma. A map where that is

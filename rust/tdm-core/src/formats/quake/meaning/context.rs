@@ -16,6 +16,7 @@ const NOT_IN_DEATHMATCH: u32 = 2048;
 /// The entities of one map, and what follows from all of them together.
 pub struct Context<'a> {
     pub(super) entities: &'a [SourceEntity],
+    pub(super) world: Option<&'a SourceEntity>,
     pub(super) options: &'a Options,
     pub(super) by_name: FxHashMap<&'a str, &'a SourceEntity>,
     pub(super) layout: Layout<'a>,
@@ -36,7 +37,8 @@ impl<'a> Context<'a> {
             _ => 0,
         };
         let layout = Layout::new(entities, shapes, options.dialect);
-        Self { entities, options, by_name, layout, callers: callers(entities), absent }
+        let world = entities.iter().find(|entity| entity.is("worldspawn"));
+        Self { entities, world, options, by_name, layout, callers: callers(entities), absent }
     }
 
     /// Whether its skill flags keep it out of a game of normal skill, or of a map that is only for deathmatch.

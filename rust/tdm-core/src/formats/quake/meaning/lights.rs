@@ -3,6 +3,7 @@
 use glam::DVec3;
 use smol_str::format_smolstr;
 
+use super::compiler;
 use super::context::Context;
 use super::heading::Heading;
 use super::keys::{decimal, stock, tint, unless_set};
@@ -74,7 +75,8 @@ pub fn translate(class: &str, entity: &SourceEntity, context: &Context) -> Trans
     if let Some(Heading { yaw, pitch }) = heading {
         properties.insert("angles".into(), format_smolstr!("{} {} 0", decimal(-pitch), decimal(yaw)));
     }
-    Translation { properties, ..stock_class(heading.is_some()) }
+    let light = compiler::lamp(entity, strength, heading.is_some(), context);
+    Translation { properties, light, ..stock_class(heading.is_some()) }
 }
 
 /// One number, or Half-Life's colour with or without a brightness after it. The compilers take 0 for none.

@@ -1,5 +1,6 @@
 //! What each game means by its texture names, flags, classes and keys.
 
+mod compiler;
 mod context;
 mod entities;
 mod faces;
@@ -15,6 +16,7 @@ mod sun;
 mod triggers;
 mod wiring;
 
+pub use compiler::rules as light_rules;
 pub use context::Context;
 pub use entities::{apply_to_shapes, translate};
 pub use faces::Rules;

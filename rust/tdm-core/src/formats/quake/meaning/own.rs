@@ -27,6 +27,7 @@ pub fn follow_fgd(classname: &str, translation: &mut Translation) {
     if let Some(class) = SHARED_CLASSES.into_iter().find(|class| class.eq_ignore_ascii_case(classname)) {
         translation.classname = class.into();
         translation.properties.clear();
+        translation.light = None;
         translation.outputs.retain(|output| output.target != "!self");
     }
 }

@@ -1,0 +1,122 @@
+//! Light as a compiler works it out. Lengths are in map units, and a light of 1 shows a texture at its own brightness.
+
+use glam::Vec3;
+
+use super::Text;
+
+/// A lamp that was written for a compiler. A spot shines the way its entity faces.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CompilerLight {
+    /// Negative for a lamp that takes light away.
+    pub color: Vec3,
+    pub falloff: Falloff,
+    /// How much the angle at which the light arrives counts, from 0 to 1.
+    pub angle_scale: f32,
+    pub cone: Option<Cone>,
+    pub takes_dirt: bool,
+    /// The share of its light that bounces.
+    pub bouncing: f32,
+    /// The radius of the ball that it shines from.
+    pub radius: f32,
+    /// Its brightness in each tenth of a second, from `a` for off over `m` for normal. Empty for a steady lamp.
+    pub pattern: &'static str,
+    /// If it is set, the lamp is only a model for copies in front of some faces.
+    pub surface: Option<SurfaceLight>,
+}
+
+/// The faces that a lamp is copied to.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SurfaceLight {
+    pub material: Text,
+    /// How far in front of them the copies hang.
+    pub offset: f32,
+    /// The cone of the copies, if they shine away from their faces.
+    pub cone: Option<Cone>,
+}
+
+/// How light fades with the distance `d`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Falloff {
+    /// `1 - d / range`
+    Linear { range: f32 },
+    /// `unit / d`
+    Inverse { unit: f32 },
+    /// `(unit / (d + offset))²`
+    InverseSquare { unit: f32, offset: f32 },
+    /// As from a glowing disc of this area.
+    Disc { area: f32 },
+    Constant,
+    /// It adds nothing, but raises what it sees to its own brightness.
+    Least,
+    /// As Godot's lamps do, with a `meter` of this many units.
+    Godot { range: f32, power: f32, meter: f32 },
+}
+
+/// The beam of a spot, by the cosines of angles from its axis.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cone {
+    /// Whole within `inner`, and fading evenly from there to `outer`.
+    Soft { inner: f32, outer: f32 },
+    /// As Godot's spots fade.
+    Godot { outer: f32, power: f32 },
+}
+
+/// Parallel light from the sky.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sun {
+    /// The way its light goes.
+    pub direction: Vec3,
+    pub color: Vec3,
+    pub angle_scale: f32,
+    /// Whether it is one of the many that make up the light of the whole sky.
+    pub is_dome: bool,
+    pub takes_dirt: bool,
+}
+
+/// The darkening of corners.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Dirt {
+    /// How far away a surface still darkens.
+    pub depth: f32,
+    pub scale: f32,
+    pub gain: f32,
+    /// The degrees from the normal within which surfaces count.
+    pub angle: f32,
+}
+
+/// Light that surfaces pass on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bounce {
+    /// The most times that it is passed on.
+    pub count: u32,
+    pub scale: f32,
+    /// How much of a texture's colour it takes on, from 0 for mid grey to 1.
+    pub tint: f32,
+    pub law: BounceLaw,
+}
+
+/// How much of one surface's light arrives at another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BounceLaw {
+    Physical,
+    Quake,
+}
+
+/// What holds for all the light of a level.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LightRules {
+    pub suns: Vec<Sun>,
+    /// None if no light takes any.
+    pub dirt: Option<Dirt>,
+    pub bounce: Bounce,
+    /// What is added to every texel.
+    pub ambient: Vec3,
+    /// No texel is darker than this.
+    pub least: Vec3,
+    /// Whether dirt darkens that too.
+    pub soils_least: bool,
+    /// The light that a key of 1 stands for.
+    pub unit: f32,
+    /// The gamma of a game whose lightmaps hold screen values. None for linear light.
+    pub gamma: Option<f32>,
+}

@@ -4,6 +4,7 @@ mod definitions;
 mod harness;
 
 mod bad_input;
+mod bake;
 mod cold_project;
 mod csg;
 mod editors;

@@ -194,7 +194,7 @@ fn numbers_that_are_not_finite_are_reported() {
 }
 
 #[test]
-fn lights_take_their_bake_modes_only_with_a_bake() {
+fn lights_take_their_bake_modes_with_a_bake_or_where_they_state_one() {
     let cases = [
         (json!({}), 1),
         (json!({"targetname": "a"}), 0),
@@ -206,7 +206,8 @@ fn lights_take_their_bake_modes_only_with_a_bake() {
     let mode = |built: Built| built.root.walk().find_map(|node| node.object.get("light_bake_mode").cloned());
     for (keys, expected) in cases {
         assert_eq!(mode(build(baked([light(2, keys.clone())], bake(&[])))), Some(expected.into()), "{keys}");
-        assert_eq!(mode(build(map([light(2, keys)]))), None);
+        let stated = keys.get("bake_mode").map(|_| expected.into());
+        assert_eq!(mode(build(map([light(2, keys)]))), stated);
     }
     for (word, expected, mask) in [("auto", 1, 0), ("bounce", 2, 1), ("realtime", 0, 0)] {
         let sun = json!({"properties": {"sun_energy": "1", "sun_bake_mode": word}});

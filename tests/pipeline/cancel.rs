@@ -43,17 +43,23 @@ fn scene(project: &Project, file: &str) -> Option<Vec<Node>> {
 
 #[test]
 fn a_build_stops_inside_every_stage_and_starts_no_later_one() {
-    let project = project();
+    let (plain, lit) = (project(), project().options(|options| options.lightmap_uv2 = false));
     let common = ["read", "expand", "entities", "materials", "solids", "csg", "meshes", "nodes"];
     let more = ["prefabs", "terrain", "scatter"];
-    for (file, more) in [("level.tdm", &more[..]), ("binary.tdm", &more), ("level.map", &["ids"])] {
+    let cases = [
+        (&plain, "level.tdm", &more[..]),
+        (&plain, "binary.tdm", &more),
+        (&plain, "level.map", &["ids"]),
+        (&lit, "level.map", &["charts", "samples", "light", "lightmap"]),
+    ];
+    for (project, file, more) in cases {
         let whole = Cancel::at_checkpoint(usize::MAX);
-        assert!(whole.run(|| scene(&project, file)).flatten().unwrap() == scene(&project, file).unwrap());
+        assert!(whole.run(|| scene(project, file)).flatten().unwrap() == scene(project, file).unwrap());
         let mut stops: BTreeMap<&str, usize> = BTreeMap::new();
         for number in 0..whole.checkpoints() {
             let (token, stage) = (Cancel::at_checkpoint(number), Rc::new(Cell::new("")));
             let told = stage.clone();
-            let outcome = progress::listen(move |name| told.set(name), || token.run(|| scene(&project, file)));
+            let outcome = progress::listen(move |name| told.set(name), || token.run(|| scene(project, file)));
             assert!(outcome.is_none(), "{file} went past checkpoint {number}");
             *stops.entry(stage.get()).or_default() += 1;
         }

@@ -1,6 +1,7 @@
 //! Whole builds in the core, with no engine.
 
 mod baked;
+mod baker;
 mod brief;
 mod cancel;
 mod csg;

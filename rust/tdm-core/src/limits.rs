@@ -72,6 +72,13 @@ pub const SCATTER_NODES: usize = 50_000;
 pub const SCATTER_COPIES: usize = 4_000_000;
 /// Texels along one side of baked light, with the row that is added to it.
 pub const LIGHTMAP_SIDE: u32 = 16_384;
+/// The texels of a level's charts in all, and along one chart, beyond which we bake with larger ones.
+pub const BAKED_TEXELS: u64 = 8_000_000;
+pub const BAKED_SIDE: u32 = 4096;
+/// A level with more triangles, points of light or suns than these is not baked.
+pub const BAKED_TRIANGLES: usize = 2_000_000;
+pub const BAKED_LAMPS: usize = 100_000;
+pub const BAKED_SUNS: usize = 1000;
 /// Nodes in one scene. A packed scene cannot address more than 2^18 names.
 pub const SCENE_NODES: usize = 250_000;
 /// Bytes in one line sent to the live link.

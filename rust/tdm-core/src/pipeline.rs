@@ -9,6 +9,7 @@ use crate::expand::looks::Looks;
 use crate::expand::prefabs::Prefabs;
 use crate::host::Host;
 use crate::identity::IdFile;
+use crate::lighting::bake::Plan;
 use crate::lighting::budget::LightBudget;
 use crate::lighting::stored::StoredBake;
 use crate::map::{Map, NodeKind};
@@ -68,12 +69,15 @@ fn build_with(
     let entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
     check_node_count(entities.all().iter().map(Entity::least_nodes).sum(), path)?;
     let mut materials = MaterialLibrary::new(&prefabs.with_root(map, path), host, options);
-    let looks = report.stage("materials", |report| Looks::gather(&entities, &mut materials, report));
-    let stored = StoredBake::of(map, path, options, report);
+    let plan = Plan::of(map, entities.all(), options);
+    let with_colors = plan.as_ref().is_some_and(Plan::needs_colors);
+    let looks = report.stage("materials", |report| Looks::gather(&entities, &mut materials, with_colors, report));
+    let stored = if plan.is_none() { StoredBake::of(map, path, options, report) } else { None };
 
-    let context = Context { options, looks: &looks, charts: stored.as_ref().map(|stored| &stored.charts) };
+    let charts = stored.as_ref().map(|stored| &stored.charts);
+    let context = Context { options, looks: &looks, charts, is_baking: plan.is_some() };
     let entities = entities.all();
-    let (bodies, leak) = threads::run(|| {
+    let (bodies, seal) = threads::run(|| {
         let solids = report.stage("solids", |report| body::solids(entities, context, report));
         let budget =
             LightBudget::find(entities, &solids, context).map(|budget| move |bounds| budget.is_exceeded(bounds));
@@ -81,9 +85,10 @@ fn build_with(
     });
     let terrains = report.stage("terrain", |report| terrain::bodies(&level, &mut materials, context, report))?;
     let scatter = report.stage("scatter", |report| scatter::sets(&level, &mut materials, host, options, report));
-    let mut compiled = CompiledLevel { entities, bodies, terrains, scatter, leak };
+    let mut compiled =
+        CompiledLevel { entities, bodies, terrains, scatter, leak: seal.leak, is_sealed: seal.is_sealed };
 
-    let lighting = report.stage("lighting", |_| lighting::light(&mut compiled, stored, options));
+    let lighting = lighting::light(&mut compiled, &looks, plan, stored, options, report);
     let root = Emitter { path, host, options, materials: &mut materials }.root(&level, compiled, lighting, report);
     let node_count = root.walk().count();
     check_node_count(node_count, path)?;

@@ -7,5 +7,6 @@ pub mod manual;
 pub mod maps;
 pub mod package;
 pub mod project;
+pub mod quake;
 pub mod shapes;
 pub mod system;

@@ -1,5 +1,7 @@
 //! Real maps by other authors.
 
+use tdm_core::options::Bake;
+
 use std::path::Path;
 
 use super::oracle::{Oracle, Tally};
@@ -74,6 +76,8 @@ fn quake_levels_are_open_only_at_the_sky() {
         let project = Project::default().file("level.map", text.replace(") sky", ") roof"));
         let built = project
             .options(|options| (options.cull_void, options.renderer) = (cull_void, renderer.into()))
+            // Only an unbaked level has the finer chunks of that renderer.
+            .options(|options| options.bake = if renderer == "mobile" { Bake::Off } else { Bake::Auto })
             .build_file("level.map");
         let solid = surfaces(built.world()).into_iter().filter(|surface| !surface.name.starts_with('*'));
         open.push(open_edges(&solid.flat_map(Surface::corners).collect::<Vec<_>>()));
@@ -91,8 +95,11 @@ fn the_levels_that_the_compiler_seals_are_sealed_and_no_others() {
         map/ericw-tools/q2_lightmap_custom_scale map/ericw-tools/q2_liquids map/ericw-tools/qbspfeatures";
     let unoccupied = "map/librequake/b_bh10_lite map/ericw-tools/qbsp_many_sided_face";
     let verdict = |name: &str| {
-        let [whole, culled] = [false, true]
-            .map(|cull_void| load(&corpus.join(format!("{name}.map")), |options| options.cull_void = cull_void));
+        let [whole, culled] = [false, true].map(|cull_void| {
+            load(&corpus.join(format!("{name}.map")), |options| {
+                (options.cull_void, options.bake) = (cull_void, Bake::Off)
+            })
+        });
         let is_smaller = area(&triangles(culled.world())) < 0.9 * area(&triangles(whole.world()));
         (culled.problems(Kind::Leak).len(), is_smaller)
     };

@@ -1,15 +1,16 @@
 //! Turning the brushes and meshes of each entity into what is drawn and what collides.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::collision::{self, Collider};
-use super::csg::{Carved, Leak};
+use super::csg::Carved;
 use super::glow::{self, Glow};
 use super::grid::{Grid, IsCrowded};
 use super::meshes::{self, Cell};
 use super::occluder::{self, Occluder};
 use super::solid::{self, Solid};
+use super::unions::Seal;
 use super::{Context, Frame, unions};
 use crate::cancel::Cancellable;
 use crate::expand::entities::Entity;
@@ -31,6 +32,15 @@ pub struct Body {
     pub glows: Vec<Glow>,
     pub occluder: Option<Occluder>,
     pub colliders: Vec<Collider>,
+    /// Empty unless the light will be baked.
+    pub blockers: Vec<Blocker>,
+}
+
+/// A triangle that stops light although it is not drawn.
+pub struct Blocker {
+    /// Counter-clockwise, in map units.
+    pub corners: [Vec3; 3],
+    pub is_sky: bool,
 }
 
 impl Body {
@@ -51,20 +61,20 @@ pub fn solids<'a>(entities: &'a [Entity<'a>], context: Context, report: &mut Rep
     solids
 }
 
-/// One body for each entity, in order, and the leak if there is one. Cells are divided further where `is_crowded` says so.
+/// One body for each entity, in order, and whether the level is sealed. Cells are divided further where `is_crowded` says so.
 pub fn bodies(
     entities: &[Entity],
     solids: Vec<Vec<Solid>>,
     is_crowded: Option<IsCrowded>,
     context: Context,
     report: &mut Report,
-) -> (Vec<Body>, Option<Leak>) {
+) -> (Vec<Body>, Seal) {
     let grid = |solids: &Vec<Solid>| {
         bounds_of(solids.iter().filter(|solid| solid.has(Role::Drawn)))
             .map(|bounds| Grid::new(bounds, context.options.chunk_size, is_crowded))
     };
     let grids: Vec<Grid> = solids.iter().map(|solids| grid(solids).unwrap_or_default()).collect();
-    let (carved, problems, leak) = report.stage("csg", |_| unions::carve(entities, &solids, &grids, context));
+    let (carved, problems, seal) = report.stage("csg", |_| unions::carve(entities, &solids, &grids, context));
     report.extend(problems);
     let facing_void = carved.iter().flatten().flat_map(|carved| &carved.drawn).filter(|region| region.faces_void);
     if let Some(triangles) = facing_void.map(|region| region.triangles.len()).reduce(|sum, count| sum + count) {
@@ -74,7 +84,7 @@ pub fn bodies(
         let parts = (entities, solids, carved, &grids).into_par_iter().with_max_len(1).cancellable();
         parts.map(|(entity, solids, carved, grid)| body(entity, solids, carved, grid, context)).collect()
     });
-    (bodies, leak)
+    (bodies, seal)
 }
 
 fn bounds_of<'a>(solids: impl Iterator<Item = &'a Solid<'a>>) -> Option<Aabb> {
@@ -96,12 +106,31 @@ fn body(entity: &Entity, solids: Vec<Solid>, mut carved: Vec<Carved>, grid: &Gri
         let (context, frame) = (Context { charts, ..context }, frame(body.drawn_origin()));
         let soup = meshes::soup(entity, &shapes, grid, frame, context);
         rayon::join(
-            || (meshes::cells(&soup, grid, context), glow::lamps(&soup, context)),
+            || {
+                (
+                    meshes::cells(&soup, grid, context),
+                    if context.is_baking { Vec::new() } else { glow::lamps(&soup, context) },
+                )
+            },
             || occluder::of_body(entity, &soup, solids.iter(), frame, context.looks),
         )
     };
     let (((cells, glows), occluder), colliders) =
         rayon::join(draw, || collision::colliders(entity, &shapes, frame(pivot)));
+    let blockers = if context.is_baking && entity.class.drawn { blockers(&solids) } else { Vec::new() };
     (solids, carved).into_par_iter().with_min_len(512).for_each(drop);
-    Body { cells, glows, occluder, colliders, ..body }
+    Body { cells, glows, occluder, colliders, blockers, ..body }
+}
+
+fn blockers(solids: &[Solid]) -> Vec<Blocker> {
+    let mut all = Vec::new();
+    for role in [Role::Sky, Role::Caulk] {
+        for solid in solids.iter().filter(|solid| solid.has(role)) {
+            let add = |corners: [DVec3; 3]| {
+                all.push(Blocker { corners: corners.map(DVec3::as_vec3), is_sky: role == Role::Sky })
+            };
+            solid.for_each_triangle(|facet| facet.face.traits.role == role, add);
+        }
+    }
+    all
 }

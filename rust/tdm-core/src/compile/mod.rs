@@ -41,6 +41,8 @@ pub struct CompiledLevel<'a> {
     pub scatter: Vec<ScatterSet<'a>>,
     /// The way out of a level that should be sealed.
     pub leak: Option<Leak>,
+    /// Whether it is known that nothing inside can see the void.
+    pub is_sealed: bool,
 }
 
 impl CompiledLevel<'_> {
@@ -65,6 +67,8 @@ pub struct Context<'a> {
     pub looks: &'a Looks,
     /// Where each face lies in the light that the map editor baked, if it did.
     pub charts: Option<&'a Charts>,
+    /// Whether the level's light will be baked.
+    pub is_baking: bool,
 }
 
 /// A space in metres with the axes of the map.

@@ -15,7 +15,7 @@ use crate::map::Collision;
 use crate::report::{Kind, Problem};
 
 /// For each entity, what is left of each of its solids. An entity that was not carved gets an empty list.
-/// With them come the problems, and the leak if there is one.
+/// With them come the problems, and whether the level is sealed.
 ///
 /// Everything permanent forms one union. Whatever can move or be removed forms one of its own.
 pub fn carve(
@@ -23,7 +23,7 @@ pub fn carve(
     solids: &[Vec<Solid>],
     grids: &[Grid],
     context: Context,
-) -> (Vec<Vec<Carved>>, Vec<Problem>, Option<Leak>) {
+) -> (Vec<Vec<Carved>>, Vec<Problem>, Seal) {
     let wanted = (0..entities.len()).filter(|&body| context.options.remove_hidden_faces && entities[body].class.drawn);
     let (permanent, apart): (Vec<usize>, Vec<usize>) = wanted.partition(|&body| entities[body].is_permanent());
     let apart = apart.into_iter().filter(|&body| solids[body].len() > 1).map(|body| vec![body]);
@@ -31,8 +31,11 @@ pub fn carve(
 
     let cull_void = context.options.cull_void || entities[0].culls_void == Some(true);
     // Given viewpoints while nothing is culled, the union only marks the regions that face the void.
-    let (viewers, viewpoints): (Vec<&Entity>, Vec<Viewpoint>) =
-        entities.iter().filter(|_| cull_void).filter_map(|entity| Some((entity, viewpoint(entity)?))).unzip();
+    let (viewers, viewpoints): (Vec<&Entity>, Vec<Viewpoint>) = entities
+        .iter()
+        .filter(|_| cull_void || context.is_baking)
+        .filter_map(|entity| Some((entity, viewpoint(entity)?)))
+        .unzip();
     // The unions of single entities share one reserve, by how many pairs of solids each has.
     let pairs = |bodies: &Vec<usize>| (solids[bodies[0]].len() as f64).powi(2);
     let all_pairs: f64 = unions[1..].iter().map(pairs).sum();
@@ -47,6 +50,9 @@ pub fn carve(
     let outcomes: Vec<_> = unions.par_iter().enumerate().with_max_len(1).cancellable().map(unite).collect();
 
     let keeps_void = cull_void && outcomes[0].skipped.iter().any(Option::is_some);
+    let is_culled = cull_void && !viewpoints.is_empty() && outcomes[0].leak.is_none() && !keeps_void;
+    let is_sealed =
+        is_culled || outcomes[0].carved.iter().flat_map(|carved| &carved.drawn).any(|region| region.faces_void);
     let mut carved: Vec<Vec<Carved>> = entities.iter().map(|_| Vec::new()).collect();
     let (mut problems, mut leak) = (Vec::new(), None);
     for (bodies, union) in unions.iter().zip(outcomes) {
@@ -60,7 +66,14 @@ pub fn carve(
         let cause = "the faces that look into the void are kept, as some brushes passed a limit";
         problems.push(entities[0].placed.problem(Kind::CsgSkipped, cause));
     }
-    (carved, problems, leak)
+    (carved, problems, Seal { is_sealed, leak })
+}
+
+/// What the search for the void found.
+pub struct Seal {
+    pub is_sealed: bool,
+    /// The way out of a level whose void was to be culled.
+    pub leak: Option<Leak>,
 }
 
 fn member<'a>(entity: &Entity, body: usize, solid: &'a Solid<'a>, grid: &'a Grid, cull_void: bool) -> Member<'a> {

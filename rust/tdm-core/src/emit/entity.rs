@@ -39,7 +39,10 @@ impl Emitter<'_, '_> {
         }
         if let Some(light) = &entity.light {
             lights::configure(&mut object, light);
-            if lighting.is_some_and(|(_, lighting)| lighting.lightmap.is_some()) {
+            let lighting = lighting.map(|(_, lighting)| lighting);
+            if let Some(plan) = lighting.and_then(|lighting| lighting.plan.as_ref()) {
+                lights::set_baked(&mut object, plan.mode_of(light));
+            } else if light.stated_bake_mode.is_some() || lighting.is_some_and(|lighting| lighting.lightmap.is_some()) {
                 object.set("light_bake_mode", light.bake_mode() as i32);
             }
         }

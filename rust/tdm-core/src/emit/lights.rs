@@ -4,7 +4,7 @@ use glam::Affine3A;
 use smol_str::format_smolstr;
 
 use crate::compile::glow::Glow;
-use crate::expand::lights::{Light, LightKind};
+use crate::expand::lights::{BakeMode, Light, LightKind};
 use crate::scene::{Node, Object, Value};
 
 /// Sets the engine properties of a stock light.
@@ -26,6 +26,16 @@ pub fn configure(object: &mut Object, light: &Light) {
         ("visible", light.starts_on.map(Value::from)),
     ];
     object.properties.extend(optional.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
+}
+
+/// Sets a light's part in our own bake. All that it gives when static is in the lightmap and the probes.
+pub fn set_baked(light: &mut Object, mode: BakeMode) {
+    light.set("light_bake_mode", mode as i32);
+    if mode == BakeMode::Static {
+        light.set("light_cull_mask", 0).set("shadow_enabled", false);
+        // The renderers drop a lamp that has faded out, while one that lights no layer still takes a place in them.
+        light.set("distance_fade_enabled", true).set("distance_fade_begin", 0.0).set("distance_fade_length", 0.001);
+    }
 }
 
 /// The lamp in front of some glowing faces of the entity with this id.

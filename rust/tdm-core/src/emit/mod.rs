@@ -47,7 +47,7 @@ impl Emitter<'_, '_> {
     pub fn root(&mut self, level: &Level, compiled: CompiledLevel, lighting: Lighting, report: &mut Report) -> Node {
         let Self { path, host, options, .. } = *self;
         let obstacles = options.bake_navigation.then(|| self.obstacles(&compiled));
-        let CompiledLevel { entities, bodies, terrains, scatter, leak } = compiled;
+        let CompiledLevel { entities, bodies, terrains, scatter, leak, .. } = compiled;
         let nodes = report.stage("nodes", |report| {
             let mut nodes = entities.iter().zip(bodies).enumerate().map(|(index, (entity, body))| {
                 (entity.item, self.entity(entity, body, Some((index, &lighting)), report))
@@ -66,10 +66,10 @@ impl Emitter<'_, '_> {
         let world = entities[0].keys();
         let sun_mode = (lighting.lightmap.is_some())
             .then(|| BakeMode::stated(&world, "sun_bake_mode").unwrap_or(BakeMode::Static));
-        let mut extras = environment::nodes(&world, sun_mode, host);
+        let mut extras = environment::nodes(&world, sun_mode, lighting.plan.as_ref(), host);
         report.extend(world.take_problems());
         let lightmap_at = extras.len();
-        extras.extend(sun_mode.map(lightmap::node));
+        extras.extend(sun_mode.map(|mode| lightmap::node(mode, lighting.plan.is_some())));
         if let Some(obstacles) = obstacles {
             let region = report.stage("navigation", |_| navigation::region(obstacles, path, host));
             extras.extend(region.map_err(|problem| report.add(problem)).ok().flatten());
@@ -79,8 +79,8 @@ impl Emitter<'_, '_> {
             let from_end = extras.len() - lightmap_at;
             let mut children = tree::assemble(level, nodes, extras, options);
             if let Some(lightmap) = lighting.lightmap {
-                let (data, at) = (lightmap::data(lightmap, &children), children.len() - from_end);
-                children[at].object.set("light_data", data);
+                let (properties, at) = (lightmap::properties(lightmap, &children), children.len() - from_end);
+                children[at].object.properties.extend(properties);
             }
             root::node(path, options, children)
         })

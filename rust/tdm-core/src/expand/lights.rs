@@ -93,7 +93,14 @@ impl Light {
             if is_stock { keys.boolean("start_on") } else { keys.text("start_on").and_then(parse::boolean) };
         let is_switched = keys.text("targetname").is_some() || starts_on == Some(false);
         let compiler = compiler.filter(|_| is_stock).cloned().map(Box::new);
-        Some(Self { kind, beam, starts_on, is_switched, stated_bake_mode: BakeMode::stated(keys, "bake_mode"), compiler })
+        Some(Self {
+            kind,
+            beam,
+            starts_on,
+            is_switched,
+            stated_bake_mode: BakeMode::stated(keys, "bake_mode"),
+            compiler,
+        })
     }
 
     /// A light that can be switched must not be in the lightmap, unless its author says so.

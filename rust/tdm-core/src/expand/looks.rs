@@ -9,6 +9,7 @@ use super::keys::Keys;
 use super::placement::Placed;
 use crate::assets::materials::finish::{self, Finish};
 use crate::assets::materials::layers::{self, Second, Shaders};
+use crate::assets::materials::swatch::Swatch;
 use crate::assets::materials::{FALLBACK_SIZE, MaterialLibrary, canonical};
 use crate::cancel::{self, Cancellable};
 use crate::map::{Face, NodeKind, Properties, Role, Text};
@@ -23,6 +24,13 @@ const BLEND_MATERIAL: &str = "blend_material";
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LookId(u32);
 
+impl LookId {
+    /// Its place in [`Looks::all`].
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// What faces that can share a surface have in common.
 pub struct Look {
     /// The material's name as the map first spells it.
@@ -35,6 +43,8 @@ pub struct Look {
     /// The light value of its faces.
     pub glow: u16,
     pub vertex_alpha: VertexAlpha,
+    pub is_liquid: bool,
+    pub swatch: Swatch,
 }
 
 /// What becomes of the alpha of a surface's vertex colours, which is 0 where nothing is painted.
@@ -67,11 +77,16 @@ impl Looks {
     /// The look of whatever is not drawn.
     const UNSEEN: LookId = LookId(0);
 
-    /// The look of every drawn face.
-    pub fn gather(entities: &Entities, materials: &mut MaterialLibrary, report: &mut Report) -> Looks {
+    /// The look of every drawn face. Only `with_colors` do the swatches have those of their materials.
+    pub fn gather(
+        entities: &Entities,
+        materials: &mut MaterialLibrary,
+        with_colors: bool,
+        report: &mut Report,
+    ) -> Looks {
         let wanted = wanted(entities);
         materials.load_wads(wanted.iter().flat_map(|(key, _)| key.materials()), report);
-        let mut maker = LookMaker { materials, shaders: Shaders::default() };
+        let mut maker = LookMaker { materials, shaders: Shaders::default(), with_colors };
         let unseen = Look {
             name: Text::default(),
             material: Value::Nil,
@@ -80,6 +95,8 @@ impl Looks {
             sight: Sight::Clear,
             glow: 0,
             vertex_alpha: VertexAlpha::Kept,
+            is_liquid: false,
+            swatch: Swatch::default(),
         };
         let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
         let mut by_canonical_key = FxHashMap::default();
@@ -101,6 +118,10 @@ impl Looks {
         }
         report.count("materials", looks.all.len() - 1);
         looks
+    }
+
+    pub fn all(&self) -> &[Look] {
+        &self.all
     }
 
     pub fn get(&self, id: LookId) -> &Look {
@@ -172,6 +193,7 @@ fn second_material(face: &Face) -> Option<&str> {
 struct LookMaker<'m, 'a> {
     materials: &'m mut MaterialLibrary<'a>,
     shaders: Shaders,
+    with_colors: bool,
 }
 
 impl LookMaker<'_, '_> {
@@ -189,10 +211,11 @@ impl LookMaker<'_, '_> {
         let (material, finish) = (self.materials.reference(&key.material, user.site(), report), key.finish);
         let settings = self.materials.settings(&key.material);
         let variant = finish.apply(&material.properties);
-        if variant.is_some() || key.blend.is_some() || finish.decal {
+        if variant.is_some() || key.blend.is_some() || finish.decal || self.with_colors {
             self.materials.note_copied(&material);
         }
         let finished = variant.as_ref().unwrap_or(&material.properties);
+        let swatch = if self.with_colors { Swatch::of(finished) } else { Swatch::holes_of(finished) };
         let is_opaque = (material.opaque || key.blend.is_some()) && finish.is_opaque();
         let vertex_alpha = match &key.blend {
             Some(_) => VertexAlpha::Blends,
@@ -217,6 +240,8 @@ impl LookMaker<'_, '_> {
             },
             glow: finish.glow,
             vertex_alpha,
+            is_liquid: finish.two_sided && !finish.decal,
+            swatch,
         }
     }
 

@@ -1,5 +1,6 @@
 //! From a map to the things in a level: prefabs in place, entities with their classes, and the look of each face.
 
+pub mod daylight;
 pub mod entities;
 pub mod keys;
 pub mod level;

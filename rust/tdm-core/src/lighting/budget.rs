@@ -3,11 +3,12 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
+use super::bake::Plan;
 use crate::cancel;
 use crate::compile::solid::Solid;
 use crate::compile::{CompiledLevel, Context};
 use crate::expand::entities::Entity;
-use crate::expand::lights::LightKind;
+use crate::expand::lights::{BakeMode, LightKind};
 use crate::geom::{Aabb, Bvh};
 use crate::map::Views;
 use crate::options::Options;
@@ -48,7 +49,7 @@ pub struct LightBudget {
 impl LightBudget {
     /// None if there is no such limit, or if the light is to come from a bake.
     pub fn find(entities: &[Entity], solids: &[Vec<Solid>], context: Context) -> Option<Self> {
-        let is_baked = context.charts.is_some() || context.options.lightmap_uv2;
+        let is_baked = context.is_baking || context.charts.is_some() || context.options.lightmap_uv2;
         let limit = Limits::of(context.options).on_a_mesh.filter(|_| !is_baked)?;
         let is_lamp = |entity: &&Entity| entity.class.light.is_some_and(|kind| LAMPS.contains(&kind));
         let glows = |solid: &&Solid| solid.facets.iter().any(|facet| context.looks.get(facet.look).glow > 0);
@@ -73,9 +74,10 @@ pub struct Fades(FxHashMap<LampId, f64>);
 impl Fades {
     /// Where there are more lamps than are drawn at once, each fades out at a distance that leaves about that many.
     /// The renderer would otherwise keep the first that it meets, however far away.
-    pub fn find(level: &CompiledLevel, options: &Options) -> Self {
+    pub fn find(level: &CompiledLevel, plan: Option<&Plan>, options: &Options) -> Self {
         let (limit, mut fades) = (Limits::of(options).in_view, Self::default());
-        for mut lamps in LAMPS.map(|kind| shining(level, kind, options)).into_iter().filter(|lamps| lamps.len() > limit)
+        for mut lamps in
+            LAMPS.map(|kind| shining(level, kind, plan, options)).into_iter().filter(|lamps| lamps.len() > limit)
         {
             // With few to spare, lamps may be seen from right across the level.
             let slack = 1.0 + (limit as f64 / lamps.len() as f64).powi(2);
@@ -92,11 +94,13 @@ impl Fades {
     }
 }
 
-/// The lamps of a kind that are on when the level starts, except those inside entity scenes.
-fn shining(level: &CompiledLevel, kind: LightKind, options: &Options) -> Vec<Lamp> {
+/// The lamps of a kind that are on when the level starts, except those that are baked or inside entity scenes.
+fn shining(level: &CompiledLevel, kind: LightKind, plan: Option<&Plan>, options: &Options) -> Vec<Lamp> {
     let mut lamps = Vec::new();
     for (index, (entity, body)) in level.entities.iter().zip(&level.bodies).enumerate() {
-        let is_off = entity.light.as_ref().is_some_and(|light| light.starts_on == Some(false));
+        let is_off = entity.light.as_ref().is_some_and(|light| {
+            light.starts_on == Some(false) || plan.is_some_and(|plan| plan.mode_of(light) == BakeMode::Static)
+        });
         if is_off || entity.views == Views(0) || entity.class.definition.scene.is_some() {
             continue;
         }

@@ -1,21 +1,30 @@
 //! What a compiled level needs to be lit: second UVs, baked light, and lamps within the renderer's limits.
 
+pub mod bake;
 pub mod budget;
+mod probes;
 pub mod stored;
 mod uv2;
 
+use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::compile::CompiledLevel;
+use crate::compile::meshes::Cell;
+use crate::expand::looks::Looks;
 use crate::options::Options;
+use crate::report::Report;
 use crate::scene::Value;
 use crate::threads;
+use bake::{Plan, Switched};
 use budget::Fades;
 use stored::StoredBake;
 
 /// The outcome of this stage, besides the second UVs in the level's meshes.
 pub struct Lighting {
     pub lightmap: Option<Lightmap>,
+    /// The rules by which we baked it, unless the map brought it.
+    pub plan: Option<Plan>,
     pub fades: Fades,
 }
 
@@ -24,13 +33,44 @@ pub struct Lightmap {
     pub textures: Value,
     pub shadow_mask: Option<Value>,
     pub probes: Option<Value>,
+    pub switched: Option<Switched>,
 }
 
-/// Lights `level`, with the bake that its map brings if there is one.
-pub fn light(level: &mut CompiledLevel, stored: Option<StoredBake>, options: &Options) -> Lighting {
-    if options.lightmap_uv2 {
-        let cells = Vec::from_iter(level.cells_mut().filter(|cell| !cell.mesh.is_baked()));
-        threads::run(|| cells.into_par_iter().with_max_len(1).for_each(|cell| uv2::unwrap(cell, options)));
+/// Lights `level` by `plan`, or else with the bake that its map brings if there is one.
+pub fn light(
+    level: &mut CompiledLevel,
+    looks: &Looks,
+    plan: Option<Plan>,
+    stored: Option<StoredBake>,
+    options: &Options,
+    report: &mut Report,
+) -> Lighting {
+    if let Some(plan) = plan
+        && let Some(lightmap) = threads::run(|| bake::bake(level, looks, &plan, options, report))
+    {
+        let fades = Fades::find(level, Some(&plan), options);
+        return Lighting { lightmap: Some(lightmap), plan: Some(plan), fades };
     }
-    Lighting { lightmap: stored.map(|stored| stored.lightmap(level, options)), fades: Fades::find(level, options) }
+    report.stage("lighting", |_| {
+        if options.lightmap_uv2 {
+            let cells = Vec::from_iter(level.cells_mut().filter(|cell| !cell.mesh.is_baked()));
+            threads::run(|| cells.into_par_iter().with_max_len(1).for_each(|cell| uv2::unwrap(cell, options)));
+        }
+        Lighting {
+            lightmap: stored.map(|stored| stored.lightmap(level, options)),
+            plan: None,
+            fades: Fades::find(level, None, options),
+        }
+    })
+}
+
+/// The lowest and the highest corner of the meshes that take baked light, in metres.
+fn baked_bounds(level: &CompiledLevel, options: &Options) -> (Vec3, Vec3) {
+    let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    for (Cell { mesh, .. }, origin) in level.cells(options).filter(|(cell, _)| cell.mesh.is_baked()) {
+        for vertex in mesh.surfaces.iter().flat_map(|surface| &surface.vertices) {
+            (min, max) = (min.min(origin + vertex.position), max.max(origin + vertex.position));
+        }
+    }
+    (min, max)
 }

@@ -38,18 +38,31 @@ pub struct SurfaceLight {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Falloff {
     /// `1 - d / range`
-    Linear { range: f32 },
+    Linear {
+        range: f32,
+    },
     /// `unit / d`
-    Inverse { unit: f32 },
+    Inverse {
+        unit: f32,
+    },
     /// `(unit / (d + offset))²`
-    InverseSquare { unit: f32, offset: f32 },
+    InverseSquare {
+        unit: f32,
+        offset: f32,
+    },
     /// As from a glowing disc of this area.
-    Disc { area: f32 },
+    Disc {
+        area: f32,
+    },
     Constant,
     /// It adds nothing, but raises what it sees to its own brightness.
     Least,
     /// As Godot's lamps do, with a `meter` of this many units.
-    Godot { range: f32, power: f32, meter: f32 },
+    Godot {
+        range: f32,
+        power: f32,
+        meter: f32,
+    },
 }
 
 /// The beam of a spot, by the cosines of angles from its axis.

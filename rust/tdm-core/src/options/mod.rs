@@ -25,6 +25,12 @@ pub struct Options {
     pub lightmap_uv2: bool,
     /// `geometry/lightmap_texel_size`, in map units.
     pub lightmap_texel_size: f64,
+    /// `lighting/bake`
+    pub bake: Bake,
+    /// `lighting/quality`
+    pub bake_quality: Quality,
+    /// `lighting/texel_size`, in map units.
+    pub bake_texel_size: f64,
     /// `collision/world`
     pub world_collision: WorldCollision,
     /// `map/dialect`
@@ -55,6 +61,23 @@ pub struct Options {
     pub opengl_lights_in_view: f64,
     /// `rendering/limits/cluster_builder/max_clustered_elements`
     pub clustered_lights_in_view: f64,
+}
+
+/// Which maps have their light baked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bake {
+    /// Those whose lights were written for Quake's compiler.
+    Auto,
+    On,
+    Off,
+}
+
+/// How many rays gather the light that bounces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quality {
+    Low,
+    Normal,
+    High,
 }
 
 /// The collision of worldspawn, unless its `collision` key says otherwise.
@@ -98,6 +121,9 @@ impl Default for Options {
             chunk_size: 2048.0,
             lightmap_uv2: false,
             lightmap_texel_size: 4.0,
+            bake: Bake::Auto,
+            bake_quality: Quality::Normal,
+            bake_texel_size: 16.0,
             world_collision: WorldCollision::Trimesh,
             dialect: Dialect::Auto,
             time_of_day: TimeOfDay::Day,
@@ -126,13 +152,14 @@ impl Options {
         if self.clip_layers.min_element() < 1 || self.clip_layers.max_element() > 32 {
             return Err(format!("tdm/clip_layers is {}, but layers run from 1 to 32", self.clip_layers));
         }
-        if !(0.001..=100_000.0).contains(&self.lightmap_texel_size) {
-            let size = self.lightmap_texel_size;
-            return Err(format!("geometry/lightmap_texel_size is {size}, which is not within 0.001 to 100000"));
-        }
-        match (0.001..=100_000.0).contains(&self.units_per_meter) {
-            true => Ok(()),
-            false => Err(format!("units_per_meter is {}, which is not within 0.001 to 100000", self.units_per_meter)),
+        let sizes = [
+            ("geometry/lightmap_texel_size", self.lightmap_texel_size),
+            ("lighting/texel_size", self.bake_texel_size),
+            ("units_per_meter", self.units_per_meter),
+        ];
+        match sizes.into_iter().find(|(_, size)| !(0.001..=100_000.0).contains(size)) {
+            Some((name, size)) => Err(format!("{name} is {size}, which is not within 0.001 to 100000")),
+            None => Ok(()),
         }
     }
 

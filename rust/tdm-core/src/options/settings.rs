@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::{Dialect, Options, TimeOfDay, WorldCollision};
+use super::{Bake, Dialect, Options, Quality, TimeOfDay, WorldCollision};
 use crate::host::{Host, text_resource};
 use crate::scene::Value;
 use crate::text;
@@ -85,6 +85,24 @@ pub const SETTINGS: &[Setting] = &[
         lightmap_texel_size,
         Editor::Range("0.01,64,0.01,or_greater"),
         "Map units per lightmap texel. Lower is sharper and bakes more slowly."
+    ),
+    setting!(
+        "lighting/bake",
+        bake,
+        Editor::Choice(Bake::NAMES),
+        "Bakes a lightmap at each import. Auto does so for a map with Quake's lights."
+    ),
+    setting!(
+        "lighting/quality",
+        bake_quality,
+        Editor::Choice(Quality::NAMES),
+        "How many rays gather the light that bounces."
+    ),
+    setting!(
+        "lighting/texel_size",
+        bake_texel_size,
+        Editor::Range("1,64,0.5,or_greater"),
+        "Map units per texel of the baked light. Lower is sharper and bakes more slowly."
     ),
     setting!(
         "collision/world",
@@ -281,6 +299,8 @@ macro_rules! choice {
     };
 }
 
+choice!(Bake: Auto "auto", On "on", Off "off");
+choice!(Quality: Low "low", Normal "normal", High "high");
 choice!(WorldCollision: Trimesh "trimesh", Convex "convex", None "none");
 choice!(Dialect: Auto "auto", Quake "quake", HalfLife "half_life", Quake2 "quake2", Quake3 "quake3", UfoAi "ufoai", Godot "godot");
 choice!(TimeOfDay: Day "day", Night "night");

@@ -63,6 +63,8 @@ kinds! {
     BadFace: Warning, "Mend or delete the face in the map editor.";
     BadTerrain: Warning, "Mend or delete the terrain in the map editor.";
     BadValue: Warning, "Correct the property in the map editor.";
+    CoarseLight: Note, "Raise lighting/texel_size, or split the level.";
+    NotBaked: Warning, "Split the level, or set lighting/bake to off.";
     BadLightmap: Warning, "Bake the light again in the map editor.";
     Unsupported: Warning, "Build that part in Godot instead.";
     Leak: Warning, "Close the gap, or move the entity inside.";

@@ -53,6 +53,11 @@ pub fn image_resource(width: usize, height: usize, format: &str, mipmaps: bool, 
     Object::new("Image").with("data", data)
 }
 
+/// The linear light of a screen value.
+pub fn from_srgb(value: f32) -> f32 {
+    if value < 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
 fn halve(pixels: &[u8], width: usize, height: usize, channels: usize) -> Vec<u8> {
     let stride = width * channels;
     let (right, down) = (if width > 1 { channels } else { 0 }, if height > 1 { stride } else { 0 });

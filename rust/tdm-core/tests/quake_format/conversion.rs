@@ -2,7 +2,7 @@ use tdm_core::formats::tdm::Document;
 use tdm_core::formats::{self, quake};
 use tdm_core::host::Folder;
 use tdm_core::map::Map;
-use tdm_core::options::Options;
+use tdm_core::options::{Bake, Options};
 use tdm_core::pipeline::build;
 use tdm_core::report::Report;
 use tdm_core::scene::Node;
@@ -17,9 +17,10 @@ pub fn check_converts(map: &Map) {
     let converted = formats::read(&Document::from_map(&native).to_binary(), "level.tdm", &mut report).unwrap();
     assert_eq!(report.problems(), []);
     let project = tempfile::tempdir().unwrap();
-    let [before, after] = [map, &converted].map(|map| {
-        build(map, "res://level", &Folder::new(project.path()), &Options::default(), &mut Report::default()).unwrap()
-    });
+    // A .tdm holds Godot's lights, which are not baked by default.
+    let options = Options { bake: Bake::Off, ..Options::default() };
+    let [before, after] = [map, &converted]
+        .map(|map| build(map, "res://level", &Folder::new(project.path()), &options, &mut Report::default()).unwrap());
     let placed = |root: &Node| {
         root.walk().map(|node| (node.name.clone(), node.object.class.clone(), node.transform)).collect::<Vec<_>>()
     };

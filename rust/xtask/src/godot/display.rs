@@ -12,6 +12,7 @@ use crate::system;
 #[derive(Debug, Clone, Copy)]
 pub enum Renderer {
     Compatibility,
+    Mobile,
     ForwardPlus,
 }
 
@@ -37,6 +38,7 @@ impl Display {
         match self {
             Self::Headless => command.arg("--headless"),
             Self::Window(Renderer::Compatibility) => command.args(["--rendering-method", "gl_compatibility"]),
+            Self::Window(Renderer::Mobile) => command.args(["--rendering-method", "mobile"]),
             Self::Window(Renderer::ForwardPlus) => command.args(["--rendering-method", "forward_plus"]),
             Self::ProjectWindow => command,
         };

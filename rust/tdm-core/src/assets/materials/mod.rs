@@ -5,6 +5,7 @@ pub mod finish;
 mod generate;
 mod inspect;
 pub mod layers;
+pub mod swatch;
 mod wad_search;
 mod wads;
 

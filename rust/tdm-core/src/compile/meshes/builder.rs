@@ -64,7 +64,8 @@ impl MeshBuilder<'_> {
                 .extend(region.positions.iter().map(|&position| whole.vertex_at(position, !solid.is_brush(), frame)));
         }
         self.soup.triangles.extend_from_slice(&region.triangles);
-        self.close(facet, self.smooth_angle_of(solid, facet), Some(region.chunk)).flat = true;
+        let part = self.close(facet, self.smooth_angle_of(solid, facet), Some(region.chunk));
+        (part.flat, part.faces_void) = (true, region.faces_void);
     }
 
     fn draw_displaced(&mut self, solid: &Solid, facet: &Facet) {
@@ -139,6 +140,7 @@ impl MeshBuilder<'_> {
             chunk: chunk.unwrap_or_else(|| self.grid.chunk_at(middle())),
             smooth_angle,
             flat: false,
+            faces_void: false,
             painted: vertices[first_vertex..].iter().any(|vertex| vertex.color != UNPAINTED),
             vertices: first_vertex..vertices.len(),
             triangles: first_triangle..triangles.len(),

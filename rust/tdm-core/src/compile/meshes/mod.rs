@@ -14,7 +14,7 @@ use super::solid::Solid;
 use super::{Context, Frame};
 use crate::cancel::Cancellable;
 use crate::expand::entities::Entity;
-use crate::expand::looks::VertexAlpha;
+use crate::expand::looks::{LookId, VertexAlpha};
 use crate::map::Views;
 use crate::scene::{Mesh, Surface};
 use builder::MeshBuilder;
@@ -34,10 +34,14 @@ pub struct Cell {
 pub struct Run {
     pub triangles: usize,
     pub shape: Shape,
+    /// None for a terrain, which has a material of its own.
+    pub look: Option<LookId>,
+    /// Whether nothing inside the level can see it.
+    pub faces_void: bool,
 }
 
 /// How a run can be laid flat.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     /// In one plane, with no triangle over another.
     Flat,
@@ -79,6 +83,8 @@ fn cell(soup: &Soup, looks: &[&[&Part]], grid: &Grid, context: Context) -> Cell 
     let run = |part: &&Part| Run {
         triangles: part.triangles.len(),
         shape: if part.flat { Shape::Flat } else { Shape::Curved },
+        look: Some(part.look),
+        faces_void: part.faces_void,
     };
     let of_look = |parts: &&[&Part]| (surface(soup, parts, context), Vec::from_iter(parts.iter().map(run)));
     let (surfaces, runs) = looks.par_iter().cancellable().map(of_look).unzip();

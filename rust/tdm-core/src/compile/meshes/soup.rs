@@ -28,6 +28,7 @@ pub struct Part {
     pub painted: bool,
     /// Whether it is one face or region, so that no triangle lies over another.
     pub flat: bool,
+    pub faces_void: bool,
 }
 
 impl Soup {

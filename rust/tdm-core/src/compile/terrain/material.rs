@@ -11,7 +11,7 @@ use crate::host::paths;
 use crate::map::{Terrain, TerrainLayer};
 use crate::options::Options;
 use crate::report::{Kind, Report};
-use crate::scene::{Object, Value};
+use crate::scene::{Object, Value, from_srgb};
 
 /// What the Compatibility renderer leaves of the 16 texture units that every device has.
 const COMPATIBILITY_SAMPLERS: usize = 7;
@@ -115,7 +115,7 @@ fn layer(
     let enabled = |feature: &str| number(&format!("{feature}_enabled"), 0.0) != 0.0;
     let feature = |name: &str| texture(&format!("{name}_texture")).filter(|_| enabled(name));
     let color = |name: &str, default: Vec4| match material.get(name) {
-        Some(Value::Color(color)) => Vec4::from(color.map(linear)),
+        Some(Value::Color(color)) => Vec4::from(color.map(from_srgb)),
         _ => default,
     };
 
@@ -168,8 +168,4 @@ fn layer(
             roughness.or(ao),
         ],
     }
-}
-
-fn linear(srgb: f32) -> f32 {
-    if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }

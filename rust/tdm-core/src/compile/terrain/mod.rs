@@ -172,7 +172,7 @@ impl Grid<'_> {
         let triangles = Some(patch.triangles()).filter(|triangles| !triangles.is_empty())?;
         let lods = patch.levels(triangles.len());
 
-        let runs = vec![vec![Run { triangles: triangles.len(), shape: Shape::Heights }]];
+        let runs = vec![vec![Run { triangles: triangles.len(), shape: Shape::Heights, look: None, faces_void: false }]];
         let surface = Surface {
             name: self.terrain.layers.first().map(|layer| layer.material.clone()).unwrap_or_default(),
             material: self.material.clone(),

@@ -68,7 +68,15 @@ pub fn assemble(
         false => Pass::Only,
     };
     let layers = arrange(entities, shapes, translations, &pass, options.dialect, &mut complain);
-    Map { properties, translated_properties, light_rules, layers, axes: Axes::ZUp, has_derived_ids: true, ..Map::default() }
+    Map {
+        properties,
+        translated_properties,
+        light_rules,
+        layers,
+        axes: Axes::ZUp,
+        has_derived_ids: true,
+        ..Map::default()
+    }
 }
 
 /// Stored ids come from each key's first value, all brushes, and an origin with no decimal comma. A map where that is

@@ -1,17 +1,15 @@
 //! Light that the editor baked, which a `.tdm` stores.
 
 mod atlas;
-mod probes;
 
 use glam::Vec3;
 
+use super::probes::Probes;
 use crate::compile::CompiledLevel;
-use crate::compile::meshes::Cell;
 use crate::compile::stored_charts::Charts;
 use crate::map::{Lightmap, Map};
 use crate::options::Options;
 use crate::report::{Kind, Place, Problem, Report};
-use probes::Probes;
 
 const DEFAULT_FALLBACK: Vec3 = Vec3::splat(0.2);
 
@@ -40,16 +38,12 @@ impl<'a> StoredBake<'a> {
 
     /// The light for those meshes of `level` that have charts in it.
     pub fn lightmap(self, level: &CompiledLevel, options: &Options) -> super::Lightmap {
-        let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        for (Cell { mesh, .. }, origin) in level.cells(options).filter(|(cell, _)| cell.mesh.is_baked()) {
-            for vertex in mesh.surfaces.iter().flat_map(|surface| &surface.vertices) {
-                (min, max) = (min.min(origin + vertex.position), max.max(origin + vertex.position));
-            }
-        }
+        let (min, max) = super::baked_bounds(level, options);
         super::Lightmap {
             textures: atlas::light(self.stored, self.fallback),
             shadow_mask: Some(atlas::shadow(self.stored)),
             probes: self.probes.into_value(min, max, self.fallback),
+            switched: None,
         }
     }
 }

@@ -56,7 +56,7 @@ pub fn cut(surface: &mut Surface, runs: &[Run], density: f32) -> Vec<Chart> {
     };
     // A triangle alone fills half its box, so those of a brush landscape are joined like a curved part's.
     let (mut rest, mut loners) = (&surface.triangles[..], Vec::new());
-    for &Run { triangles: length, shape } in runs {
+    for &Run { triangles: length, shape, .. } in runs {
         let part;
         (part, rest) = rest.split_at(length);
         match shape {

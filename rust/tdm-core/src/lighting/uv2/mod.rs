@@ -1,9 +1,9 @@
 //! Second UVs for `LightmapGI`: one atlas of padded charts for each mesh.
 
 mod charts;
-mod grow;
+pub(super) mod grow;
 mod outline;
-mod pack;
+pub(super) mod pack;
 mod vacancies;
 
 use glam::{UVec2, Vec2, Vec2Swizzles};

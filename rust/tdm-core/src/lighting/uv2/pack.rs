@@ -39,7 +39,7 @@ pub struct Spot {
 }
 
 impl Spot {
-    fn in_atlas(self, offset: UVec2) -> UVec2 {
+    pub fn in_atlas(self, offset: UVec2) -> UVec2 {
         if self.is_turned { offset.yx() } else { offset }
     }
 }

@@ -15,7 +15,7 @@ pub fn cases() -> [Case; 3] {
             project.write(&format!("{path}.edited"), entities(shift))?;
             project.write(path, entities(|_| 0))
         }),
-        import_options: &[],
+        import_options: &[r#"lighting/bake="off""#],
         rivals: None,
     };
     [

@@ -24,9 +24,11 @@ struct Variant {
     convert: Option<&'static [&'static str]>,
 }
 
-const PLAIN: Variant = Variant { folder: "map", import_options: &[], uv2: false, convert: None };
+const PLAIN: Variant =
+    Variant { folder: "map", import_options: &[r#"lighting/bake="off""#], uv2: false, convert: None };
 const VARIANTS: &[Variant] = &[
     PLAIN,
+    Variant { folder: "lit", import_options: &[], ..PLAIN },
     Variant { folder: "uv2", import_options: &["geometry/lightmap_uv2=true"], uv2: true, ..PLAIN },
     Variant { folder: "as_json", convert: Some(&["--json"]), ..PLAIN },
     Variant { folder: "as_binary", convert: Some(&[]), ..PLAIN },
@@ -41,7 +43,7 @@ pub fn cases(corpus: &Path) -> Vec<Case> {
     }
     let case = |variant: Variant, level: &str| {
         let (original, source) = (file(level), format!("{}/{level}.map", variant.folder));
-        let peers = PEER_LEVELS.contains(&level) && variant.convert.is_none();
+        let peers = PEER_LEVELS.contains(&level) && variant.convert.is_none() && variant.folder != "lit";
         let qbsp = QBSP_LEVELS.contains(&level) && variant.folder == PLAIN.folder;
         Case {
             map: variant.convert.map_or(source.clone(), |_| format!("{}/{level}.tdm", variant.folder)),

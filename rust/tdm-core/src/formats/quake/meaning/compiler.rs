@@ -19,6 +19,10 @@ const LARGEST: f64 = 1e7;
 /// The rays over which a soft sun is spread.
 const PENUMBRA_RAYS: usize = 12;
 
+/// A lamp with one of these is meant to shine as Godot makes it.
+const OUR_KEYS: [&str; 7] =
+    ["light_energy", "light_color", "omni_range", "omni_attenuation", "spot_range", "spot_attenuation", "spot_angle"];
+
 /// The game's flickering, by `style`.
 const PATTERNS: [&str; 12] = [
     "",
@@ -79,7 +83,7 @@ impl<'a> Settings<'a> {
 /// The lamp of `entity`, if the map is for that compiler. `strength` is what its `light` key says.
 pub fn lamp(entity: &SourceEntity, strength: f64, is_spot: bool, context: &Context) -> Option<Box<CompilerLight>> {
     let (own, world) = (Settings(Some(entity)), Settings(context.world));
-    (context.options.dialect == Dialect::Quake).then_some(())?;
+    (context.options.dialect == Dialect::Quake && entity.any_text(&OUR_KEYS).is_none()).then_some(())?;
     let is_dome = ["_sunlight2", "_sunlight3"].into_iter().any(|key| entity.is_set(key));
     let strength = if is_dome { 0.0 } else { strength.clamp(-LARGEST, LARGEST) as f32 };
     let fading = (own.positive(&["_wait"]).unwrap_or(1.0) * world.positive(&["_dist"]).unwrap_or(1.0)).max(1e-6);

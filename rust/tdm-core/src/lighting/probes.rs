@@ -7,7 +7,7 @@ use crate::map::Lightmap;
 use crate::options::Options;
 use crate::scene::Value;
 
-const EMPTY_LEAF: i32 = i32::MIN;
+pub const EMPTY_LEAF: i32 = i32::MIN;
 const COLORS_PER_PROBE: usize = 9;
 
 /// Probes in metres, in the layout of `LightmapGIData`.
@@ -15,31 +15,45 @@ const COLORS_PER_PROBE: usize = 9;
 pub struct Probes {
     points: Vec<Vec3>,
     harmonics: Vec<[f32; 4]>,
-    tetrahedra: Vec<i32>,
+    pub tetrahedra: Vec<i32>,
     /// The bits of a plane, then the children over and under it.
-    tree: Vec<[i32; 6]>,
+    pub tree: Vec<[i32; 6]>,
 }
 
 impl Probes {
     pub fn new(stored: &Lightmap, options: &Options) -> Result<Self, String> {
         check(stored)?;
-        let node = |(plane, children): (&[f32], &[i32])| {
-            let distance = (f64::from(plane[3]) / options.units_per_meter) as f32;
-            let [x, y, z, distance] = [plane[0], plane[1], plane[2], distance].map(|part| part.to_bits() as i32);
-            [x, y, z, distance, children[0], children[1]]
-        };
         let points = stored.probe_points.chunks_exact(3);
-        Ok(Self {
+        let mut probes = Self {
             points: points.map(|point| options.meters(Vec3::from_slice(point).as_dvec3())).collect(),
             harmonics: stored.probe_sh.chunks_exact(3).map(|color| [color[0], color[1], color[2], 1.0]).collect(),
             tetrahedra: stored.probe_tetrahedra.clone(),
-            tree: stored
-                .probe_bsp_planes
-                .chunks_exact(4)
-                .zip(stored.probe_bsp_children.chunks_exact(2))
-                .map(node)
-                .collect(),
-        })
+            tree: Vec::new(),
+        };
+        for (plane, children) in stored.probe_bsp_planes.chunks_exact(4).zip(stored.probe_bsp_children.as_chunks().0) {
+            probes.add_plane(
+                Vec3::from_slice(plane),
+                (f64::from(plane[3]) / options.units_per_meter) as f32,
+                *children,
+            );
+        }
+        Ok(probes)
+    }
+
+    /// Adds a probe that gives a surface the light `even`, plus each of `slopes` times that part of its normal.
+    pub fn add(&mut self, point: Vec3, even: Vec3, [x, y, z]: [Vec3; 3]) {
+        /// What Godot multiplies the first harmonic by, and the next three.
+        const FACTORS: [f32; 2] = [0.886_227, 1.023_328];
+        self.points.push(point);
+        let first = [even / FACTORS[0], y / FACTORS[1], z / FACTORS[1], x / FACTORS[1]];
+        self.harmonics.extend(first.map(|color| color.extend(1.0).to_array()));
+        self.harmonics.extend([[0.0, 0.0, 0.0, 1.0]; COLORS_PER_PROBE - 4]);
+    }
+
+    /// Adds a node to the tree, with the children over and under its plane.
+    pub fn add_plane(&mut self, normal: Vec3, distance: f32, [over, under]: [i32; 2]) {
+        let [x, y, z, distance] = normal.extend(distance).to_array().map(|part| part.to_bits() as i32);
+        self.tree.push([x, y, z, distance, over, under]);
     }
 
     /// The `probe_data` for baked meshes between `min` and `max`. None if there are neither meshes nor probes.
@@ -48,8 +62,6 @@ impl Probes {
     /// moves within them but outside the probes would be black: a tetrahedron around it all gives it `fallback`.
     pub fn into_value(mut self, min: Vec3, max: Vec3, fallback: Vec3) -> Option<Value> {
         const MARGIN: f32 = 1.0;
-        /// What Godot multiplies the first harmonic by.
-        const EVEN_LIGHT: f32 = 0.886_227;
         let min = self.points.iter().copied().fold(min, Vec3::min) - MARGIN;
         let max = self.points.iter().copied().fold(max, Vec3::max) + MARGIN;
         if !min.is_finite() {
@@ -58,9 +70,7 @@ impl Probes {
         let outside = -1 - self.tetrahedra.len() as i32 / 4;
         for corner in [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z] {
             self.tetrahedra.push(self.points.len() as i32);
-            self.points.push(min + corner * (max - min) * 3.0);
-            self.harmonics.push((fallback / EVEN_LIGHT).extend(1.0).into());
-            self.harmonics.extend([[0.0, 0.0, 0.0, 1.0]; COLORS_PER_PROBE - 1]);
+            self.add(min + corner * (max - min) * 3.0, fallback, [Vec3::ZERO; 3]);
         }
         if self.tree.is_empty() {
             self.tree.push([0, 0, 0, 0, EMPTY_LEAF, EMPTY_LEAF]);

@@ -1,0 +1,86 @@
+@tool
+extends LightmapGI
+## The light that was baked for a map. It lends its probes to the meshes that come into the level,
+## and redraws the lightmap around lamps that switch or flicker.
+
+const Canvas := preload("light_canvas.gd")
+const _STEPS_PER_SECOND: float = 10.0
+## How long one frame may spend on redrawing. What is left over is drawn in the next.
+const _MICROSECONDS_PER_FRAME: int = 2000
+
+## What the importer stores about the lamps that can change, if there are any.
+@export_storage var switched: Dictionary = {}
+
+var _canvas: Canvas
+## For each layer of the canvas, the lamp that switches it or null, and how it flickers.
+var _lamps: Array = []
+var _patterns: PackedStringArray
+var _texture: Texture2DArray
+var _time: float = 0.0
+
+
+func _enter_tree() -> void:
+	get_tree().node_added.connect(_lend_probes)
+
+
+func _exit_tree() -> void:
+	get_tree().node_added.disconnect(_lend_probes)
+
+
+func _ready() -> void:
+	for node: Node in get_viewport().find_children("*", "GeometryInstance3D", true, false):
+		_lend_probes(node)
+	set_process(not switched.is_empty() and not Engine.is_editor_hint())
+	if is_processing():
+		_canvas = Canvas.new(switched)
+		_patterns = switched.patterns
+		for path: NodePath in switched.lamps:
+			_lamps.append(get_node_or_null(path) if path else null)
+
+
+func _process(delta: float) -> void:
+	_time += delta
+	for layer: int in _lamps.size():
+		_canvas.set_level(layer, _level_of(layer))
+	if not _canvas.redraw(_MICROSECONDS_PER_FRAME):
+		return
+	if _texture:
+		_texture.update_layer(_canvas.image, 0)
+		return
+	# Other copies of the map share the imported data, and have lamps of their own.
+	_texture = Texture2DArray.new()
+	_texture.create_from_images([_canvas.image])
+	var own: LightmapGIData = LightmapGIData.new()
+	own.lightmap_textures = [_texture]
+	# A duplicate would also set the empty shadow mask, which Compatibility reports as an error.
+	for property: StringName in [&"user_data", &"probe_data"]:
+		own.set(property, light_data.get(property))
+	light_data = own
+
+
+func _level_of(layer: int) -> float:
+	var pattern: String = _patterns[layer]
+	if pattern:
+		var letter: int = pattern.unicode_at(int(_time * _STEPS_PER_SECOND) % pattern.length())
+		return float(letter - ord("a")) / (ord("m") - ord("a"))
+	return 1.0 if is_instance_valid(_lamps[layer]) and _lamps[layer].visible else 0.0
+
+
+## Godot gives probes only to meshes whose GI mode is dynamic, which is not the default. The flag is
+## set in the renderer alone, so no scene changes.
+func _lend_probes(node: Node) -> void:
+	var mesh: GeometryInstance3D = node as GeometryInstance3D
+	if mesh and mesh.gi_mode == GeometryInstance3D.GI_MODE_STATIC and not _is_baked(mesh):
+		if mesh.get_viewport() == get_viewport():
+			var flag: int = RenderingServer.INSTANCE_FLAG_USE_DYNAMIC_GI
+			RenderingServer.instance_geometry_set_flag(mesh.get_instance(), flag, true)
+
+
+func _is_baked(node: GeometryInstance3D) -> bool:
+	var mesh: ArrayMesh = node.mesh as ArrayMesh if node is MeshInstance3D else null
+	return (
+		mesh != null
+		and node.has_meta(&"_td_id")
+		and mesh.get_surface_count() > 0
+		and mesh.surface_get_format(0) & Mesh.ARRAY_FORMAT_TEX_UV2 != 0
+	)

@@ -1,0 +1,114 @@
+//! Light that has bounced, or comes from the whole sky or from large glowing faces. Each tile gathers it.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::direct::Frame;
+use super::job::{Job, Triangle};
+use super::lanes::{Floats, LANES, Vectors};
+use super::samples::Sample;
+use super::surfaces::Surfaces;
+use super::tracer::{MISS, Tracer};
+use crate::cancel::{self, Cancellable};
+use crate::map::BounceLaw;
+
+/// In the Quake compiler, no surface lights another more than it would from this far.
+const NEAREST: f32 = 128.0;
+/// Bouncing ends when a round adds less than this share of the first one's light.
+const NEGLIGIBLE: f32 = 0.004;
+
+/// A map can ask for bounces that gain light, which must not overflow.
+const BRIGHTEST: Vec3 = Vec3::splat(1e6);
+
+/// What one tile sees.
+#[derive(Default, Clone)]
+pub struct View {
+    /// Tiles, each with the share of its light that arrives here.
+    links: Vec<(u32, f32)>,
+    /// The light from the sky and from glowing faces.
+    pub shine: Vec3,
+}
+
+/// Whether tiles have anything to gather.
+pub fn is_wanted(job: &Job) -> bool {
+    job.rules.bounce.count > 0
+        || job.sky != [Vec3::ZERO; 3]
+        || job.triangles.iter().any(|triangle| is_gathered(triangle, job))
+}
+
+/// Whether a triangle glows and is large enough for rays to find it. A smaller one is made into lamps.
+pub fn is_gathered(triangle: &Triangle, job: &Job) -> bool {
+    const LARGE_TEXELS: f32 = 100.0;
+    job.swatches[triangle.swatch as usize].emission != Vec3::ZERO
+        && triangle.facing().length() / 2.0 > LARGE_TEXELS * job.texel.powi(2)
+}
+
+/// What up to sixteen tiles see.
+pub fn look(centres: &[Sample], job: &Job, tracer: &Tracer, surfaces: &Surfaces) -> [View; LANES] {
+    let (frame, positions) = (Frame::of(centres), Vectors::of(centres, |centre| centre.position));
+    let mut views: [View; LANES] = Default::default();
+    for ray in (0..job.rays).map(|index| direction(index, job.rays)) {
+        cancel::check();
+        let directions = frame.turn(ray);
+        let hits =
+            tracer.first(positions, directions * Floats::splat(tracer.diameter), Floats::ONE.simd_gt(Floats::ZERO));
+        let share = 2.0 * ray.z / job.rays as f32;
+        for (lane, view) in views.iter_mut().enumerate().take(centres.len()) {
+            let (index, direction) = (hits.triangles[lane], directions.lane(lane));
+            if tracer.is_sky(index) {
+                view.shine +=
+                    share * job.sky[1].lerp(job.sky[if direction.y > 0.0 { 0 } else { 2 }], direction.y.abs().sqrt());
+            } else if index != MISS {
+                let (triangle, distance) =
+                    (&job.triangles[index as usize], hits.shares.as_array()[lane] * tracer.diameter);
+                let cosine = -triangle.facing().normalize_or_zero().dot(direction);
+                if cosine > 0.0 && is_gathered(triangle, job) {
+                    view.shine += share * job.swatches[triangle.swatch as usize].emission;
+                }
+                let share = match job.rules.bounce.law {
+                    BounceLaw::Physical => share,
+                    BounceLaw::Quake => share * FRAC_PI_2 * (distance / NEAREST).min(1.0).powi(2),
+                };
+                let tile = surfaces
+                    .tile_at(index, centres[lane].position + direction * distance, job)
+                    .filter(|_| cosine > 0.0);
+                view.links.extend(tile.map(|tile| (tile, share)));
+            }
+        }
+    }
+    for View { links, .. } in &mut views {
+        links.sort_by_key(|&(tile, _)| tile);
+        links.dedup_by(|next, kept| next.0 == kept.0 && (kept.1 += next.1, true).1);
+        links.shrink_to_fit();
+    }
+    views
+}
+
+/// The light that arrives at each tile in all rounds, given what each sends out at first and the share that it reflects.
+pub fn spread(views: &[View], mut sent: Vec<Vec3>, albedos: &[Vec3], job: &Job) -> Vec<Vec3> {
+    let (mut total, mut first) = (vec![Vec3::ZERO; views.len()], None);
+    for _ in 0..job.rules.bounce.count {
+        let gather = |view: &View| view.links.iter().map(|&(tile, share)| sent[tile as usize] * share).sum::<Vec3>();
+        let arrived: Vec<Vec3> = views.par_iter().with_min_len(256).cancellable().map(gather).collect();
+        total.iter_mut().zip(&arrived).for_each(|(total, arrived)| *total += arrived * job.rules.bounce.scale);
+        sent = arrived
+            .iter()
+            .zip(albedos)
+            .map(|(arrived, albedo)| (arrived * albedo * job.rules.bounce.scale).min(BRIGHTEST))
+            .collect();
+        let amount: f32 = arrived.iter().map(|light| light.element_sum()).sum();
+        if amount <= NEGLIGIBLE * *first.get_or_insert(amount) {
+            break;
+        }
+    }
+    total
+}
+
+/// One of `count` directions that cover the half of the sphere around Z evenly.
+pub fn direction(index: usize, count: usize) -> Vec3 {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    let height = (index as f32 + 0.5) / count as f32;
+    (Vec2::from_angle(GOLDEN_ANGLE * index as f32) * (1.0 - height * height).sqrt()).extend(height)
+}

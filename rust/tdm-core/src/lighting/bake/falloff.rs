@@ -1,0 +1,94 @@
+//! How much of a lamp's light arrives, before shadows.
+
+use glam::Vec3;
+
+use super::job::Point;
+use super::lanes::{Floats, Vectors};
+use crate::map::{Cone, Falloff};
+
+/// A lamp that never ends is not followed to where it gives less than this.
+const FAINTEST: f32 = 0.15 / 128.0;
+
+impl Point {
+    /// The distance beyond which it gives less than `level`, or nothing if it ends before that.
+    pub fn reach(&self, level: f32) -> f32 {
+        let times = self.color.abs().max_element() / level.max(FAINTEST * self.significance());
+        match self.falloff {
+            Falloff::Linear { range } | Falloff::Godot { range, .. } => range,
+            Falloff::Inverse { unit } => unit * times,
+            Falloff::InverseSquare { unit, .. } => unit * times.sqrt(),
+            Falloff::Disc { area } => (area * times / std::f32::consts::PI).sqrt(),
+            Falloff::Constant | Falloff::Least => f32::INFINITY,
+        }
+    }
+
+    /// The factor on each level below which its light is too faint to matter. A glowing face is many faint discs.
+    pub fn significance(&self) -> f32 {
+        if matches!(self.falloff, Falloff::Disc { .. }) { 1.0 / 64.0 } else { 1.0 }
+    }
+
+    /// Whether it grows faint long before it ends.
+    pub fn has_tail(&self) -> bool {
+        matches!(self.falloff, Falloff::Inverse { .. } | Falloff::InverseSquare { .. } | Falloff::Disc { .. })
+    }
+
+    /// The ways to it by which its light is worked out. A point stands for a disc only from half its width away, so
+    /// what is closer to the disc's plane is lit as if it were that far.
+    #[inline]
+    pub fn as_seen(&self, ways: Vectors) -> Vectors {
+        let (Falloff::Disc { area }, Some((axis, _))) = (self.falloff, self.cone) else { return ways };
+        let (axis, least) = (Vectors::splat(axis), Floats::splat(area.sqrt() / 2.0));
+        let heights = -ways.dot(axis);
+        ways - axis * (heights.simd_gt(Floats::ZERO) & (least - heights).fast_max(Floats::ZERO))
+    }
+
+    /// The share of its light that is left at these distances.
+    #[inline]
+    pub fn left_at(&self, distance: Floats) -> Floats {
+        match self.falloff {
+            Falloff::Linear { range } => (Floats::ONE - distance * range.recip()).fast_max(Floats::ZERO),
+            Falloff::Inverse { unit } => Floats::splat(unit) / distance,
+            Falloff::InverseSquare { unit, offset } => {
+                let ratio = Floats::splat(unit) / (distance + offset);
+                ratio * ratio
+            }
+            Falloff::Disc { area } => {
+                Floats::splat(area) / (distance * distance * std::f32::consts::PI).fast_max(Floats::splat(area))
+            }
+            Falloff::Constant | Falloff::Least => Floats::ONE,
+            Falloff::Godot { range, power, meter } => {
+                let squared = distance * distance * range.powi(-2);
+                let window = (Floats::ONE - squared * squared).fast_max(Floats::ZERO);
+                window * window * (distance * meter.recip()).powf_simd(Floats::splat(-power))
+            }
+        }
+    }
+
+    /// The share that surfaces with these normals take, where `towards` are the unit vectors to the lamp.
+    #[inline]
+    pub fn taken_by(&self, normals: Vectors, towards: Vectors) -> Floats {
+        let taken = incidence(normals.dot(towards), self.angle_scale, 0.0);
+        let Some((axis, cone)) = self.cone else { return taken };
+        let cosine = towards.dot(Vectors::splat(-axis));
+        let unit = |share: Floats| share.fast_max(Floats::ZERO).fast_min(Floats::ONE);
+        taken
+            * match cone {
+                Cone::Soft { inner, outer } => unit((cosine - outer) * (inner - outer).max(1e-6).recip()),
+                Cone::Godot { outer, power } => {
+                    let rim = ((Floats::ONE - cosine) * (1.0 - outer).recip()).fast_max(Floats::splat(1e-4));
+                    unit(Floats::ONE - rim.powf_simd(Floats::splat(power)))
+                }
+            }
+    }
+
+    /// Whether any of its light can reach the box with this middle and radius.
+    pub fn may_reach(&self, middle: Vec3, radius: f32, reach: f32) -> bool {
+        self.position.distance_squared(middle) < (reach + radius).powi(2)
+    }
+}
+
+/// What a surface takes of light that arrives with these cosines. Below `least_cosine` it faces away.
+#[inline]
+pub fn incidence(cosines: Floats, angle_scale: f32, least_cosine: f32) -> Floats {
+    cosines.simd_ge(Floats::splat(least_cosine)) & (cosines.fast_max(Floats::ZERO) * angle_scale + (1.0 - angle_scale))
+}

@@ -86,7 +86,7 @@ impl Grid {
             let places = (spans[axis].0..spans[axis].1).map(|before| lattice.border(before + 1));
             places.map(|at| (at, Plane::across(DVec3::AXES[axis], at))).collect()
         });
-        let mut grid = Self { borders, overhang: lattice.side / 4.0, first: keys.len() as u32, ..Self::default() };
+        let mut grid = Self { borders, overhang: lattice.side / 2.0, first: keys.len() as u32, ..Self::default() };
         let counts = grid.counts();
         let cells =
             (0..counts.element_product()).map(|at| UVec3::new(at / counts.z / counts.y, at / counts.z, at) % counts);

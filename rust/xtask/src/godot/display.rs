@@ -46,7 +46,8 @@ impl Display {
             return Ok(None);
         }
         let (screen, name) = VirtualScreen::start()?;
-        command.env("DISPLAY", name).env_remove("WAYLAND_DISPLAY");
+        // Mesa would spend longer on optimising each shader than a test spends on drawing with it.
+        command.env("DISPLAY", name).env("GALLIVM_PERF", "nopt").env_remove("WAYLAND_DISPLAY");
         Ok(Some(screen))
     }
 }

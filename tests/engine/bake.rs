@@ -12,6 +12,7 @@ fn rooms() -> String {
         quake::entity("light", &[("origin", origin), ("delay", "3"), ("light", "256"), ("_anglescale", "0"), key], &[])
     };
     quake::entity("worldspawn", &[], &brushes)
+        + &quake::entity("func_detail", &[("targetname", "rubble")], &[block([96, -128, 0], [112, -96, 16], "grey")])
         + &lamp("0 -128 64", ("targetname", "lamp"))
         + &lamp("0 128 64", ("style", "9"))
 }

@@ -41,6 +41,15 @@ func test_a_named_lamp_switches_in_its_own_copy_of_the_map_alone():
 	near(await settled(NAMED_ROOM), GREY, 0.02, "the floor, lit again")
 
 
+## Godot would warn of the missing mesh, which fails the run.
+func test_a_level_that_has_lost_an_entity_stays_lit_when_it_is_added_again():
+	var level = spawn("rooms.map")
+	remove_child(level)
+	level.get_node("%rubble").free()
+	add_child(level)
+	near(await settled(NAMED_ROOM), GREY, 0.02, "the lit floor")
+
+
 func test_the_loader_bakes_a_map_as_the_import_does():
 	var level = TdmLoader.new().load_map("res://rooms.map")
 	add_child(level)

@@ -21,6 +21,8 @@ var _time: float = 0.0
 
 func _enter_tree() -> void:
 	get_tree().node_added.connect(_lend_probes)
+	if not Engine.is_editor_hint() and not _user_paths().all(has_node):
+		_take_own_data(light_data.lightmap_textures)
 
 
 func _exit_tree() -> void:
@@ -47,15 +49,25 @@ func _process(delta: float) -> void:
 	if _texture:
 		_texture.update_layer(_canvas.image, 0)
 		return
-	# Other copies of the map share the imported data, and have lamps of their own.
 	_texture = Texture2DArray.new()
 	_texture.create_from_images([_canvas.image])
-	var own: LightmapGIData = LightmapGIData.new()
-	own.lightmap_textures = [_texture]
+	_take_own_data([_texture])
+
+
+## Other copies of the map share the imported data. This one's leaves out the meshes that the game
+## has freed, for which Godot would ask for a new bake.
+func _take_own_data(textures: Array[TextureLayered]) -> void:
 	# A duplicate would also set the empty shadow mask, which Compatibility reports as an error.
-	for property: StringName in [&"user_data", &"probe_data"]:
-		own.set(property, light_data.get(property))
+	var own: LightmapGIData = LightmapGIData.new()
+	own.lightmap_textures = textures
+	own.set(&"probe_data", light_data.get(&"probe_data"))
+	for path: NodePath in _user_paths().filter(has_node):
+		own.add_user(path, Rect2(0, 0, 1, 1), 0, -1)
 	light_data = own
+
+
+func _user_paths() -> Array:
+	return range(light_data.get_user_count()).map(light_data.get_user_path) if light_data else []
 
 
 func _level_of(layer: int) -> float:

@@ -14,6 +14,8 @@ use crate::cancel;
 
 /// Packing again is worth placing one slot for this many texels that lie unused.
 const WASTE_PER_PLACING: u64 = 12;
+/// Many slots pack evenly anyway, so all retries together place no more than this.
+const MOST_PLACINGS: u64 = 6000;
 const MOST_RETRIES: u64 = 256;
 /// Retries go up to this many times wider or narrower than a square.
 const WIDTH_RANGE: f64 = 3.0;
@@ -60,26 +62,38 @@ pub fn pack(slots: &[Slot]) -> Atlas {
     let vacant: u64 = slots.iter().flat_map(|slot| &slot.vacancies).map(|rect| area(rect.size)).sum();
     let square = ((boxes - vacant / 2) as f64 * 1.05).sqrt();
     let largest = slots.iter().map(|slot| slot.size).fold(UVec2::ONE, UVec2::max);
-    let attempt = |width, is_turned| pack_to_width(slots, order.iter().map(|&(_, index)| index), width, is_turned);
-    let first = attempt(largest.x.max(square as u32), false);
+    let attempt =
+        |width, is_turned, rival| pack_to_width(slots, order.iter().map(|&(_, index)| index), width, is_turned, rival);
+    let first = attempt(largest.x.max(square as u32), false, None).expect("only a rival ends an attempt");
     // A few large slots pack unevenly, and are cheap to pack again.
     let waste = area(first.size).saturating_sub(boxes - vacant);
-    let retries = (waste / WASTE_PER_PLACING / slots.len().max(1) as u64).min(MOST_RETRIES);
-    let retry = |number: u64| {
+    let retries = ((waste / WASTE_PER_PLACING).min(MOST_PLACINGS) / slots.len().max(1) as u64).min(MOST_RETRIES);
+    let retry = |best: Atlas, number: u64| {
         let is_turned = number % 2 == 1;
         let least = f64::from(if is_turned { largest.y } else { largest.x }).max(square / WIDTH_RANGE);
         // Steps of the golden ratio cover the range evenly wherever they stop.
         let share = (0.5 + (number / 2) as f64 * GOLDEN_RATIO).fract();
-        attempt((least * (square * WIDTH_RANGE / least).max(1.0).powf(share)) as u32, is_turned)
+        attempt((least * (square * WIDTH_RANGE / least).max(1.0).powf(share)) as u32, is_turned, Some(best.size))
+            .unwrap_or(best)
     };
-    // An atlas with too long a side would cost density.
-    let cost = |atlas: &Atlas| (atlas.size.max_element().max(LARGEST_SIDE as u32), area(atlas.size));
-    (0..retries).map(retry).fold(first, |best, next| std::cmp::min_by_key(best, next, cost))
+    (0..retries).fold(first, retry)
+}
+
+/// An atlas with too long a side would cost density, which counts for more than its area.
+fn cost(size: UVec2) -> (u32, u64) {
+    (size.max_element().max(LARGEST_SIDE as u32), size.as_u64vec2().element_product())
 }
 
 /// Puts each slot, highest first, in the shortest room that holds it, or else on a new shelf, where it stands
 /// upright if `is_turned`.
-fn pack_to_width(slots: &[Slot], order: impl Iterator<Item = usize>, width: u32, is_turned: bool) -> Atlas {
+/// It gives up once it cannot beat an atlas of the size `rival`.
+fn pack_to_width(
+    slots: &[Slot],
+    order: impl Iterator<Item = usize>,
+    width: u32,
+    is_turned: bool,
+    rival: Option<UVec2>,
+) -> Option<Atlas> {
     let mut atlas = Atlas { size: UVec2::ZERO, spots: vec![Spot::default(); slots.len()] };
     let mut rooms = Rooms { lowest: slots.iter().map(|slot| slot.size.y).min().unwrap_or(0), ..Rooms::default() };
     for index in order {
@@ -90,6 +104,9 @@ fn pack_to_width(slots: &[Slot], order: impl Iterator<Item = usize>, width: u32,
         let (spot, room) = rooms.take(size).unwrap_or(shelf);
         atlas.spots[index] = spot;
         atlas.size = atlas.size.max(spot.corner + spot.in_atlas(size));
+        if rival.is_some_and(|rival| cost(atlas.size) >= cost(rival)) {
+            return None;
+        }
         // The corner that the slot leaves goes to the remainder that it makes larger.
         let rest = room - size;
         let (beside, below) = if rest.x * room.y > rest.y * room.x { (room.y, size.x) } else { (size.y, room.x) };
@@ -101,7 +118,7 @@ fn pack_to_width(slots: &[Slot], order: impl Iterator<Item = usize>, width: u32,
             rooms.add(spot.corner + spot.in_atlas(rect.corner), spot.in_atlas(rect.size), size.y);
         }
     }
-    atlas
+    Some(atlas)
 }
 
 /// Free rectangles, each seen lying on its long side. Slots only get lower, so a room that is high enough stays so.

@@ -1,9 +1,10 @@
-//! Finding where each node of a JSON map lies, without keeping its values, so that nodes can be parsed side by side.
+//! Finding where each node of a JSON map lies, without parsing it, so that nodes can be parsed side by side.
+//!
+//! Only the punctuation between nodes is checked here. Every other byte goes through the real parser afterwards.
 
 use std::ops::Range;
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use wide::u8x16;
 
 use crate::{cancel, limits};
 
@@ -141,9 +142,79 @@ impl Scanner<'_> {
     }
 
     fn skip_value(&mut self) -> Result<Range<usize>, Fault> {
-        self.peek();
-        let (start, mut rest) = (self.at, serde_json::Deserializer::from_str(&self.text[self.at..]));
-        self.at += <&RawValue>::deserialize(&mut rest).map_err(|_| Fault::Syntax)?.get().len();
+        let first = self.peek().ok_or(Fault::Syntax)?;
+        let (start, bytes) = (self.at, self.text.as_bytes());
+        let end = match first {
+            b'"' => string_end(bytes, start + 1),
+            b'[' | b'{' => container_end(bytes, start + 1),
+            _ => bytes[start..].iter().position(|byte| b",]}:".contains(byte)).map(|length| start + length),
+        };
+        self.at = end.ok_or(Fault::Syntax)?;
         Ok(start..self.at)
+    }
+}
+
+/// The offset behind the quote that closes the string in which `at` lies.
+fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)? + 1;
+        if bytes[at - 1] == b'"' {
+            return Some(at);
+        }
+        at += 1;
+    }
+}
+
+/// The offset behind the bracket that closes the array or object whose content starts at `at`.
+///
+/// Nearly all of a map passes through here on one thread, so it takes 64 bytes at a step, with a bit for each.
+fn container_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let opener = bytes[start - 1];
+    let (blocks, rest) = bytes[start..].as_chunks::<64>();
+    let mut last = [b' '; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    let (mut depth, mut in_string, mut first_is_escaped) = (1, 0_u64, false);
+    for (index, block) in blocks.iter().chain([&last]).enumerate() {
+        let find = |byte: u8| {
+            let bits = |lanes: &[u8; 16]| u64::from(u8x16::from(*lanes).simd_eq(u8x16::splat(byte)).to_bitmask());
+            block.as_chunks().0.iter().rev().fold(0, |all, lanes| all << 16 | bits(lanes))
+        };
+        let mut escaped = u64::from(std::mem::take(&mut first_is_escaped));
+        for at in set_bits(find(b'\\')) {
+            if escaped >> at & 1 == 0 {
+                (escaped, first_is_escaped) = (escaped | 2 << at, at == 63);
+            }
+        }
+        let quotes = find(b'"') & !escaped;
+        let quoted = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |parity, shift| parity ^ parity << shift) ^ in_string;
+        in_string = (quoted >> 63).wrapping_neg();
+        let (opened, closed) = (find(opener) & !quoted, find(opener + 2) & !quoted);
+        for at in set_bits(opened | closed) {
+            depth = depth + 2 * (opened >> at & 1) - 1;
+            if depth == 0 {
+                return Some(start + index * 64 + at + 1);
+            }
+        }
+    }
+    None
+}
+
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+#[test]
+fn brackets_in_strings_do_not_count_wherever_a_block_ends() {
+    for padding in 0..130 {
+        for text in [r#"\"]["#, r"\\", r#"]\\\"]"#, "]"] {
+            let array = format!(r#"[{}"{text}",[["{text}"]]]"#, " ".repeat(padding));
+            assert!(serde_json::from_str::<serde_json::Value>(&array).is_ok());
+            assert_eq!(container_end(format!("{array},[]]").as_bytes(), 1), Some(array.len()));
+            assert_eq!(container_end(&array.as_bytes()[..array.len() - 1], 1), None);
+        }
     }
 }

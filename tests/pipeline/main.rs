@@ -16,6 +16,7 @@ mod look;
 mod materials;
 mod names;
 mod project;
+mod rendering;
 mod terrain;
 mod traits;
 mod uv2;

@@ -36,6 +36,8 @@ const Sources := preload("tdm_sources.gd")
 @export_storage var named: Array[NodePath] = []
 ## The entities whose scripts have func_godot's hooks.
 @export_storage var func_godot_entities: Array[NodePath] = []
+## The entities whose keys change how the meshes of their scene or model are drawn.
+@export_storage var restyled: Array[NodePath] = []
 
 ## Lets the outputs of an untrusted map reach the rest of the game, as a trusted one's do.
 var reaches_outside: bool = false
@@ -44,6 +46,7 @@ var activator_inputs: PackedStringArray = ["take_damage"]
 
 var _names: Names
 var _has_applied_properties: bool = false
+var _has_restyled: bool = false
 var _has_started: bool = false
 var _follower: Node
 var _by_id: Dictionary[int, Variant] = {}
@@ -51,6 +54,8 @@ var _on_some_levels: Array = []
 
 
 func _notification(what: int) -> void:
+	if what in [NOTIFICATION_SCENE_INSTANTIATED, NOTIFICATION_ENTER_TREE] and not _has_restyled:
+		_restyle()
 	if what == NOTIFICATION_ENTER_TREE:
 		if Engine.is_editor_hint() or get_tree().debug_collisions_hint:
 			_color_shapes()
@@ -129,6 +134,16 @@ func _color_shapes() -> void:
 			node.debug_color = node.property_get_revert(&"debug_color")
 
 
+## A scene cannot hold properties for the nodes inside its instances without opening them up.
+func _restyle() -> void:
+	_has_restyled = true
+	for entity: Node in _nodes_at(restyled):
+		var properties: Dictionary = entity.get_meta(&"_td_rendering", {})
+		for mesh: Node in entity.find_children("*", "GeometryInstance3D", true, false):
+			for property: String in properties:
+				mesh.set(property, properties[property])
+
+
 func _follow() -> void:
 	if follow_saves and _follower == null and OS.has_feature("editor"):
 		# Not preloaded, because exports leave it out.
@@ -145,6 +160,7 @@ func _adopt(fresh: TdmMap) -> void:
 	wired = fresh.wired
 	named = fresh.named
 	func_godot_entities = fresh.func_godot_entities
+	restyled = fresh.restyled
 	_names = null
 	_has_started = false
 	_by_id.clear()

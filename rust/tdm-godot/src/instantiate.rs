@@ -48,6 +48,7 @@ impl Maker {
             node.instance.as_ref().and_then(|path| try_load::<PackedScene>(path.as_str()).ok()?.instantiate());
         let mut made = instance.unwrap_or_else(|| ClassDb::singleton().instantiate(node.object.class.as_str()).to());
         made.set_name(node.name.as_str());
+        node.groups.iter().for_each(|group| made.add_to_group_ex(group.as_str()).persistent(true).done());
         for (name, value) in &node.object.properties {
             match value {
                 Value::Node(path) => self.references.push((made.clone(), name.as_str().into(), path.as_str().into())),

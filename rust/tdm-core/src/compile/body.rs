@@ -116,7 +116,7 @@ fn body(entity: &Entity, solids: Vec<Solid>, mut carved: Vec<Carved>, grid: &Gri
         )
     };
     let (((cells, glows), occluder), colliders) =
-        rayon::join(draw, || collision::colliders(entity, &shapes, frame(pivot)));
+        rayon::join(draw, || collision::colliders(entity, &shapes, frame(pivot), context.looks));
     let blockers = if context.is_baking && entity.class.drawn { blockers(&solids) } else { Vec::new() };
     (solids, carved).into_par_iter().with_min_len(512).for_each(drop);
     Body { cells, glows, occluder, colliders, blockers, ..body }

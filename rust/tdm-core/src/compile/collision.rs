@@ -3,13 +3,15 @@
 use glam::{DVec3, Vec3};
 
 use super::csg::Carved;
+use super::physics::Part;
 use super::solid::{Form, Solid};
 use super::{Frame, sources};
 use crate::cancel;
 use crate::definitions::Physics;
 use crate::expand::entities::Entity;
+use crate::expand::looks::Looks;
 use crate::geom::{Aabb, Bvh};
-use crate::map::{Blocks, Collision, Liquid};
+use crate::map::{Blocks, Collision, Liquid, Text};
 use crate::scene::Value;
 
 /// Both physics engines build many shapes of this size in about half the time of one that holds them all.
@@ -23,6 +25,8 @@ const LEVEL: f64 = 0.9998;
 #[derive(Clone)]
 pub struct Collider {
     pub purpose: Purpose,
+    /// The project path of its physics material.
+    pub physics: Option<Text>,
     pub hulls: Vec<Hull>,
     /// The clockwise corners of each concave shape.
     pub triangles: Vec<Vec<Vec3>>,
@@ -44,29 +48,37 @@ pub enum Purpose {
 }
 
 /// The shapes of an entity's own body, of what stops only actors or shots, and of its liquids.
-pub(super) fn colliders(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Frame) -> Vec<Collider> {
+pub(super) fn colliders(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Frame, looks: &Looks) -> Vec<Collider> {
     let (id, mode, physics) = (entity.placed.id(), entity.collision, entity.class.physics);
-    let collider = |purpose, wanted: &dyn Fn(&Solid) -> bool, mode, concave| {
+    let collider = |purpose, wanted: &dyn Fn(&Solid) -> bool, mode, concave, part: Part| {
         let chosen = solids.iter().copied().filter(|(solid, _)| mode != Collision::None && wanted(solid));
         let chosen = Some(Vec::from_iter(chosen)).filter(|chosen| !chosen.is_empty())?;
         let table = || sources::of_solids(chosen.iter().map(|(solid, _)| *solid), frame);
         let ((hulls, triangles), sources) =
-            rayon::join(|| shapes(chosen.iter().copied(), mode, concave, frame, id), table);
-        Some(Collider { purpose, hulls, triangles, sources: sources? })
+            rayon::join(|| shapes(chosen.iter().copied(), mode, concave, part, frame, id), table);
+        Some(Collider { purpose, physics: part.material.cloned(), hulls, triangles, sources: sources? })
     };
+    let plain = Part::plain(looks);
     if physics == Physics::Area {
         let fills = |solid: &Solid| !solid.blocks().is_empty() || solid.liquid().is_some();
-        return Vec::from_iter(collider(Purpose::Own, &fills, mode, false));
+        return Vec::from_iter(collider(Purpose::Own, &fills, mode, false, plain));
     }
-    let solid = [
-        collider(Purpose::Own, &|solid| solid.blocks().is_all(), mode, physics.holds_triangles()),
-        collider(Purpose::StopsActors, &|solid| solid.blocks() == Blocks::ACTORS, mode, true),
-        collider(Purpose::StopsShots, &|solid| solid.blocks() == Blocks::SHOTS, mode, true),
+    let is_own = |solid: &Solid| solid.blocks().is_all();
+    // What the game can move, switch or damage has to stay one body.
+    let may_divide = entity.is_permanent() && mode != Collision::Box;
+    let parts = Part::all(solids.iter().map(|(solid, _)| *solid).filter(|solid| is_own(solid)), may_divide, looks);
+    let own = parts.into_iter().map(|part| {
+        let wanted = |solid: &Solid| is_own(solid) && solid.facets.iter().any(|facet| part.has(facet));
+        collider(Purpose::Own, &wanted, mode, physics.holds_triangles(), part)
+    });
+    let clips = [
+        collider(Purpose::StopsActors, &|solid| solid.blocks() == Blocks::ACTORS, mode, true, plain),
+        collider(Purpose::StopsShots, &|solid| solid.blocks() == Blocks::SHOTS, mode, true, plain),
     ];
     let liquids = Liquid::NAMES.map(|(liquid, _)| {
-        collider(Purpose::Liquid(liquid), &|solid| solid.liquid() == Some(liquid), Collision::Convex, false)
+        collider(Purpose::Liquid(liquid), &|solid| solid.liquid() == Some(liquid), Collision::Convex, false, plain)
     });
-    solid.into_iter().chain(liquids).flatten().collect()
+    own.chain(clips).chain(liquids).flatten().collect()
 }
 
 /// Where `concave` is false the body cannot hold triangles, and each mesh gets a hull.
@@ -74,6 +86,7 @@ fn shapes<'a>(
     solids: impl Iterator<Item = (&'a Solid<'a>, &'a Carved)>,
     mode: Collision,
     concave: bool,
+    part: Part,
     frame: Frame,
     id: u64,
 ) -> (Vec<Hull>, Vec<Vec<Vec3>>) {
@@ -87,6 +100,7 @@ fn shapes<'a>(
         _ => as_hulls
             .iter()
             .inspect(|_| cancel::check())
+            .filter(|(solid, _)| part.has_hull(solid))
             .map(|(solid, _)| (solid.hull_points(), solid.placed.id()))
             .collect(),
     };
@@ -94,25 +108,25 @@ fn shapes<'a>(
         cancel::check();
         (points.into_iter().map(|point| frame.local(point)).collect(), id)
     };
-    (hulls.into_iter().map(local).collect(), triangle_lists(&as_triangles, frame))
+    (hulls.into_iter().map(local).collect(), triangle_lists(&as_triangles, part, frame))
 }
 
 /// The corners of each concave shape. A flat region or a mesh is never divided, so shapes meet only at creases.
-fn triangle_lists(solids: &[(&Solid, &Carved)], frame: Frame) -> Vec<Vec<Vec3>> {
+fn triangle_lists(solids: &[(&Solid, &Carved)], part: Part, frame: Frame) -> Vec<Vec<Vec3>> {
     let (mut corners, mut runs) = (Vec::new(), Vec::new());
     let add = |corners: &mut Vec<Vec3>, triangle @ [a, b, c]: [DVec3; 3]| {
         corners.extend(std::iter::repeat_n([a, c, b].map(|point| frame.local(point)), copies(triangle)).flatten());
     };
     for (solid, carved) in solids {
         cancel::check();
-        for region in carved.colliding.iter().flatten() {
+        for region in carved.colliding.iter().flatten().filter(|region| part.has(&solid.facets[region.facet])) {
             runs.push(corners.len());
             region.corners().for_each(|triangle| add(&mut corners, triangle));
         }
         if carved.colliding.is_none() {
             runs.push(corners.len());
             solid.for_each_triangle(
-                |facet| !facet.face.traits.blocks.is_empty(),
+                |facet| !facet.face.traits.blocks.is_empty() && part.has(facet),
                 |triangle| add(&mut corners, triangle),
             );
         }

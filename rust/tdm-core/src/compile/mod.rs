@@ -9,6 +9,7 @@ mod grid;
 mod mapping;
 pub mod meshes;
 pub mod occluder;
+mod physics;
 pub mod scatter;
 pub mod solid;
 mod sources;

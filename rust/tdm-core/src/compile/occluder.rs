@@ -30,7 +30,7 @@ pub(super) fn of_body<'a>(
     let (mut vertices, mut indices): (Vec<Vec3>, Vec<i32>) = (Vec::new(), Vec::new());
     let opaque =
         soup.parts.iter().filter(|part| part.views == Views::ALL && looks.get(part.look).sight == Sight::Opaque);
-    for part in opaque.filter(|_| entity.class.occludes) {
+    for part in opaque.filter(|_| entity.class.occludes && entity.rendering.is_always_seen()) {
         cancel::check();
         let corners = |triangle: &[u32; 3]| triangle.map(|index| soup.vertices_of(part)[index as usize].position);
         let area: f32 =

@@ -80,7 +80,7 @@ fn member<'a>(entity: &Entity, body: usize, solid: &'a Solid<'a>, grid: &'a Grid
     Member {
         solid,
         body,
-        hides_others: entity.class.physics == Physics::Static,
+        hides_others: entity.class.physics == Physics::Static && (entity.is_world() || entity.rendering.covers()),
         collides: entity.collision == Collision::Trimesh,
         keeps_void: !cull_void || entity.culls_void == Some(false) && !entity.is_world(),
         grid,

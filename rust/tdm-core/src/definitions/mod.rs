@@ -1,5 +1,6 @@
 //! What an entity class is: its node, its properties and their types, its inputs and outputs.
 
+pub(crate) mod common;
 pub(crate) mod engine;
 mod physics;
 pub mod reference;
@@ -164,6 +165,11 @@ impl Definition {
     /// The declared key of this name.
     pub fn property(&self, name: &str) -> Option<&Property> {
         self.properties.iter().find(|property| property.name == name)
+    }
+
+    /// Whether the value of `key` goes to a variable or a property of its node.
+    pub(crate) fn receives(&self, key: &str) -> bool {
+        self.property(key).is_some_and(|property| property.delivery != Delivery::Metadata)
     }
 
     /// Whether `key` holds an entity's name, and so takes a prefab's fixup.

@@ -5,24 +5,28 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Vec3};
 use smol_str::format_smolstr;
 
-use super::{SOURCES, lights};
+use super::{SOURCES, lights, tree};
 use crate::cancel;
 use crate::compile::body::Body;
 use crate::compile::collision::{Collider, Hull, Purpose};
 use crate::compile::occluder::Occluder;
+use crate::expand::entities::Entity;
+use crate::host::paths;
 use crate::map::{Liquid, Text, Views};
 use crate::options::Options;
 use crate::scene::{Mesh, Node, Object, Value};
 
-/// The children of the entity with this id, and the table of sources of its own shapes.
+/// The children of `entity`, whose `object` has its physics layers already and gets what belongs to its own shapes.
 ///
 /// `fade_of` gives the distance at which the glow with some index fades out.
 pub fn nodes(
     body: Body,
-    id: u64,
+    entity: &Entity,
+    object: &mut Object,
     fade_of: impl Fn(usize) -> Option<f64>,
     options: &Options,
-) -> (Vec<Node>, Option<Value>) {
+) -> Vec<Node> {
+    let id = entity.placed.id();
     let mut by_views: BTreeMap<Views, Vec<Node>> = BTreeMap::new();
     for cell in body.cells {
         let nodes = by_views.entry(cell.views).or_default();
@@ -39,18 +43,34 @@ pub fn nodes(
         nodes.iter_mut().for_each(|node| node.transform = back_to_map * node.transform);
     }
 
-    let mut own_sources = None;
-    for Collider { purpose, hulls, triangles, sources } in body.colliders {
+    let is_divided = body.colliders.iter().filter(|collider| collider.purpose == Purpose::Own).count() > 1;
+    for Collider { purpose, physics, hulls, triangles, sources } in body.colliders {
         let children = shape_nodes(hulls, triangles, id);
-        match holder(purpose, options) {
-            Some((name, object)) => nodes.push(Node { children, ..Node::new(name, object.with(SOURCES, sources), id) }),
-            None => {
-                nodes.extend(children);
-                own_sources = Some(sources);
-            }
+        let mut holder = match physics.as_ref().filter(|_| is_divided) {
+            Some(_) if children.is_empty() => continue,
+            Some(path) => Some(part_of(object, path, &nodes)),
+            None => holder(purpose, options).map(|(name, object)| (name.into(), object)),
+        };
+        let owner = holder.as_mut().map_or(&mut *object, |(_, object)| object).set(SOURCES, sources);
+        // A character body has no such property.
+        if let Some(path) = physics.filter(|_| owner.class != "CharacterBody3D") {
+            owner.set("physics_material_override", Value::file("PhysicsMaterial", &path));
+        }
+        match holder {
+            Some((name, object)) => nodes.push(Node { children, ..Node::new(name, object, id) }),
+            None => nodes.extend(children),
         }
     }
-    (nodes, own_sources)
+    nodes
+}
+
+/// The name and the body for the faces of `whole` that have the physics material at `path`.
+fn part_of(whole: &Object, path: &str, siblings: &[Node]) -> (Text, Object) {
+    let stem = tree::node_name(paths::stem(path), "physics");
+    let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format_smolstr!("{stem}_{number}")));
+    let name = names.find(|name| siblings.iter().all(|node| node.name != *name)).expect("they never end");
+    let layers = whole.properties.iter().filter(|(key, _)| matches!(&**key, "collision_layer" | "collision_mask"));
+    (name, Object { class: "StaticBody3D".into(), properties: layers.cloned().collect() })
 }
 
 /// The node that holds what only some view levels show.

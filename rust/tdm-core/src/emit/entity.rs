@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DMat3};
 
-use super::{Emitter, SOURCES, body, lights, model, root, tree, values};
+use super::{Emitter, body, lights, model, rendering, root, tree, values};
 use crate::cancel;
 use crate::compile::body::Body;
 use crate::definitions::{MODEL_EXTENSIONS, Physics};
@@ -57,7 +57,7 @@ impl Emitter<'_, '_> {
         }
         let transform = entity.pose.unwrap_or(Affine3A::from_translation(self.options.meters(body.pivot)));
         let fade_of = |glow| lighting.and_then(|(index, lighting)| lighting.fades.of((index, glow)));
-        let (mut children, sources) = body::nodes(body, entity.placed.id(), |glow| fade_of(Some(glow)), self.options);
+        let mut children = body::nodes(body, entity, &mut object, |glow| fade_of(Some(glow)), self.options);
         if definition.scene.is_some() {
             // The scene's own children may have any plain name.
             children.iter_mut().for_each(|child| child.name = format!("_td_{}", child.name).into());
@@ -85,15 +85,14 @@ impl Emitter<'_, '_> {
             object.set("metadata/_td_outputs", Value::Array(entity.outputs.iter().map(output_value).collect()));
         }
 
-        if let Some(table) = sources {
-            object.set(SOURCES, table);
-        }
-
         if let Some((light, distance)) = entity.light.as_ref().zip(fade_of(None)) {
             lights::fade(&mut object, light.kind, distance);
         }
         report.extend(keys.take_problems());
-        Node { transform, instance: definition.scene.clone(), children, ..Node::new(name, object, entity.placed.id()) }
+        let (instance, groups) = (definition.scene.clone(), entity.groups.clone());
+        let mut node = Node { transform, instance, groups, children, ..Node::new(name, object, entity.placed.id()) };
+        rendering::apply(&mut node, entity.rendering);
+        node
     }
 }
 
@@ -105,6 +104,7 @@ fn is_plain_light(entity: &Entity, keys: &Keys) -> bool {
         && class.light.is_some()
         && entity.targetname().is_none()
         && entity.outputs.is_empty()
+        && entity.groups.is_empty()
         && keys.text("fixture").is_none()
 }
 

@@ -8,6 +8,7 @@ mod lightmap;
 mod lights;
 mod model;
 pub mod navigation;
+mod rendering;
 mod root;
 mod scatter;
 mod stock;

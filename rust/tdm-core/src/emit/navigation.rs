@@ -39,7 +39,7 @@ impl Emitter<'_, '_> {
     }
 
     fn obstacle(&mut self, entity: &Entity, body: &Body) -> Option<Node> {
-        if entity.class.obstacle == Obstacle::None {
+        if entity.class.obstacle == Obstacle::None || entity.groups.iter().any(|group| group == "navigation_ignore") {
             return None;
         }
         let in_the_way =

@@ -7,8 +7,15 @@ use crate::report::Report;
 use crate::scene::{Node, Value};
 
 /// The root's lists of entities, each with the property that puts an entity on it. They spare the game a search.
-const LISTS: [(&str, &str); 3] =
-    [("wired", "metadata/_td_outputs"), ("named", "metadata/td_targetname"), ("func_godot_entities", FUNC_GODOT_MARK)];
+const LISTS: [(&str, &str); 4] = [
+    ("wired", "metadata/_td_outputs"),
+    ("named", "metadata/td_targetname"),
+    ("func_godot_entities", FUNC_GODOT_MARK),
+    ("restyled", RENDERING_MARK),
+];
+
+/// Holds the properties for the meshes inside an entity's scene or model.
+pub const RENDERING_MARK: &str = "metadata/_td_rendering";
 
 /// Set on entities whose script has func_godot's hooks.
 pub const FUNC_GODOT_MARK: &str = "metadata/_td_func_godot";
@@ -29,7 +36,7 @@ pub fn report_value(report: &Report) -> Value {
     (&serde_json::json!({ "problems": report.problems(), "counts": report.counts, "reading": report.reading })).into()
 }
 
-fn list(node: &Node, path: &mut String, lists: &mut [Vec<Value>; 3]) {
+fn list(node: &Node, path: &mut String, lists: &mut [Vec<Value>]) {
     let parent_length = path.len();
     path.push_str(&node.name);
     if node.object.get("metadata/_td_classname").is_some() {

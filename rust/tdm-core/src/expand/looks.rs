@@ -45,6 +45,8 @@ pub struct Look {
     pub vertex_alpha: VertexAlpha,
     pub is_liquid: bool,
     pub swatch: Swatch,
+    /// The project path of its physics material.
+    pub physics: Option<Text>,
 }
 
 /// What becomes of the alpha of a surface's vertex colours, which is 0 where nothing is painted.
@@ -97,6 +99,7 @@ impl Looks {
             vertex_alpha: VertexAlpha::Kept,
             is_liquid: false,
             swatch: Swatch::default(),
+            physics: None,
         };
         let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
         let mut by_canonical_key = FxHashMap::default();
@@ -242,6 +245,7 @@ impl LookMaker<'_, '_> {
             vertex_alpha,
             is_liquid: finish.two_sided && !finish.decal,
             swatch,
+            physics: self.materials.physics(&key.material, report),
         }
     }
 

@@ -33,6 +33,7 @@ pub struct Node {
     pub id: u64,
     /// Godot's `unique_id`, by which an inheriting scene finds the node again after it was renamed or regrouped.
     pub anchor: Option<i32>,
+    pub groups: Vec<Text>,
     /// Relative to its parent, in metres.
     pub transform: Affine3A,
     pub children: Vec<Node>,
@@ -42,7 +43,7 @@ impl Node {
     /// A node at its parent's origin.
     pub fn new(name: impl Into<Text>, object: Object, id: u64) -> Self {
         let (name, transform) = (name.into(), Affine3A::IDENTITY);
-        Self { name, object, instance: None, id, anchor: None, transform, children: Vec::new() }
+        Self { name, object, instance: None, id, anchor: None, groups: Vec::new(), transform, children: Vec::new() }
     }
 
     /// The node at a path of names such as `Default/door1`.

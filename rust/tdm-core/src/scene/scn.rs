@@ -126,8 +126,8 @@ impl Packer {
         self.nodes.extend([parent, parent.min(0), class, name, instance, count as i32]);
         node.object.properties.iter().for_each(|(name, value)| self.property(name, value));
         node.placement().for_each(|(name, value)| self.property(name, &value));
-        // The number of its groups.
-        self.nodes.push(0);
+        self.nodes.push(node.groups.len() as i32);
+        self.nodes.extend(node.groups.iter().map(|group| self.names.index(group) as i32));
         node.children.iter().for_each(|child| self.node(child, index));
     }
 

@@ -59,6 +59,16 @@ pub fn load(host: &dyn Host, path: &str) -> Result<Object, Problem> {
     })
 }
 
+/// Whether the file at `path` holds a `PhysicsMaterial`.
+pub fn check_physics(host: &dyn Host, path: &str) -> Result<(), Problem> {
+    let cause = match host.check_loadable(path).and_then(|()| host.resource(path)) {
+        Ok(object) if object.class == "PhysicsMaterial" => return Ok(()),
+        Ok(object) => format!("it is a {}", object.class),
+        Err(cause) => cause,
+    };
+    Err(Problem::new(Kind::BadMaterial, path, Place::File, format!("not a usable PhysicsMaterial: {cause}")))
+}
+
 pub fn image_size(host: &dyn Host, path: &str) -> Result<DVec2, Problem> {
     let size = host
         .image_size(path)

@@ -95,6 +95,12 @@ impl<'a> MaterialLibrary<'a> {
         material
     }
 
+    /// The project path of the `PhysicsMaterial` that belongs to the material called `name`.
+    pub fn physics(&self, name: &str, report: &mut Report) -> Option<Text> {
+        let path = self.finder.file(self.options.folder_of_materials(), &format!("{name}_physics"), &["tres"])?;
+        inspect::check_physics(self.host, &path).map_err(|problem| report.add(problem)).ok().map(|()| path.into())
+    }
+
     /// The colour texture of a terrain layer: the image called `name`, else that of its `material`.
     pub fn layer_image(&self, name: &str, material: &Object) -> Option<Value> {
         let images = self.finder.images(&self.options.texture_folder, name);

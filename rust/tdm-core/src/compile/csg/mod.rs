@@ -140,11 +140,10 @@ pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[Viewpoint], reserv
         let mut colliding = pieces.with(Uses::COLLIDING);
         colliding.sort_by_key(|piece| shapes[piece.member]);
         let by_shape = colliding.par_chunk_by(|a, b| shapes[a.member] == shapes[b.member]);
-        by_member(
-            by_shape
-                .map(|shape| skin::regions(&pieces, shape.to_vec(), |piece| piece.plane.bits(), smallest))
-                .collect(),
-        )
+        let physics =
+            |piece: &Piece| looks.get(members[piece.member].solid.facets[piece.facet].look).physics.as_deref();
+        let key = |piece: &Piece| (piece.plane.bits(), physics(piece));
+        by_member(by_shape.map(|shape| skin::regions(&pieces, shape.to_vec(), key, smallest)).collect())
     };
     let (drawn, colliding) = rayon::join(draw, collide);
     let carved = (pieces.replaced.into_iter().zip(drawn).zip(colliding).zip(is_carved))

@@ -2,6 +2,7 @@
 
 mod class;
 mod pose;
+pub mod rendering;
 mod wiring;
 
 use std::collections::BTreeSet;
@@ -23,6 +24,7 @@ use crate::options::{Options, WorldCollision};
 use crate::report::{Kind, Place, Problem, Report};
 use crate::text::parse;
 use class::Class;
+use rendering::Rendering;
 
 pub use class::Obstacle;
 
@@ -50,6 +52,9 @@ pub struct Entity<'a> {
     pub culls_void: Option<bool>,
     pub outputs: Vec<Output>,
     pub collision: Collision,
+    pub rendering: Rendering,
+    /// The groups that its node is in.
+    pub groups: Vec<Text>,
     /// Where a point entity is and how it is turned and scaled, in metres.
     pub pose: Option<Affine3A>,
     pub light: Option<Box<Light>>,
@@ -148,6 +153,8 @@ impl<'a> Entity<'a> {
             properties,
             translated,
             views,
+            rendering: Rendering::default(),
+            groups: Vec::new(),
             smooth_angle: 0,
             culls_void: None,
             pose: None,
@@ -167,6 +174,7 @@ impl<'a> Entity<'a> {
             || self.class.permanent
                 && self.targetname().is_none()
                 && self.outputs.is_empty()
+                && self.groups.is_empty()
                 && self.views == Views::ALL
     }
 
@@ -230,7 +238,9 @@ impl<'a> Entity<'a> {
         let compiler = stored.translation.as_ref().and_then(|translation| translation.light.as_deref());
         let light = Light::of(&keys, self.class.light, self.class.is_stock, compiler);
         let pose = pose::of_point(self, &keys, options);
+        let (rendering, groups) = (Rendering::read(&keys, definition), rendering::groups(&keys, definition));
         report.extend(keys.take_problems());
+        (self.rendering, self.groups) = (rendering, groups);
         (self.light, self.pose) = (light.map(Box::new), pose);
         (self.collision, self.culls_void, self.smooth_angle) = (collision, culls_void, phong.unwrap_or(0));
     }

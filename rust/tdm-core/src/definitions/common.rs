@@ -1,0 +1,11 @@
+//! The keys that no class declares, because the build reads them for all.
+
+pub const CAST_SHADOW: &str = "cast_shadow";
+pub const RENDER_LAYERS: &str = "render_layers";
+pub const GI_MODE: &str = "gi_mode";
+pub const NODE_GROUPS: &str = "node_groups";
+
+/// The values of [`CAST_SHADOW`], in Godot's order.
+pub const CAST_SHADOWS: [&str; 4] = ["off", "on", "double_sided", "shadows_only"];
+/// The values of [`GI_MODE`], in Godot's order.
+pub const GI_MODES: [&str; 3] = ["disabled", "static", "dynamic"];

@@ -29,6 +29,7 @@ mod staleness;
 mod stock;
 mod tdm_corpus;
 mod teams;
+mod trenchbroom;
 mod variant;
 mod wiring;
 mod workflow;

@@ -3,10 +3,11 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use tdm_core::assets::classes::fgd;
+use tdm_core::assets::classes::{Catalog, fgd};
 use tdm_core::definitions::{Definition, PropertyKind};
 use tdm_core::editors::{self, Game, Scope, TRENCHBROOM_CONFIG, TRENCHBROOM_FGD, TRENCHDOT};
 use tdm_core::host::Folder;
+use tdm_core::map::Text;
 use tdm_core::options::Options;
 use tdm_core::report::{Kind, Report};
 use xtask::files::corpus;
@@ -58,6 +59,7 @@ fn trenchdot_gets_the_fields_that_it_reads() {
     assert_eq!([&config["textures"]["base_dir"], &config["textures"]["material_dir"]], ["res://art/walls"; 2]);
     let mut bell = config["entities"][0].clone();
     bell["properties"][0].as_object_mut().unwrap().remove("description");
+    bell["properties"][4].as_object_mut().unwrap().remove("description");
     let built_in = bell["inputs"].as_array_mut().unwrap().split_off(1);
     assert_eq!(
         built_in.iter().map(|input| &input["name"]).collect::<Vec<_>>(),
@@ -71,6 +73,7 @@ fn trenchdot_gets_the_fields_that_it_reads() {
             {"name": "pitch", "type": "float", "default": "1.5", "description": "Pitch"},
             {"name": "loud", "type": "bool", "default": "1"},
             {"name": "spawnflags", "type": "flags", "default": "4", "options": [["Cracked", "1"], ["Gilded", "4"]], "default_flags": [4]},
+            {"name": "node_groups", "type": "string"},
         ],
         "inputs": [{"name": "ring", "parameter": "value", "type": "float"}],
         "outputs": [{"name": "rang"}],
@@ -101,7 +104,7 @@ fn a_project_named_after_another_game_is_told_apart_from_it() {
 }
 
 #[test]
-fn only_bodies_get_collision_keys() {
+fn only_bodies_get_collision_keys_and_only_what_is_drawn_rendering_keys() {
     let project = Project::new();
     let class = |name: &str, node: &str, solid| Definition {
         classname: name.into(),
@@ -116,7 +119,11 @@ fn only_bodies_get_collision_keys() {
     let keys = |class: &Definition| class.properties.iter().map(|key| &*key.name).collect::<Vec<_>>().join(" ");
     assert_eq!(
         project.read_back().iter().map(keys).collect::<Vec<_>>(),
-        ["collision collision_layer collision_mask", "targetname", "targetname collision_layer collision_mask"]
+        [
+            "collision collision_layer collision_mask cast_shadow render_layers gi_mode",
+            "targetname cast_shadow render_layers gi_mode node_groups",
+            "targetname collision_layer collision_mask node_groups angles"
+        ]
     );
 }
 
@@ -132,6 +139,8 @@ fn real_classes_survive_the_trip_through_our_fgd() {
         for (class, again) in classes.iter().zip(&again) {
             assert_eq!((&class.classname, class.solid, class.color), (&again.classname, again.solid, again.color));
             assert!(class.solid || class.size == again.size);
+            let is_lost = |hint: &&Text| !again.model_hints.contains(hint) && !hint.ends_with("()");
+            assert!(class.solid || class.model_hints.iter().find(is_lost).is_none(), "{class:?}");
             for key in &class.properties {
                 let twin = again.property(&key.name).unwrap();
                 assert_eq!(key.kind, twin.kind, "{}", class.classname);
@@ -199,4 +208,82 @@ fn the_stamp_follows_definitions_and_nothing_else() {
         project.put(path, "new");
         assert_eq!(stamp() != before, counts, "{path}");
     }
+}
+
+fn offered(project: &Project) -> Vec<Definition> {
+    let options = Options { fgd_files: vec!["res://game.fgd".into()], ..Options::default() };
+    project.write(&Catalog::new(&project.0, &options, &mut Report::default()).all(&mut Report::default()), Scope::All);
+    project.read_back()
+}
+
+#[test]
+fn trenchbroom_is_offered_links_outputs_and_directions_with_z_up() {
+    let project = Project::new();
+    let own = r#"@BaseClass model("base.glb") = Shown []
+        @PointClass base(Shown) model({{ spawnflags & 1 -> "big.glb" }}) = logic_counter [ max(flags) = [ 4 : "Four" ] ]"#;
+    project.put("res://game.fgd", own);
+    let classes = offered(&project);
+    let class = |name: &str| classes.iter().find(|class| class.classname == name).unwrap();
+    let key = |name, key| class(name).property(key).unwrap_or_else(|| panic!("{name} has no {key}"));
+    for name in ["target", "killtarget"] {
+        assert_eq!(key("logic_timer", name).kind, PropertyKind::TargetDestination);
+    }
+    assert!(key("logic_counter", "OnHitMax").description.starts_with("The count has come up to max."));
+    assert_eq!([&key("logic_branch", "OnTrue").default, &key("logic_branch", "delay").default], ["", "0"]);
+    assert_eq!([&key("func_door", "travel_xyz").default, &key("func_rotating", "axis_xyz").default], ["0 0 64", "z"]);
+    assert!(class("func_door").property("travel").is_none() && class("func_geo").property("target").is_none());
+    assert_eq!([&key("spot_light", "angles").default, &key("prop_model", "angles").default], ["0 0 0"; 2]);
+    assert_eq!(
+        class("logic_counter").model_hints,
+        [r#"model({{ spawnflags & 1 -> "big.glb" }})"#, r#"model("base.glb")"#]
+    );
+    assert!(matches!(&key("logic_counter", "max").kind, PropertyKind::Flags(flags) if flags[0].label == "Four"));
+    assert!(
+        project.text(TRENCHBROOM_CONFIG).contains(r#""scale": 32"#)
+            && !project.text(TRENCHDOT).contains("func_instance")
+    );
+}
+
+#[test]
+fn trenchbroom_gets_a_palette_and_new_maps_that_are_ours() {
+    let project = Project::new();
+    let asset = |name: &str| fs::read(project.0.locate(&format!("res://trenchbroom_game/assets/{name}"))).unwrap();
+    project.write(&[], Scope::All);
+    assert_eq!(asset("tdm_palette.lmp").len(), 768);
+    assert!(asset("art/walls/special/trigger.png").starts_with(b"\x89PNG"));
+    let new_map = [&b"// Game: Mine\n// Format: Quake3 (Valve)\n"[..], &asset("tdm_new.map")].concat();
+    let mut report = Report::default();
+    tdm_core::formats::read(&new_map, "new.map", &mut report).unwrap();
+    assert_eq!(report.reading.unwrap().dialect, "godot");
+
+    project.put("res://gfx/palette.lmp", &"abc".repeat(256));
+    let project = Project(Folder::new(project.1.path()), project.1);
+    project.write(&[], Scope::Ours);
+    assert_eq!(project.text("res://trenchbroom_game/assets/tdm_palette.lmp"), "abc".repeat(256));
+}
+
+#[test]
+fn an_installation_keeps_the_users_preferences_and_folders() {
+    let (project, user) = (Project::new(), Project::new());
+    let install = |name, scope| {
+        let (game, mut report) = (Game::new(name, bell(), &Options::default(), &project.0), Report::default());
+        game.write(&project.0, Scope::All, &mut report);
+        let folder = game.install(&project.0, user.1.path(), scope, &mut report);
+        let name = folder.map(|folder| folder.file_name().unwrap().to_string_lossy().into_owned());
+        (name, Vec::from_iter(report.problems().iter().map(|problem| problem.kind)))
+    };
+    assert_eq!(install("Mine", Scope::Ours), (None, vec![]));
+    user.put("res://games/Taken (TDM Importer)/GameConfig.cfg", "theirs");
+    assert_eq!(install("Taken", Scope::All), (None, vec![Kind::NotOurs]));
+
+    let folder = Some("___Mine (TDM Importer)".to_owned());
+    user.put("res://Preferences.json", "{ cut off");
+    assert_eq!(install("../Mine", Scope::All), (folder.clone(), vec![Kind::GamePathNotSet]));
+    assert_eq!(user.text("res://Preferences.json"), "{ cut off");
+
+    user.put("res://Preferences.json", r#"{"Editor/Grid": 4}"#);
+    assert_eq!(install("Renamed", Scope::Ours), (folder, vec![]));
+    assert!(user.text("res://games/___Mine (TDM Importer)/GameConfig.cfg").contains("Renamed"));
+    let preferences: Value = serde_json::from_str(&user.text("res://Preferences.json")).unwrap();
+    assert_eq!(preferences, json!({"Editor/Grid": 4, "Games/Renamed/Path": project.1.path()}));
 }

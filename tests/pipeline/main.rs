@@ -13,6 +13,7 @@ mod identity;
 mod importing;
 mod light_limits;
 mod look;
+mod map_wiring;
 mod materials;
 mod names;
 mod project;

@@ -96,3 +96,11 @@ fn a_name_cannot_leave_the_texture_folder() {
         resolve(Project::default().file("secret.tres", tres("")).image("textures/a.png", 8, 8), "../secret");
     assert!(material.as_path().is_none());
 }
+
+#[test]
+fn a_set_can_be_named_after_its_albedo() {
+    let project = Project::default().image("textures/wall_albedo.png", 8, 8).image("textures/wall_normal.png", 8, 8);
+    let built = project.build(map([cuboid(2, [0; 3], [32; 3], "Wall_Albedo")]));
+    let material = surfaces(built.world())[0].material.as_object().unwrap();
+    assert_eq!(material.get("normal_texture").and_then(Value::as_path), Some("res://textures/wall_normal.png"));
+}

@@ -2,6 +2,7 @@
 extends VBoxContainer
 ## What the Maps dock shows: the last report of one map, and the switch of the live link.
 
+const ExtractMaterial := preload("extract_material.gd")
 const Problems := preload("problems.gd")
 
 ## The editor plugin, whose child [code]TdmLink[/code] is the live link.
@@ -13,6 +14,7 @@ var _reports: Dictionary = {}
 var _wanted: String = ""
 
 var _chooser := OptionButton.new()
+var _extract := ExtractMaterial.new()
 var _summary := Label.new()
 var _link_status := Label.new()
 var _figures := Tree.new()
@@ -42,6 +44,8 @@ func _add_bar() -> void:
 	_chooser.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	_chooser.custom_minimum_size.x = 220 * EditorInterface.get_editor_scale()
 	_chooser.item_selected.connect(func(index: int) -> void: _choose(_chooser.get_item_text(index)))
+	_add(bar, _extract, "Extract")
+	_extract.dock = get_parent()
 	for label: Label in [_add(bar, _summary, "Summary"), _add(bar, _link_status, "LinkStatus")]:
 		label.size_flags_horizontal = SIZE_EXPAND_FILL
 		label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
@@ -94,6 +98,8 @@ func _refresh() -> void:
 	var maps: Array = _reports.keys()
 	if not _reports.has(_wanted):
 		_wanted = maps[0] if maps else ""
+	_extract.map = _wanted
+	_extract.disabled = maps.is_empty()
 	maps.sort()
 	_chooser.clear()
 	for map: String in maps:

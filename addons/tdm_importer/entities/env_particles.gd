@@ -3,6 +3,8 @@ extends GPUParticles3D
 
 const TDM_KEYS: Dictionary = {"amount": 32, "lifetime": 2.0, "one_shot": false}
 const TDM_OUTPUTS: Array[String] = ["finished"]
+const TDM_MAIN_INPUT: String = "toggle"
+const TDM_SPATIAL: Array[String] = ["area"]
 ## For each effect: speed upwards, spread in degrees, gravity, size and tint.
 const _LOOKS: Dictionary[String, Array] = {
 	"rise": [1.0, 20.0, 0.0, 0.12, Color.WHITE],

@@ -4,6 +4,7 @@ extends AudioStreamPlayer3D
 const TDM_KEYS: Dictionary = {"volume_db": 0.0, "max_distance": 0.0}
 const TDM_INPUTS: Array[String] = ["play", "stop"]
 const TDM_OUTPUTS: Array[String] = ["finished"]
+const TDM_MAIN_INPUT: String = "play"
 
 ## What it plays.
 @export var sound: AudioStream

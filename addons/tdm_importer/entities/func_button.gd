@@ -6,6 +6,8 @@ signal pressed(activator: Node)
 ## It was released.
 signal released
 
+const TDM_SPATIAL: Array[String] = ["travel"]
+
 ## How far it moves in, in map units.
 @export var travel: Vector3 = Vector3(0, -2, 0)
 ## Metres per second.

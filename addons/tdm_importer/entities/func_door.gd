@@ -1,6 +1,8 @@
 extends "bases/door.gd"
 ## A sliding door.
 
+const TDM_SPATIAL: Array[String] = ["travel", "first_travel"]
+
 ## How far it slides, in map units.
 @export var travel: Vector3 = Vector3(0, 64, 0)
 ## A slide that comes before `travel`, as a secret door's does, in map units.

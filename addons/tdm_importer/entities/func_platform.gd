@@ -10,6 +10,9 @@ signal reached_start
 
 enum Mode { TOGGLE, SHUTTLE, ONE_WAY }
 
+const TDM_MAIN_OUTPUT: String = "reached_end"
+const TDM_SPATIAL: Array[String] = ["travel"]
+
 ## From where it is drawn to its end, in map units.
 @export var travel: Vector3 = Vector3(0, 128, 0)
 ## Metres per second.

@@ -1,6 +1,8 @@
 extends "bases/mover.gd"
 ## A fan or wheel that keeps turning.
 
+const TDM_SPATIAL: Array[String] = ["hinge", "axis"]
+
 ## From its pivot to its axle, in map units.
 @export var hinge: Vector3 = Vector3.ZERO
 ## The axis it turns about.

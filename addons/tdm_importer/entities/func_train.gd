@@ -8,6 +8,7 @@ signal finished
 
 const Route := preload("bases/route.gd")
 const TDM_TARGETS: Array[String] = ["target"]
+const TDM_SPATIAL: Array[String] = ["corner_offset"]
 
 ## The first corner.
 @export var target: String = ""

@@ -5,6 +5,7 @@ extends Node3D
 signal finished(anim: String)
 
 const TDM_TARGETS: Array[String] = ["target"]
+const TDM_MAIN_INPUT: String = "play"
 
 ## What is animated.
 @export var target: String = "!self"

@@ -6,6 +6,8 @@ signal on_true
 ## It was tested while false.
 signal on_false
 
+const TDM_MAIN_INPUT: String = "test"
+
 ## The value at the start.
 @export var start_value: bool = false
 

@@ -21,6 +21,7 @@ signal on_case_8
 signal on_default
 
 const Values := preload("../runtime/io/values.gd")
+const TDM_MAIN_INPUT: String = "in_value"
 
 ## The value for on_case_1.
 @export var case_1: String = ""

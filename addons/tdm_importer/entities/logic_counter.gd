@@ -8,6 +8,8 @@ signal hit_min
 ## The count has come up to max.
 signal hit_max
 
+const TDM_MAIN_OUTPUT: String = "hit_max"
+
 ## The lowest count.
 @warning_ignore("shadowed_global_identifier") @export var min: int = 0
 ## The highest count.

@@ -4,6 +4,8 @@ extends Node3D
 ## It has printed this text.
 signal printed(text: String)
 
+const TDM_MAIN_INPUT: String = "write"
+
 ## What is printed. It may hold {name}, {parameter}, {activator} and {time} in seconds.
 @export var message: String = "{name}: {parameter}"
 ## Shows the last message as a label, which show, hide and toggle act on.

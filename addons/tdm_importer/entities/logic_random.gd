@@ -24,6 +24,9 @@ signal on_success
 ## The roll failed.
 signal on_fail
 
+const TDM_MAIN_INPUT: String = "roll"
+const TDM_MAIN_OUTPUT: String = "on_success"
+
 ## How many outputs there are to pick from.
 @export_range(1, 8) var count: int = 3
 ## Never picks the same output twice in a row.

@@ -22,6 +22,8 @@ signal step(index: int)
 ## The last step has fired, and it does not loop.
 signal finished
 
+const TDM_MAIN_OUTPUT: String = "finished"
+
 ## How many steps there are.
 @export_range(1, 8) var steps: int = 3
 ## The wait before a step, in seconds.

@@ -4,6 +4,8 @@ extends Node3D
 ## The answer. It does not fire if there is none, as for a division by zero.
 signal result(value: float)
 
+const TDM_MAIN_INPUT: String = "calculate"
+
 ## What is done to the value.
 @export_enum(
 	"add",

@@ -10,6 +10,8 @@ signal on_not_equal
 ## The value is the greater.
 signal on_greater
 
+const TDM_MAIN_OUTPUT: String = "on_equal"
+
 ## What the value is compared with.
 @export var compare_value: float = 0.0
 

@@ -10,6 +10,8 @@ const Bodies := preload("bases/bodies.gd")
 const ModelShapes := preload("bases/model_shapes.gd")
 const TDM_MODEL: bool = true
 const TDM_KEYS: Dictionary = {"mass": 5.0}
+const TDM_MAIN_OUTPUT: String = "broken"
+const TDM_SPATIAL: Array[String] = ["size"]
 ## Metres per second that its blast gives a body at its centre.
 const _BLAST_FORCE: float = 8.0
 

@@ -5,6 +5,7 @@ extends "bases/field_volume.gd"
 signal pushed(activator: Node)
 
 const TDM_TARGETS: Array[String] = ["apex"]
+const TDM_SPATIAL: Array[String] = ["push"]
 
 ## Map units per second.
 @export var push: Vector3 = Vector3(0, 384, 0)

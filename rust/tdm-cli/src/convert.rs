@@ -5,6 +5,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use tdm_core::assets::classes::Catalog;
 use tdm_core::formats::tdm::Document;
 use tdm_core::formats::{self, quake};
 use tdm_core::identity::IdFile;
@@ -70,7 +71,8 @@ fn load(path: &Path, for_json: bool) -> Result<(Document, bool)> {
         let (project, project_path, options) = check::locate(path, &name, None)?;
         let mut map = formats::read_with(&bytes, &name, &options, &mut report)?;
         IdFile::restore(&mut map, &project_path, &project, &mut report);
-        let not_carried = quake::make_native(&mut map);
+        let catalog = Catalog::new(&project, &options, &mut Report::default());
+        let not_carried = quake::make_native_with(&mut map, &|classname| catalog.overrides(classname));
         (Document::from_map(&map), not_carried)
     } else {
         (Document::parse(&bytes, &name, &mut report)?, Vec::new())

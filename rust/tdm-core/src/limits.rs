@@ -26,6 +26,8 @@ pub const INSTANCE_DEPTH: usize = 8;
 pub const INSTANCE_VALUES: u64 = 2_097_152;
 /// Bytes of fixups around an instance for which its values count once more, as each name inside gets a copy.
 pub const INSTANCE_FIXUP_BYTES: usize = 256;
+/// Bytes by which the variables of an instance may lengthen one value.
+pub const INSTANCE_VARIABLE_BYTES: usize = 1024;
 /// The highest node id. Prefab occurrences are added on top and the sum must fit Godot's `int`.
 pub const NODE_ID: u64 = 1 << 62;
 /// The highest occurrence number of a prefab that an id file may state.

@@ -61,7 +61,7 @@ fn build_with(
     report: &mut Report,
 ) -> Result<Scene, Problem> {
     options.check().map_err(|cause| Problem::new(Kind::BadOption, path, Place::File, cause))?;
-    let prefabs = report.stage("prefabs", |report| Prefabs::read(map, path, host, report));
+    let prefabs = report.stage("prefabs", |report| Prefabs::read(map, path, host, options, report));
     let level = report.stage("expand", |report| Level::expand(map, path, &prefabs, ids, report));
     // Layers and groups are left out of this count, as only those that hold something become nodes.
     let is_leaf = |item: &&Item| !matches!(item.placed.node.kind, NodeKind::Layer(_) | NodeKind::Group(_));

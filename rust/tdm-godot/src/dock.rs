@@ -5,9 +5,13 @@ use std::cmp::Reverse;
 use godot::classes::editor_dock::{DockLayout, DockSlot};
 use godot::classes::{EditorDock, EditorInterface};
 use godot::prelude::*;
+use tdm_core::editors::materials;
+use tdm_core::scene::Value;
 
-use crate::project;
+use crate::host::ProjectHost;
+use crate::instantiate::Maker;
 use crate::staleness::{self, Imported};
+use crate::{project, settings};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorDock)]
@@ -41,6 +45,17 @@ impl TdmDock {
             panel.set("plugin", &plugin.to_variant());
             this.add_child(&panel);
         }
+    }
+
+    /// The `name`, `path` and `material` of each material that `map` generates.
+    #[func]
+    fn generated_materials(map: String) -> VarArray {
+        let options = Imported::at(&map).and_then(|imported| settings::options(&imported.options).ok());
+        let all = options.map(|options| materials::generated(&map, &ProjectHost::new(), &options)).unwrap_or_default();
+        let entry = |materials::Generated { name, path, material }| {
+            Value::dictionary([("name", name.into()), ("path", path.as_str().into()), ("material", material)])
+        };
+        Maker::default().variant(&Value::Array(all.into_iter().map(entry).collect())).to()
     }
 
     /// The report file of each map, the most recently imported first.

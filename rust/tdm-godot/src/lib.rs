@@ -19,6 +19,7 @@ mod loader;
 mod log;
 mod main_thread;
 mod model;
+mod model_copies;
 mod navigation;
 mod overrides;
 mod plugin;

@@ -11,6 +11,8 @@ signal started_opening
 signal started_closing
 
 const TDM_NAMES: Array[String] = ["team"]
+const TDM_MAIN_OUTPUT: String = "started_opening"
+const TDM_SPATIAL_REACH: Array[String] = ["touch_reach"]
 
 ## Seconds until it closes again. Negative: it stays open.
 @export var wait: float = -1.0

@@ -1,6 +1,8 @@
 extends "volume.gd"
 ## A volume that is meant for players.
 
+const TDM_SPATIAL_FACING: Array[String] = ["facing"]
+
 ## Only bodies in this group count. Empty: all but scenery and movers.
 @export var filter_group: String = "player"
 ## Only a body that looks this way, within 90 degrees, sets it off. 0 0 0: any does.

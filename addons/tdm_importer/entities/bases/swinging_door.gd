@@ -1,6 +1,8 @@
 extends "door.gd"
 ## A door that turns about a hinge.
 
+const TDM_SPATIAL: Array[String] = ["hinge", "axis"]
+
 ## From its pivot to its hinge, in map units.
 @export var hinge: Vector3 = Vector3.ZERO
 ## The axis it turns about.

@@ -12,6 +12,7 @@ const Bodies := preload("bodies.gd")
 const TDM_TARGETS_MASTER: Array[String] = ["master"]
 const TDM_BRUSH: bool = true
 const TDM_COLOR: Color = Color(0.9, 0.6, 0.1)
+const TDM_MAIN_OUTPUT: String = "triggered"
 
 ## Ignores bodies until it is enabled.
 @export var start_disabled: bool = false

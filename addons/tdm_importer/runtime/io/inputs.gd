@@ -79,6 +79,8 @@ static func find(receiver: Node, input: String, has_value: bool) -> Member:
 		return member
 	if input.to_lower() in ENGINE.data.built_in:
 		return Member.new(Member.Kind.BUILT_IN, {"name": input.to_lower()})
+	if input.to_lower() == "trigger" and receiver.has_meta(&"_td_main_input"):
+		return find(receiver, receiver.get_meta(&"_td_main_input"), has_value)
 	return null
 
 

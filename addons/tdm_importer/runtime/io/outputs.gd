@@ -58,6 +58,14 @@ static func _respelled(entity: Node, output: String) -> String:
 	return output
 
 
+## The import has replaced a key such as OnWent by its signal, but an output need not be one.
+static func _means(entity: Node, written: String, output: String) -> bool:
+	if _respelled(entity, written) == output:
+		return true
+	var is_key: bool = written.begins_with("On") and not entity.has_signal(output)
+	return is_key and output.to_pascal_case() in [written, written.substr(2)]
+
+
 static func _on_signal(...values: Array) -> void:
 	fire(values[-2], values[-1], values.slice(0, -2))
 
@@ -71,7 +79,7 @@ static func _run_connections(
 			return
 		var connection: Dictionary = connections[index]
 		var written: String = connection.output
-		if written != output and _respelled(entity, written) != output:
+		if written != output and not _means(entity, written, output):
 			continue
 		if not Cascade.spend():
 			return

@@ -5,7 +5,7 @@ use crate::host::{Host, Lookup, Pattern, paths};
 
 pub const ALBEDO: &str = "albedo";
 /// The suffixes of the images that belong to a texture.
-const MAPS: [&str; 8] = [ALBEDO, "normal", "metallic", "roughness", "emission", "ao", "height", "orm"];
+pub const MAPS: [&str; 8] = [ALBEDO, "normal", "metallic", "roughness", "emission", "ao", "height", "orm"];
 
 pub struct Finder<'a> {
     host: &'a dyn Host,
@@ -43,7 +43,14 @@ impl<'a> Finder<'a> {
             let beside = self.family(&folders, stem);
             images_in(&beside, stem).or_else(|| images_in(&self.family(&folders_in(beside, stem), stem), stem))
         };
-        stems.iter().find_map(of_stem).unwrap_or_default()
+        // A map editor shows `wall_albedo.png` under its whole name.
+        let of_set = |stem: &String| {
+            let (set, suffix) = stem.rsplit_once('_').filter(|(_, suffix)| suffix.eq_ignore_ascii_case(ALBEDO))?;
+            let family = self.family(&folders, set);
+            let albedo = pick(&family, set, &format!("_{suffix}"), &IMAGE_EXTENSIONS)?;
+            images_in(&family, set).filter(|images: &Vec<_>| images[0].1 == albedo)
+        };
+        stems.iter().find_map(|stem| of_set(stem).or_else(|| of_stem(stem))).unwrap_or_default()
     }
 
     /// The folders that may hold `name`, and the file stems it may have there.

@@ -27,8 +27,8 @@ impl Mapping {
             (u, v, DVec2::ZERO)
         } else {
             let scale = projection.scale.map(|scale| if scale.abs() < LEAST_SCALE { 1.0 } else { scale });
-            let u = transform.matrix3 * projection.u_axis / scale.x;
-            let v = transform.matrix3 * projection.v_axis / scale.y;
+            let basis = solid.placed.placement.texture_basis.unwrap_or(transform.matrix3);
+            let (u, v) = (basis * projection.u_axis / scale.x, basis * projection.v_axis / scale.y);
             (u, v, projection.offset - DVec2::new(u.dot(transform.translation), v.dot(transform.translation)))
         };
         let size = if projection.in_repeats && !look.world_projection { DVec2::ONE } else { look.size };

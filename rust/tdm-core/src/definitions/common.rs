@@ -1,4 +1,4 @@
-//! The keys that no class declares, because the build reads them for all.
+//! The names that no class declares, because the build reads them for all.
 
 pub const CAST_SHADOW: &str = "cast_shadow";
 pub const RENDER_LAYERS: &str = "render_layers";
@@ -9,3 +9,22 @@ pub const NODE_GROUPS: &str = "node_groups";
 pub const CAST_SHADOWS: [&str; 4] = ["off", "on", "double_sided", "shadows_only"];
 /// The values of [`GI_MODE`], in Godot's order.
 pub const GI_MODES: [&str; 3] = ["disabled", "static", "dynamic"];
+
+/// Another name for `light_spot`. TrenchBroom cannot turn a new entity whose class starts with `light`.
+pub const SPOT_LIGHT: &str = "spot_light";
+
+/// The other keys, apart from those that make connections.
+pub const OTHERS: [&str; 12] = [
+    "classname",
+    "targetname",
+    "parent",
+    "origin",
+    "angles",
+    "angle",
+    "mangle",
+    "scale",
+    "modelscale",
+    "collision",
+    "collision_layer",
+    "collision_mask",
+];

@@ -1,11 +1,13 @@
 //! What an entity class is: its node, its properties and their types, its inputs and outputs.
 
 pub(crate) mod common;
+pub(crate) mod connections;
 pub(crate) mod engine;
 mod physics;
 pub mod reference;
 pub mod script;
 pub(crate) mod spelling;
+pub(crate) mod z_up;
 
 use std::sync::LazyLock;
 
@@ -46,11 +48,26 @@ pub struct Definition {
     pub size: Option<[[f64; 3]; 2]>,
     /// Its colour in editors.
     pub color: Option<[u8; 3]>,
+    /// The `model(...)` and like attributes of its FGD class as written: its own, and then those of its bases.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub model_hints: Vec<Text>,
+    /// Whether editors offer it even if other classes extend its script.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_placeable: bool,
     /// Whether the build adds the model that its `model` key names.
     pub shows_model: bool,
     pub properties: Vec<Property>,
     pub inputs: Vec<Connector>,
     pub outputs: Vec<Connector>,
+    /// The output that fires its `target`, where its script names one. Empty for none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub named_main_output: Option<Text>,
+    /// The input that `trigger` stands for, where its script names one. Empty for none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub named_main_input: Option<Text>,
+    /// The keys that hold a vector or an axis of the level, and so can be given with Z up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub spatial: Vec<Text>,
     /// The signals of its engine class and its private ones, which can be outputs although editors do not offer them.
     pub engine_signals: Vec<Text>,
     /// Script variables that are not exported. Inputs can set them, but they are no keys.
@@ -170,6 +187,11 @@ impl Definition {
     /// Whether the value of `key` goes to a variable or a property of its node.
     pub(crate) fn receives(&self, key: &str) -> bool {
         self.property(key).is_some_and(|property| property.delivery != Delivery::Metadata)
+    }
+
+    /// Whether its script has a variable called `key`, exported or not.
+    pub(crate) fn has_variable(&self, key: &str) -> bool {
+        self.receives(key) || self.variables.iter().any(|name| name == key)
     }
 
     /// Whether `key` holds an entity's name, and so takes a prefab's fixup.

@@ -20,13 +20,23 @@ pub fn markdown(classes: &[Definition]) -> String {
 
 fn section(class: &Definition) -> String {
     let shape = if class.solid { "Brush" } else { "Point" };
-    let summary = format!("{shape} entity, `{}`. {}", class.node_class, class.description);
+    let node = if class.node_class.is_empty() { String::new() } else { format!(", `{}`", class.node_class) };
+    let summary = format!("{shape} entity{node}. {}", class.description);
     let mut text = format!("\n## {}\n\n{}\n", class.classname, summary.trim_end());
+    let mains = [("input", class.main_input()), ("output", class.main_output())];
+    let mains = mains.into_iter().filter_map(|(role, name)| Some(format!("Its main {role} is `{}`.", name?)));
+    if let Some(sentences) = mains.reduce(|first, second| format!("{first} {second}")) {
+        text += &format!("\n{sentences}\n");
+    }
     if !class.properties.is_empty() {
         text += "\n| Key | Type | Default | Meaning |\n| --- | --- | --- | --- |\n";
     }
     for key in &class.properties {
-        text += &row(&[&code(&key.name), &type_name(&key.kind), &code(&key.default), &key.description]);
+        let names = match class.with_z_up(key).name {
+            other if other != key.name => format!("`{}`, or `{other}` with Z up", key.name),
+            _ => code(&key.name),
+        };
+        text += &row(&[&names, &type_name(&key.kind), &code(&key.default), &key.description]);
     }
     for (title, connectors) in [("Input", &class.inputs), ("Output", &class.outputs)] {
         if !connectors.is_empty() {

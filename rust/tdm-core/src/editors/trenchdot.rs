@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{ADVICE, Game, MARKER};
+use super::{ADVICE, Game, MARKER, offered};
 use crate::assets::IMAGE_EXTENSIONS;
 use crate::definitions::{Connector, Definition, Property, PropertyKind};
 use crate::report::Report;
@@ -20,7 +20,7 @@ pub fn config(game: &Game, _: &mut Report) -> String {
             "material_dir": game.material_folder,
             "material_extension": "tres",
         },
-        "entities": Value::from_iter(game.classes.iter().map(entity)),
+        "entities": Value::from_iter(game.classes.iter().filter(|class| !offered::places_a_map(class)).map(entity)),
     });
     format!("{config:#}\n")
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::instances::{self, Placing};
 use super::occurrences::Occurrences;
 use super::placement::{Placed, Placement};
 use super::prefabs::Prefabs;
 use crate::identity::IdFile;
 use crate::limits;
-use crate::map::{Instance, Map, Node, NodeKind, Text};
-use crate::report::{Kind, Report};
+use crate::map::{Map, Node, NodeKind, Text};
+use crate::report::{Kind, Place, Problem, Report};
 
 /// Everything that is built, with prefabs in place.
 pub struct Level<'a> {
@@ -24,6 +25,8 @@ pub struct Item<'a> {
     pub placed: Placed<'a>,
     /// The index of the layer or group it is in.
     pub parent: Option<usize>,
+    /// The brushes and meshes that an entity takes from another map.
+    pub brought: Vec<Placed<'a>>,
 }
 
 impl<'a> Level<'a> {
@@ -45,7 +48,9 @@ impl<'a> Level<'a> {
         occurrences: &mut Occurrences,
         report: &mut Report,
     ) -> Self {
-        let root = Arc::new(Placement::root(path, map.axes));
+        let complain = |cause| report.add(Problem::new(Kind::BadValue, path, Place::File, cause));
+        let defaults = instances::variables(&map.properties, complain);
+        let root = Arc::new(Placement::root(path, map.axes).with_defaults(&defaults));
         let mut walk = Walk {
             level: Self { root: root.clone(), loose: Vec::new(), items: Vec::new() },
             prefabs,
@@ -80,21 +85,15 @@ impl<'a> Walk<'a, '_> {
     fn visit(&mut self, node: &'a Node, placement: &Arc<Placement>, parent: Option<usize>) {
         crate::cancel::check();
         let placed = Placed { node, placement: placement.clone() };
+        if let Some(placing) = Placing::of(&placed, self.report) {
+            return self.place(&placing, placed, parent);
+        }
         match &node.kind {
             NodeKind::Brush(_) | NodeKind::Mesh(_) => self.level.loose.push(placed),
-            NodeKind::Instance(instance) => {
-                let before = (self.level.loose.len(), self.level.items.len(), self.entered);
-                self.enter(instance, &placed, parent);
-                // The part of it that fitted is of no use, and may be a great pile that takes long to build.
-                if self.spent > limits::INSTANCE_VALUES {
-                    self.level.loose.truncate(before.0);
-                    self.level.items.truncate(before.1);
-                    self.entered = before.2;
-                }
-            }
+            NodeKind::Instance(_) => unreachable!("it places a map"),
             NodeKind::Layer(_) | NodeKind::Group(_) => {
                 let index = self.level.items.len();
-                self.level.items.push(Item { placed, parent });
+                self.level.items.push(Item { placed, parent, brought: Vec::new() });
                 node.children.iter().for_each(|child| self.visit(child, placement, Some(index)));
             }
             NodeKind::Entity(_) | NodeKind::Terrain(_) | NodeKind::Scatter(_) => {
@@ -102,7 +101,7 @@ impl<'a> Walk<'a, '_> {
                     let cause = "it is left out, since only brushes and meshes can be inside an entity";
                     self.report.add(placed.beside(child).problem(Kind::BadNode, cause));
                 }
-                self.level.items.push(Item { placed, parent });
+                self.level.items.push(Item { placed, parent, brought: Vec::new() });
             }
             NodeKind::Terrain3d { data_directory } => {
                 let cause = format!("the Terrain3D link to \"{data_directory}\" is not built");
@@ -111,7 +110,30 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    fn enter(&mut self, instance: &Instance, placed: &Placed, parent: Option<usize>) {
+    fn place(&mut self, placing: &Placing, placed: Placed<'a>, parent: Option<usize>) {
+        let (loose, items, entered) = (self.level.loose.len(), self.level.items.len(), self.entered);
+        self.enter(placing, &placed, parent);
+        // The part of it that fitted is of no use, and may be a great pile that takes long to build.
+        if self.spent > limits::INSTANCE_VALUES {
+            self.level.loose.truncate(loose);
+            self.level.items.truncate(items);
+            self.entered = entered;
+        } else if placing.takes_brushes && self.entered > entered {
+            let mut brought = self.level.loose.split_off(loose);
+            for item in
+                self.level.items.drain(items..).filter(|item| matches!(item.placed.node.kind, NodeKind::Entity(_)))
+            {
+                let own = item.placed.node.children.iter().filter(|child| child.is_shape());
+                brought.extend(own.map(|child| item.placed.beside(child)).chain(item.brought));
+            }
+            match brought.is_empty() {
+                true => self.report.add(placed.problem(Kind::BadNode, format!("{} has no brushes", placing.path))),
+                false => self.level.items.push(Item { placed, parent, brought }),
+            }
+        }
+    }
+
+    fn enter(&mut self, instance: &Placing, placed: &Placed, parent: Option<usize>) {
         if self.chain.len() > limits::INSTANCE_DEPTH {
             if !std::mem::replace(&mut self.too_deep, true) {
                 let (limit, chain) = (limits::INSTANCE_DEPTH, self.chain.join(" > "));
@@ -120,12 +142,13 @@ impl<'a> Walk<'a, '_> {
             }
             return;
         }
-        let origin = placed.placement.transform.transform_point3(instance.origin);
-        if !(limits::is_in_reach(origin) && instance.angles.is_finite()) {
-            let (angles, limit) = (instance.angles, limits::COORDINATE);
-            let cause = format!(
-                "the instance is left out: it is at {origin}, turned by {angles}, and the limit is ±{limit} units"
-            );
+        let origin = placed.placement.transform.transform_point3(instance.transform.translation);
+        if !(limits::is_in_reach(origin) && instance.transform.is_finite()) {
+            let limit = limits::COORDINATE;
+            let cause = match limits::is_in_reach(origin) {
+                true => "the instance is left out: its angles are not finite".into(),
+                false => format!("the instance is left out: it is at {origin}, and the limit is ±{limit} units"),
+            };
             return self.report.add(placed.problem(Kind::OverLimit, cause));
         }
         let prefab = match self.prefabs.get(&placed.placement.file, &instance.path) {
@@ -133,7 +156,12 @@ impl<'a> Walk<'a, '_> {
             Err((kind, cause)) => return self.report.add(placed.problem(*kind, cause)),
         };
         let within_budget_before = self.spent <= limits::INSTANCE_VALUES;
-        let fixups = placed.placement.prefix.len() + instance.fixup.len();
+        let values = instance
+            .variables
+            .iter()
+            .chain(&prefab.defaults)
+            .map(|(_, value)| placed.placement.substitute(value).len());
+        let fixups = placed.placement.prefix.len() + instance.fixup.len() + values.sum::<usize>();
         self.spent += prefab.cost * (1 + fixups / limits::INSTANCE_FIXUP_BYTES) as u64;
         if self.spent > limits::INSTANCE_VALUES {
             if within_budget_before {
@@ -146,7 +174,8 @@ impl<'a> Walk<'a, '_> {
             return;
         }
         let id_offset = self.occurrences.id_offset(placed.id_path(), prefab);
-        let inner = Arc::new(placed.placement.nest(placed.node.id, instance, prefab.path.clone(), id_offset));
+        let inner = placed.placement.nest(placed.node.id, instance, prefab.path.clone(), id_offset);
+        let inner = Arc::new(inner.with_defaults(&prefab.defaults));
         self.entered += 1;
         self.chain.push(prefab.path.clone());
         let contents = prefab.map.exported_layers().flat_map(|layer| &layer.children);

@@ -2,6 +2,7 @@
 
 pub mod daylight;
 pub mod entities;
+mod instances;
 pub mod keys;
 pub mod level;
 pub mod lights;

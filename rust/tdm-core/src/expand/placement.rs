@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 use smallvec::SmallVec;
 use smol_str::format_smolstr;
 
-use crate::map::orientation::rotation;
-use crate::map::{Axes, Instance, Node, Text};
+use super::instances::{Placing, is_in_name};
+use crate::limits;
+use crate::map::{Axes, Node, Text};
 use crate::report::{Kind, Problem, Site};
 
 /// The stored ids of the instances around a node, outermost first, and then its own.
@@ -20,11 +21,23 @@ pub struct Placement {
     pub axes: Axes,
     /// From the file's space to the root map's, in map units.
     pub transform: DAffine3,
+    /// What that does to a texture's axes, where it scales as well as turns.
+    pub texture_basis: Option<DMat3>,
     /// The fixups of the instances around it, each followed by `-`.
     pub prefix: String,
+    variables: Vec<Variable>,
     /// What is added to each stored id.
     pub id_offset: u64,
     pub instances: IdPath,
+}
+
+/// A `$name` with its value. Of two with one name the first counts.
+#[derive(Debug)]
+struct Variable {
+    name: Text,
+    value: Text,
+    /// The value as the name of an entity in the map that gave it.
+    as_name: Text,
 }
 
 impl Placement {
@@ -33,20 +46,64 @@ impl Placement {
     }
 
     /// The occurrence of `file` that the instance `id` of this one makes.
-    pub fn nest(&self, id: u64, instance: &Instance, file: Text, id_offset: u64) -> Self {
+    pub fn nest(&self, id: u64, instance: &Placing, file: Text, id_offset: u64) -> Self {
         let dash = if instance.fixup.is_empty() { "" } else { "-" };
+        let transform = self.transform * instance.transform;
+        let may_scale = instance.takes_brushes || self.texture_basis.is_some();
+        let variable = |(name, value): &(Text, Text)| Variable {
+            name: name.clone(),
+            value: self.substitute(value),
+            as_name: self.fix_up(value),
+        };
         Self {
             file,
             axes: self.axes,
-            transform: self.transform * DAffine3::from_mat3_translation(rotation(instance.angles), instance.origin),
+            transform,
+            texture_basis: may_scale.then(|| transform.matrix3.inverse().transpose()),
+            variables: instance.variables.iter().map(variable).collect(),
             prefix: format!("{}{}{dash}", self.prefix, instance.fixup),
             id_offset,
             instances: self.instances.iter().copied().chain([id]).collect(),
         }
     }
 
+    /// Gives the variables that its instance has not set these values.
+    pub fn with_defaults(mut self, defaults: &[(Text, Text)]) -> Self {
+        for (name, value) in defaults {
+            self.variables.push(Variable { name: name.clone(), value: value.clone(), as_name: self.fix_up(value) });
+        }
+        self
+    }
+
+    /// `text` with the values of the variables in it. One that would grow past the limit stays as it is.
+    pub fn substitute(&self, text: &str) -> Text {
+        if self.variables.is_empty() {
+            return text.into();
+        }
+        let (mut result, mut rest) = (String::new(), text);
+        while let Some(start) = rest.find('$') {
+            let length = rest[start + 1..].find(|next| !is_in_name(next));
+            let end = length.map_or(rest.len(), |length| start + 1 + length);
+            let word = &rest[start..end];
+            result.extend([&rest[..start], self.variable(word).map_or(word, |variable| &variable.value)]);
+            rest = &rest[end..];
+            if result.len() > text.len() + limits::INSTANCE_VARIABLE_BYTES {
+                return text.into();
+            }
+        }
+        (result + rest).into()
+    }
+
+    fn variable(&self, name: &str) -> Option<&Variable> {
+        self.variables.iter().find(|variable| variable.name.eq_ignore_ascii_case(name))
+    }
+
     /// A name as it is known outside this occurrence.
     pub fn fix_up(&self, name: &str) -> Text {
+        if let Some(variable) = self.variable(name.trim()) {
+            return variable.as_name.clone();
+        }
+        let name = self.substitute(name);
         let name = name.trim();
         match self.prefix.is_empty() || name.is_empty() || name.starts_with(['!', '@', '/']) {
             true => name.into(),

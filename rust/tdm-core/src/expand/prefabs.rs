@@ -2,8 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::instances;
 use crate::host::{Host, Usage, paths};
-use crate::map::{Map, NodeKind, Text};
+use crate::identity::IdFile;
+use crate::map::{Map, Node, NodeKind, Text};
+use crate::options::Options;
 use crate::report::{Kind, Report};
 use crate::{formats, limits};
 
@@ -16,6 +19,8 @@ pub struct Prefab {
     pub map: Map,
     /// What each occurrence adds to the build's budget of values.
     pub cost: u64,
+    /// The values of its variables where an instance gives none.
+    pub defaults: Vec<(Text, Text)>,
 }
 
 /// Every prefab within reach of a map.
@@ -28,14 +33,14 @@ pub struct Prefabs {
 }
 
 impl Prefabs {
-    pub fn read(map: &Map, path: &str, host: &dyn Host, report: &mut Report) -> Self {
+    pub fn read(map: &Map, path: &str, host: &dyn Host, options: &Options, report: &mut Report) -> Self {
         let mut prefabs = Self::default();
         let mut pending = references(map, path);
         for _ in 0..limits::INSTANCE_DEPTH {
             let known = prefabs.loaded.len();
             for reference in pending {
                 if !prefabs.by_reference.contains_key(&reference) {
-                    let found = prefabs.load(&reference.0, &reference.1, host, report);
+                    let found = prefabs.load(&reference.0, &reference.1, host, options, report);
                     let usage = found.as_ref().map(|&index| Usage::Prefab(&prefabs.loaded[index].path));
                     host.note_usage(usage.unwrap_or(Usage::BrokenPrefab));
                     prefabs.by_reference.insert(reference, found);
@@ -60,16 +65,42 @@ impl Prefabs {
         self.by_reference[&(holder.clone(), reference.clone())].as_ref().map(|&index| &self.loaded[index])
     }
 
-    fn load(&mut self, holder: &str, reference: &str, host: &dyn Host, report: &mut Report) -> Result<usize, Failure> {
+    fn load(
+        &mut self,
+        holder: &str,
+        reference: &str,
+        host: &dyn Host,
+        options: &Options,
+        report: &mut Report,
+    ) -> Result<usize, Failure> {
+        if reference.trim().is_empty() {
+            return Err((Kind::MissingPrefab, "it names no prefab".into()));
+        }
         let path = paths::resolve(host, paths::folder_of(holder), reference)
             .ok_or_else(|| (Kind::RefusedPath, format!("the prefab \"{reference}\" is not inside the project")))?;
-        if !formats::is_native(&path) {
-            return Err((Kind::MissingPrefab, format!("the prefab \"{reference}\" is not a .tdm or .gtm file")));
+        if !formats::is_map(&path) {
+            return Err((Kind::MissingPrefab, format!("the prefab \"{reference}\" is not a .tdm, .gtm or .map file")));
         }
+        let exists = |path: &String| paths::find_ignoring_case(host, path).is_some();
+        self.load_file(path.clone(), host, options, report).or_else(|failure| {
+            // TrenchBroom's other paths start at the project's folder.
+            let from_root = paths::resolve(host, paths::ROOT, reference).filter(|other| *other != path);
+            let from_root = from_root.filter(|other| exists(other) && !exists(&path));
+            self.load_file(from_root.ok_or(failure)?, host, options, report)
+        })
+    }
+
+    fn load_file(
+        &mut self,
+        path: String,
+        host: &dyn Host,
+        options: &Options,
+        report: &mut Report,
+    ) -> Result<usize, Failure> {
         if let Some(known) = self.by_path.get(&path) {
             return known.clone();
         }
-        let outcome = read_prefab(&path, host, report).map(|prefab| {
+        let outcome = read_prefab(&path, host, options, report).map(|prefab| {
             self.loaded.push(prefab);
             self.loaded.len() - 1
         });
@@ -78,29 +109,47 @@ impl Prefabs {
     }
 }
 
-fn read_prefab(path: &str, host: &dyn Host, report: &mut Report) -> Result<Prefab, Failure> {
+fn read_prefab(path: &str, host: &dyn Host, options: &Options, report: &mut Report) -> Result<Prefab, Failure> {
     let unusable = |cause: String| (Kind::MissingPrefab, format!("the prefab {path} cannot be read: {cause}"));
     // A map made on Windows or macOS may spell the path in another letter case.
-    let bytes = host.read(path).or_else(|error| host.read(&paths::find_ignoring_case(host, path).ok_or(error)?));
-    let bytes = bytes.map_err(|error| unusable(error.to_string()))?;
-    let read =
-        formats::read(&bytes, path, report).and_then(|map| Ok((map, formats::tdm::instance_cost(&bytes, path)?)));
+    let read_at = |file: String| host.read(&file).map(|bytes| (bytes, file));
+    let found = read_at(path.into()).or_else(|error| read_at(paths::find_ignoring_case(host, path).ok_or(error)?));
+    let (bytes, file) = found.map_err(|error| unusable(error.to_string()))?;
+    // The counts and the dialect in the report are those of the map itself.
+    let mut own = Report::default();
+    let read = formats::read_with(&bytes, path, options, &mut own).and_then(|mut map| {
+        if !map.has_derived_ids {
+            return Ok((map, formats::tdm::instance_cost(&bytes, path)?));
+        }
+        IdFile::restore(&mut map, &file, host, &mut own);
+        let cost = map.exported_layers().map(cost).sum();
+        Ok((map, cost))
+    });
+    report.extend(own.problems().iter().cloned());
     let (map, cost) = read.map_err(|problem| {
         let failure = unusable(problem.cause.clone());
         report.add(problem);
         failure
     })?;
-    Ok(Prefab { path: path.into(), map, cost })
+    // The prefab's own import reports those that are malformed.
+    let defaults = instances::variables(&map.properties, drop);
+    Ok(Prefab { path: path.into(), map, cost, defaults })
+}
+
+/// About as many values as a `.tdm` would store for `node`.
+fn cost(node: &Node) -> u64 {
+    let shapes = node.polyhedra().iter().map(|shape| 4 * shape.vertices.len() + 22 * shape.faces.len());
+    let keys = match &node.kind {
+        NodeKind::Entity(entity) => entity.properties.iter().map(|(key, text)| 1 + (key.len() + text.len()) / 8).sum(),
+        _ => 0,
+    };
+    (8 + keys + shapes.sum::<usize>()) as u64 + node.children.iter().map(cost).sum::<u64>()
 }
 
 fn references(map: &Map, path: &str) -> Vec<(Text, Text)> {
     let (path, mut found) = (Text::from(path), Vec::new());
     for layer in map.exported_layers() {
-        layer.walk(&mut |node| {
-            if let NodeKind::Instance(instance) = &node.kind {
-                found.push((path.clone(), instance.path.clone()));
-            }
-        });
+        layer.walk(&mut |node| found.extend(instances::path_of(node).map(|written| (path.clone(), written))));
     }
     found
 }

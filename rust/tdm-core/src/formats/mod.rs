@@ -14,7 +14,7 @@ use crate::report::{Kind, Place, Problem, Report};
 pub struct Format {
     pub extensions: &'static [&'static str],
     read: fn(&[u8], &str, &Options, &mut Report) -> Result<Map, Problem>,
-    /// Whether it is TrenchDot's, which prefabs are in and `tdm convert` writes.
+    /// Whether it is TrenchDot's, which `tdm convert` writes.
     pub is_native: bool,
 }
 

@@ -76,7 +76,7 @@ impl Record {
     /// The prefabs that the import read, at any depth.
     pub fn prefabs(&self) -> impl Iterator<Item = &str> {
         self.asked.iter().filter_map(|Asked(question, ..)| match question {
-            Question::Read(path) if *path != self.path && formats::is_native(path) => Some(path.as_str()),
+            Question::Read(path) if *path != self.path && formats::is_map(path) => Some(path.as_str()),
             _ => None,
         })
     }

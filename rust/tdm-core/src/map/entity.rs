@@ -7,6 +7,11 @@ use super::{CompilerLight, Properties, Text};
 /// The key that stands in for the class in the name of an unnamed entity's node.
 pub const NAME_STEM: &str = "tdm_name_stem";
 
+/// The class that places another map.
+pub const INSTANCE_CLASS: &str = "func_instance";
+/// The class that takes its brushes from another map.
+pub const EXTERNAL_MAP_CLASS: &str = "misc_external_map";
+
 /// A thing with a class. With brushes or meshes as children it is a brush entity, else a point entity.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Entity {
@@ -16,6 +21,8 @@ pub struct Entity {
     pub angles: DVec3,
     pub properties: Properties,
     pub outputs: Vec<Output>,
+    /// Whether `target` and keys such as `OnPressed` make further connections, as in a format that has no others.
+    pub is_wired_by_keys: bool,
     pub translation: Option<Box<Translation>>,
 }
 
@@ -26,6 +33,7 @@ pub struct Translation {
     pub classname: Text,
     /// Keys that add to and replace the author's. `tdm_levels`, the mask of its view levels, holds for any class.
     pub properties: Properties,
+    /// As in the games, one that goes to a name which nothing has is ignored.
     pub outputs: Vec<Output>,
     /// How its compiler makes a lamp shine, which `properties` can only come near.
     pub light: Option<Box<CompilerLight>>,
@@ -42,4 +50,17 @@ pub struct Output {
     pub delay: f64,
     /// The most firings; negative for no limit.
     pub times: i32,
+}
+
+impl Output {
+    /// A connection with no parameter and no limit.
+    pub(crate) fn always(output: &str, target: &str, input: &str, delay: f64) -> Self {
+        let (output, target, input) = (output.into(), target.into(), input.into());
+        Self { output, target, input, parameter: Text::default(), delay, times: -1 }
+    }
+
+    /// Whether its target is one plain name, and not one for which `is_taken` holds.
+    pub(crate) fn is_dangling(&self, is_taken: impl Fn(&str) -> bool) -> bool {
+        !self.target.starts_with(['!', '@', '/']) && !self.target.ends_with('*') && !is_taken(&self.target)
+    }
 }

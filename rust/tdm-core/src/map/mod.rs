@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use glam::{DMat4, DVec2, DVec3};
 pub use smol_str::SmolStr as Text;
 
-pub use entity::{Entity, NAME_STEM, Output, Translation};
+pub use entity::{EXTERNAL_MAP_CLASS, Entity, INSTANCE_CLASS, NAME_STEM, Output, Translation};
 pub use light::{Bounce, BounceLaw, CompilerLight, Cone, Dirt, Falloff, LightRules, Sun, SurfaceLight};
 pub use lightmap::Lightmap;
 pub use scatter::{Collision, Scatter, ScatterItem, ScatterKind};

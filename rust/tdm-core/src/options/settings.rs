@@ -310,4 +310,9 @@ impl Dialect {
     pub(crate) fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
+
+    /// The dialect with that value, other than `auto`.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::from_value(&name.into()).filter(|dialect| *dialect != Self::Auto)
+    }
 }

@@ -63,6 +63,7 @@ kinds! {
     BadFace: Warning, "Mend or delete the face in the map editor.";
     BadTerrain: Warning, "Mend or delete the terrain in the map editor.";
     BadValue: Warning, "Correct the property in the map editor.";
+    UnknownKey: Warning, "Rename the key in the map editor, or declare it in the class.";
     CoarseLight: Note, "Raise lighting/texel_size, or split the level.";
     NotBaked: Warning, "Split the level, or set lighting/bake to off.";
     BadLightmap: Warning, "Bake the light again in the map editor.";
@@ -77,6 +78,7 @@ kinds! {
     BadOption: Error, "Correct it in the Import dock or the project settings.";
     BadFgd: Error, "Mend the FGD at that place; until then that class is missing or incomplete.";
     NotOurs: Warning, "Move or delete it, then write the map editor configurations again.";
+    GamePathNotSet: Warning, "Set the game's path to the project's folder in TrenchBroom's preferences.";
     UnfitName: Warning, "Rename it, using letters, digits and `_`.";
     MissingFile: Warning, "Add the file to the project, or correct the path.";
     MissingModel: Warning, "Add a scene or model at the path in the key, with any extension that Godot imports.";

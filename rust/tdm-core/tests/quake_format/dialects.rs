@@ -55,20 +55,20 @@ fn a_map_from_our_configuration_gets_none_of_quakes_units_or_defaults() {
         text.extend(["light", "light_spot", "path_corner"].map(|class| entity(class, keys, "")));
         let map = read(&text);
         assert_eq!((map.translated_properties.len(), entities(&map).len()), (0, 12));
-        for entity in entities(&map) {
-            let Some(it) = &entity.translation else { continue };
-            assert_eq!((&it.classname, it.properties.len(), it.outputs.len()), (&entity.classname, 0, 0));
-        }
+        assert!(entities(&map).iter().all(|entity| entity.translation.is_none()));
     }
 }
 
 #[test]
 fn such_a_map_keeps_its_targets_and_the_classes_that_only_quake_has() {
     let button = entity("func_button", "target=lift", &stone(0.0));
-    let map =
+    let mut map =
         read(&format!("// Game: Mine\n{button}{}", entity("func_plat", "targetname=lift|speed=64", &stone(99.0))));
-    let [button, lift] = [0, 1].map(|index| entities(&map)[index].translation.clone().unwrap());
-    assert_eq!([&button.outputs[0].target, &lift.classname, &lift.properties["speed"]], ["lift", "func_platform", "2"]);
+    let lift = entities(&map)[1].translation.clone().unwrap();
+    assert_eq!([&lift.classname, &lift.properties["speed"]], ["func_platform", "2"]);
+    tdm_core::formats::quake::make_native_with(&mut map, &|_| false);
+    let wire = &entities(&map)[0].outputs[0];
+    assert_eq!([&wire.output, &wire.target, &wire.input], ["pressed", "lift", "trigger"]);
 }
 
 #[test]

@@ -8,12 +8,12 @@ use std::sync::LazyLock;
 use crate::definitions::{Definition, Property, PropertyKind, SNAPSHOT, engine};
 use crate::host::{Host, Lookup, Pattern, Usage, digest, digest_of_debug, paths};
 use crate::limits;
-use crate::map::Text;
+use crate::map::{EXTERNAL_MAP_CLASS, INSTANCE_CLASS, Text};
 use crate::options::Options;
 use crate::report::{Kind, Place, Problem, Report};
 
 /// The classes that need no script, and the engine class of each.
-const CORE_NODES: [(&str, &str); 12] = [
+const CORE_NODES: [(&str, &str); 14] = [
     ("worldspawn", "StaticBody3D"),
     ("func_geo", "StaticBody3D"),
     ("func_detail", "StaticBody3D"),
@@ -26,6 +26,8 @@ const CORE_NODES: [(&str, &str); 12] = [
     ("env_reflection_probe", "ReflectionProbe"),
     ("env_voxel_gi", "VoxelGI"),
     ("infodecal", "Decal"),
+    (INSTANCE_CLASS, ""),
+    (EXTERNAL_MAP_CLASS, ""),
 ];
 
 /// UFO:AI's classes that only mark a place. Editors are not told of them.
@@ -132,6 +134,7 @@ impl<'a> Catalog<'a> {
         let declared = self.declared.get(declared_as);
         let mut definition = own.or_else(|| self.stock_class(classname, report)).or_else(|| declared.cloned())?;
         declared.inspect(|declared| definition.add_declared(declared));
+        definition.is_placeable |= declared.is_some();
         definition.classname = declared
             .filter(|_| classname == declared_as)
             .map_or(classname.into(), |declared| declared.classname.clone());
@@ -197,9 +200,9 @@ fn unusable(path: &str, cause: String) -> Problem {
 }
 
 impl Definition {
-    /// A digest of all but its descriptions, which only map editors show.
+    /// A digest of all but its descriptions and model hints, which only map editors show.
     pub(crate) fn digest(&self) -> u64 {
-        let mut bare = Self { description: String::new(), ..self.clone() };
+        let mut bare = Self { description: String::new(), model_hints: Vec::new(), ..self.clone() };
         bare.properties.iter_mut().for_each(|property| property.description.clear());
         bare.inputs.iter_mut().chain(&mut bare.outputs).for_each(|connector| connector.description.clear());
         digest_of_debug(&bare)
@@ -210,11 +213,20 @@ impl Definition {
         self.properties.is_empty() && self.inputs.is_empty() && self.outputs.is_empty() && self.variables.is_empty()
     }
 
-    /// Adds what an FGD says. The types of a script's variables stay, except that its text may turn out to be a name.
+    /// Adds what an FGD says. The types of a script's variables stay, but text may turn out to be a name, and a
+    /// whole number flags or a choice.
     fn add_declared(&mut self, declared: &Self) {
+        let is_listed_number =
+            |kind: &_| matches!(kind, PropertyKind::Flags(_) | PropertyKind::Choices { numeric: true, .. });
+        if self.model_hints.is_empty() {
+            self.model_hints = declared.model_hints.clone();
+        }
         for property in &declared.properties {
             match self.properties.iter_mut().find(|own| own.name == property.name) {
                 Some(own @ Property { kind: PropertyKind::Text, .. }) if declared.names_a_target(&property.name) => {
+                    own.kind = property.kind.clone()
+                }
+                Some(own @ Property { kind: PropertyKind::Int, .. }) if is_listed_number(&property.kind) => {
                     own.kind = property.kind.clone()
                 }
                 Some(_) => {}

@@ -23,6 +23,8 @@ use crate::report::{Kind, Problem, Report, Site};
 use crate::scene::{Object, Value};
 use wads::Wads;
 
+pub use wad_search::any_palette;
+
 /// The size of a texture that nothing gives a size.
 pub const FALLBACK_SIZE: DVec2 = DVec2::splat(64.0);
 
@@ -129,7 +131,7 @@ impl<'a> MaterialLibrary<'a> {
         self.wads.load(wanted, report);
     }
 
-    fn material_file(&mut self, name: &str) -> Option<String> {
+    pub fn material_file(&self, name: &str) -> Option<String> {
         self.finder.file(self.options.folder_of_materials(), name, &["tres", "material"])
     }
 

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
+use crate::formats::wad::{self, Colors, Wad};
 use crate::host::{Host, Lookup, Pattern, paths};
 use crate::limits;
 
@@ -72,6 +73,14 @@ pub fn all_wads(host: &dyn Host) -> Vec<String> {
         }
         found
     })
+}
+
+/// The project's first palette file, or else the first palette inside a WAD, or else greys.
+pub fn any_palette(host: &dyn Host) -> Colors {
+    let (wads, files): (Vec<String>, _) = all_wads(host).into_iter().partition(|path| is_wad(path));
+    let of_file = files.iter().find_map(|path| wad::colors(&host.read(path).ok()?));
+    let of_wad = || wads.iter().find_map(|path| Wad::parse(&host.read(path).ok()?).ok()?.colors);
+    of_file.or_else(of_wad).unwrap_or_else(wad::greys)
 }
 
 fn is_wad(path: &str) -> bool {

@@ -3,8 +3,10 @@
 use crate::assets::classes::{Catalog, Entry};
 use crate::definitions::Definition;
 use crate::definitions::Physics;
+use crate::definitions::common::SPOT_LIGHT;
+use crate::definitions::connections::TRIGGER;
 use crate::expand::lights::LightKind;
-use crate::map::Collision;
+use crate::map::{Collision, Text};
 use crate::report::Report;
 
 /// A definition, with what follows from it for the build.
@@ -49,7 +51,8 @@ impl Class {
         let renamed = name
             .strip_prefix("gt_")
             .map(|rest| format!("td_{rest}"))
-            .filter(|renamed| !catalog.overrides(&name) && catalog.overrides(renamed));
+            .filter(|renamed| !catalog.overrides(&name) && catalog.overrides(renamed))
+            .or_else(|| (name == SPOT_LIGHT && !catalog.overrides(&name)).then(|| "light_spot".into()));
         let translated = stock.filter(|stock| !stock.is_empty() && !catalog.overrides(&name)).map(str::to_lowercase);
         let (declared_as, name) = (name.clone(), renamed.or(translated).unwrap_or(name));
         let found = catalog.find(&name, &declared_as, report);
@@ -98,5 +101,10 @@ impl Class {
             },
             definition,
         }
+    }
+
+    /// Its main input, unless that is a method called `trigger`.
+    pub fn stand_in_for_trigger(&self) -> Option<&Text> {
+        self.definition.main_input().filter(|input| !input.eq_ignore_ascii_case(TRIGGER))
     }
 }

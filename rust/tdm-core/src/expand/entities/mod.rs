@@ -1,8 +1,10 @@
 //! Entities: their class, their keys after fixups, and what follows from those.
 
 mod class;
+mod outputs;
 mod pose;
 pub mod rendering;
+mod typos;
 mod wiring;
 
 use std::collections::BTreeSet;
@@ -11,6 +13,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{Affine3A, DVec3};
 use rustc_hash::FxHashMap;
 
+use super::instances;
 use super::keys::Keys;
 use super::level::Level;
 use super::lights::Light;
@@ -29,7 +32,8 @@ use rendering::Rendering;
 pub use class::Obstacle;
 
 /// The keys that hold a name whatever the class.
-const NAME_KEYS: [&str; 6] = ["targetname", "target", "destination", "call_target", "killtarget", "parent"];
+const NAME_KEYS: [&str; 9] =
+    ["targetname", "target", "target2", "target3", "target4", "destination", "call_target", "killtarget", "parent"];
 
 /// Worldspawn is no node of the map; this one stands in for it, with id 0.
 static WORLD: LazyLock<map::Node> = LazyLock::new(|| map::Node::new(0, NodeKind::Entity(Box::default())));
@@ -43,7 +47,7 @@ pub struct Entity<'a> {
     pub class: Arc<Class>,
     /// The author's keys after fixups, as are the targets of `outputs`.
     pub properties: Properties,
-    /// The keys that it is built from, where a translation makes them differ from the author's.
+    /// The keys that it is built from, where a translation or a key with Z up makes them differ from the author's.
     translated: Option<Properties>,
     pub views: Views,
     /// Degrees within which its brushes share normals, or 0.
@@ -51,6 +55,8 @@ pub struct Entity<'a> {
     /// Its `_cull_void_faces` key.
     pub culls_void: Option<bool>,
     pub outputs: Vec<Output>,
+    /// How many of those, at the end, come from a translation. None if it is built without one.
+    game_outputs: Option<usize>,
     pub collision: Collision,
     pub rendering: Rendering,
     /// The groups that its node is in.
@@ -91,11 +97,15 @@ impl<'a> Entities<'a> {
             WorldCollision::None => Collision::None,
         };
 
+        let mut faults = Vec::new();
         for (index, item) in level.items.iter().enumerate() {
             cancel::check();
             let NodeKind::Entity(stored) = &item.placed.node.kind else { continue };
-            let class = class_of(stored, !item.placed.node.children.is_empty());
+            let stored = &*instances::resolve(stored, &item.brought, options);
+            let class = class_of(stored, !item.placed.node.children.is_empty() || !item.brought.is_empty());
             let mut entity = Entity::new(stored, item.placed.clone(), Some(index), class);
+            entity.shapes.extend_from_slice(&item.brought);
+            faults.extend(outputs::connect(&mut entity, stored));
             match stored.classname.to_ascii_lowercase().as_str() {
                 "worldspawn" => all[0].shapes.append(&mut entity.shapes),
                 // The editor has already cut these brushes out of the others.
@@ -103,6 +113,8 @@ impl<'a> Entities<'a> {
                 _ => all.push(entity),
             }
         }
+        report.extend(faults);
+        outputs::drop_dangling(&mut all);
         all.iter_mut().for_each(|entity| entity.read_build_keys(options, report));
         let unknown: BTreeSet<&str> =
             all.iter().filter(|entity| !entity.class.defined).map(|entity| &*entity.classname).collect();
@@ -111,6 +123,7 @@ impl<'a> Entities<'a> {
             report.add(Problem::new(Kind::UnknownClass, &level.root.file, Place::File, cause));
         }
         wiring::check(&all, report);
+        typos::check(&all, report);
         report.count("entities", all.len());
         Self(all)
     }
@@ -124,17 +137,16 @@ impl<'a> Entity<'a> {
     fn new(stored: &map::Entity, placed: Placed<'a>, item: Option<usize>, class: Arc<Class>) -> Self {
         let fixed_up = |(key, value): (&Text, &Text)| {
             let is_name = NAME_KEYS.contains(&key.as_str()) || class.definition.names_a_target(key);
-            (key.clone(), if is_name { placed.placement.fix_up(value) } else { value.clone() })
+            (key.clone(), if is_name { placed.placement.fix_up(value) } else { placed.placement.substitute(value) })
         };
         let mut properties: Properties = stored.properties.iter().map(fixed_up).collect();
         properties.insert("classname".into(), stored.classname.clone());
         let translation = stored.translation.as_deref().filter(|_| class.is_stock);
-        let translated = translation
+        let mut translated: Option<Properties> = translation
             .map(|added| properties.clone().into_iter().chain(added.properties.iter().map(fixed_up)).collect());
-        let outputs = stored.outputs.iter().chain(translation.iter().flat_map(|added| &added.outputs));
-        let outputs = outputs
-            .map(|output| Output { target: placed.placement.fix_up(&output.target), ..output.clone() })
-            .collect();
+        for (key, value) in class.definition.keys_from_z_up(&properties) {
+            translated.get_or_insert_with(|| properties.clone()).insert(key, value);
+        }
         let levels = stored
             .translation
             .iter()
@@ -159,7 +171,8 @@ impl<'a> Entity<'a> {
             culls_void: None,
             pose: None,
             light: None,
-            outputs,
+            outputs: Vec::new(),
+            game_outputs: None,
             shapes,
         }
     }
@@ -181,7 +194,7 @@ impl<'a> Entity<'a> {
     /// Where a point entity is, in map units.
     pub fn position(&self) -> Option<DVec3> {
         let NodeKind::Entity(stored) = &self.placed.node.kind else { return None };
-        (!self.is_world() && self.placed.node.children.is_empty())
+        (!self.is_world() && self.placed.node.children.is_empty() && self.shapes.is_empty())
             .then(|| self.placed.placement.transform.transform_point3(stored.origin))
     }
 
@@ -225,7 +238,7 @@ impl<'a> Entity<'a> {
             && self.shapes.is_empty()
             && !self.is_world()
             && self.class.physics != Physics::None
-            && self.translated.is_none()
+            && self.game_outputs.is_none()
             && !self.properties.contains_key("_omitbrushes")
         {
             keys.complain(

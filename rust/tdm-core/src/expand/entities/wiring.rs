@@ -7,8 +7,9 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::Entity;
 use super::class::Class;
+use super::{Entity, typos};
+use crate::definitions::connections::TRIGGER;
 use crate::definitions::spelling::{camel_case, pascal_case, snake_case};
 use crate::definitions::{Definition, Delivery, PropertyKind, engine};
 use crate::map::{Output, Text};
@@ -51,7 +52,9 @@ pub fn check(entities: &[Entity], report: &mut Report) {
         for Output { output, target, input, parameter, .. } in &entity.outputs {
             let signal = signal(&entity.class, output);
             if signal.is_none() {
-                complain(format!("{} has no output `{output}`", entity.classname));
+                let meant = typos::nearest(output, &typos::output_keys(definition));
+                let hint = meant.map(|key| format!(", but it has `{key}`")).unwrap_or_default();
+                complain(format!("{} has no output `{output}`{hint}", entity.classname));
             }
             let Signal { has_activator, has_value } = signal.unwrap_or(Signal::UNKNOWN);
             let receivers = match target.as_str() {
@@ -158,4 +161,6 @@ fn has_input(class: &Class, input: &str, has_value: bool) -> bool {
         || has_value && is_variable && is_open(input)
         || ENGINE_INPUTS.built_in.iter().any(|name| name.eq_ignore_ascii_case(input))
         || [snake_case, pascal_case, camel_case].iter().any(|respell| is_method(&respell(input)))
+        || input.eq_ignore_ascii_case(TRIGGER)
+            && class.stand_in_for_trigger().is_some_and(|main| has_input(class, main, has_value))
 }

@@ -48,6 +48,7 @@ pub fn of_game(name: &str) -> Option<Dialect> {
 pub fn choose(option: Dialect, game: Option<&str>, signs: Signs) -> (Dialect, Reading) {
     let (dialect, reason) = match game.map(of_game) {
         _ if option != Auto => (option, "`map/dialect` says so".into()),
+        _ if signs.contains(Signs::OURS) => (Godot, "worldspawn's `tdm_dialect` says so".into()),
         Some(Some(named)) if named != Auto => (named, "its `// Game:` line names that game".into()),
         // Our configuration is named after the project, which may have had any name when the map was saved.
         Some(None) if !is_foreign(signs) => {
@@ -58,7 +59,7 @@ pub fn choose(option: Dialect, game: Option<&str>, signs: Signs) -> (Dialect, Re
     (dialect, Reading { dialect: dialect.name(), reason })
 }
 
-/// Whether it was made for another game: in a syntax that our configuration lacks, or with that game's WADs and classes.
+/// Whether it was made for another game: in a syntax with flags or patches, or with that game's WADs and classes.
 fn is_foreign(signs: Signs) -> bool {
     signs.intersects(Signs::FLAGS | Signs::CURVES | Signs::QUAKE3_FORMAT)
         || signs.contains(Signs::WAD)

@@ -10,9 +10,11 @@ mod projection;
 mod shapes;
 mod signs;
 mod syntax;
+mod translation;
 mod tree;
 
-pub use native::make_native;
+pub use native::{make_native, make_native_with};
+pub(crate) use translation::{DIALECT, translate_external};
 
 use glam::DVec3;
 

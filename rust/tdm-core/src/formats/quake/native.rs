@@ -5,13 +5,24 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::meaning::MARKER;
-use crate::map::{Brush, Entity, Face, Map, Mesh, NAME_STEM, Node, NodeKind, Projection, Role, Text, orientation};
+use crate::definitions::connections::{TARGET_KEYS, WIRED_BY_KEYS};
+use crate::definitions::{Definition, SNAPSHOT, z_up};
+use crate::map::{
+    Brush, EXTERNAL_MAP_CLASS, Entity, Face, INSTANCE_CLASS, Map, Mesh, NAME_STEM, Node, NodeKind, Output, Projection,
+    Role, Text, orientation,
+};
 
 /// The size given to a texture whose faces count in repeats. Any would do, as long as the map states it.
 const STATED_SIZE: f64 = 128.0;
 
 /// Moves traits, translations and projections in repeats into keys and settings. Returns what could not be carried.
 pub fn make_native(map: &mut Map) -> Vec<String> {
+    make_native_with(map, &|_| true)
+}
+
+/// Like [`make_native`]. The `target` of a stock class becomes a connection, unless the project `overrides` that class.
+pub fn make_native_with(map: &mut Map, overrides: &dyn Fn(&str) -> bool) -> Vec<String> {
+    let (names, mut losses) = (names_in(map), Vec::new());
     (map.axes, map.has_derived_ids) = Default::default();
     map.properties.append(&mut map.translated_properties);
     let (mut in_repeats, mut in_texels) = (BTreeSet::new(), BTreeSet::new());
@@ -21,8 +32,19 @@ pub fn make_native(map: &mut Map) -> Vec<String> {
                 if stops_being_a_trigger(entity) {
                     node.children.iter_mut().for_each(hide_faces);
                 }
+                let class = entity.classname.to_lowercase();
+                let is_external = class == EXTERNAL_MAP_CLASS;
+                let stock = SNAPSHOT.iter().find(|stock| stock.classname == class && !overrides(&class));
+                losses.extend(state_connections(entity, stock));
+                if entity.translation.is_none() || is_external {
+                    state_targets(entity, stock);
+                }
+                stock.inspect(|stock| state_axes(entity, stock));
+                if let Some((translation, names)) = entity.translation.as_mut().zip(names.as_ref()) {
+                    translation.outputs.retain(|output| !output.is_dangling(|name| names.contains(name)));
+                }
                 apply_translation(entity);
-                state_placement(entity, node.children.is_empty());
+                state_placement(entity, node.children.is_empty() && !is_external);
             }
             NodeKind::Mesh(Mesh { shape, .. }) => shape.faces.iter_mut().for_each(state_traits),
             NodeKind::Brush(Brush { shape, .. }) => {
@@ -50,7 +72,56 @@ pub fn make_native(map: &mut Map) -> Vec<String> {
              image is {STATED_SIZE} by {STATED_SIZE}"
         )
     };
-    mixed.into_iter().map(lost).collect()
+    losses.into_iter().chain(mixed.into_iter().map(lost)).collect()
+}
+
+/// Every `targetname`. None if prefabs bring further ones.
+fn names_in(map: &Map) -> Option<BTreeSet<Text>> {
+    let (mut names, mut has_prefabs) = (BTreeSet::new(), false);
+    for layer in &map.layers {
+        layer.walk(&mut |node| {
+            if let NodeKind::Entity(entity) = &node.kind {
+                names.extend(entity.properties.get("targetname").map(|name| Text::from(name.trim())));
+                has_prefabs |= entity.classname.eq_ignore_ascii_case(INSTANCE_CLASS);
+            }
+        });
+    }
+    (!has_prefabs).then_some(names)
+}
+
+/// Replaces keys such as `OnPressed` by their connections. Returns what is wrong with those that stay.
+fn state_connections(entity: &mut Entity, stock: Option<&Definition>) -> Vec<String> {
+    let (unknown, keys, mut faults) = (Definition::default(), entity.properties.clone(), Vec::new());
+    let class = stock.unwrap_or(&unknown);
+    entity.is_wired_by_keys = false;
+    for (key, connection) in class.keyed_connections(&keys, |text| text.into()) {
+        match connection {
+            Ok(connection) => {
+                let output = class.signal_of_key(&connection.output).unwrap_or(&connection.output).clone();
+                entity.outputs.push(Output { output, ..connection });
+                entity.properties.remove(key);
+            }
+            Err(cause) => faults.push(format!("`{key}` of a {} is no connection: {cause}", entity.classname)),
+        }
+    }
+    faults
+}
+
+fn state_targets(entity: &mut Entity, stock: Option<&Definition>) {
+    match stock {
+        Some(class) => entity.outputs.extend(class.target_connections(&entity.properties)),
+        None if TARGET_KEYS.iter().any(|(key, _)| entity.properties.contains_key(*key)) => {
+            entity.properties.insert(WIRED_BY_KEYS.into(), "1".into());
+        }
+        None => {}
+    }
+}
+
+fn state_axes(entity: &mut Entity, class: &Definition) {
+    for (key, value) in class.keys_from_z_up(&entity.properties) {
+        entity.properties.remove(format!("{key}{}", z_up::SUFFIX).as_str());
+        entity.properties.insert(key, value);
+    }
 }
 
 /// A trigger's brushes are not drawn because of its class's name, which such an entity loses.

@@ -3,6 +3,8 @@
 use smol_str::StrExt;
 
 use super::syntax::{Flags, Form, Outline};
+use super::translation::DIALECT;
+use crate::options::Dialect;
 
 bitflags::bitflags! {
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -34,6 +36,8 @@ bitflags::bitflags! {
         const QUAKE3_FORMAT = 1 << 18;
         /// QuArK names the game in a comment, and leaves out the flags that would show it.
         const QUARK_QUAKE2 = 1 << 19;
+        /// Our TrenchBroom configuration marks a new map that is in another game's syntax.
+        const OURS = 1 << 20;
     }
 }
 
@@ -75,6 +79,7 @@ impl Signs {
         let quark_names = |game: &&str| outline.header.contains(&format!("for the game {game}."));
         let others = [
             (Self::QUARK_QUAKE2, ["Quake 2", "Heretic II", "KingPin"].iter().any(quark_names)),
+            (Self::OURS, key(DIALECT).and_then(Dialect::named) == Some(Dialect::Godot)),
             (Self::WAD, key("wad").is_some()),
             (Self::OTHER_FGD, key("_tb_def").is_some_and(|fgd| !fgd.ends_with("entities.fgd"))),
             (Self::QUAKE_ENTITY, key("worldtype").is_some()),

@@ -6,6 +6,7 @@ use smol_str::format_smolstr;
 
 use super::meaning::{self, Context};
 use super::syntax::SourceEntity;
+use super::translation::{game_options, translate};
 use super::{ids, to_godot};
 use crate::limits;
 use crate::map::{Axes, Entity, Group, Layer, Map, Node, NodeKind, Text, Translation};
@@ -40,18 +41,10 @@ pub fn assemble(
 ) -> Map {
     let mut complain = |kind, line, cause: &str| report.add(Problem::new(kind, file, Place::Line(line), cause));
     let is_own = options.dialect == Dialect::Godot;
-    // What our FGD does not have means what it does in Quake.
-    let options = &Options { dialect: if is_own { Dialect::Quake } else { options.dialect }, ..options.clone() };
+    let (dialect, options) = (options.dialect, &game_options(options.dialect, options));
     let world = entities.iter().find(|entity| entity.is("worldspawn"));
     let context = Context::new(&entities, &shapes, options);
-    let translate = |entity: &SourceEntity| {
-        let mut translation = meaning::translate(entity, &context)?;
-        if is_own {
-            meaning::follow_fgd(&entity.classname, &mut translation);
-        }
-        Some(translation)
-    };
-    let translations = entities.iter().map(translate).collect();
+    let translations = entities.iter().map(|entity| translate(entity, dialect, &context)).collect();
     let properties = world.map(|world| world.keys.clone()).unwrap_or_default();
     let translated_properties =
         world.filter(|_| !is_own).map(|world| meaning::translate_world(world, &context)).unwrap_or_default();
@@ -170,7 +163,8 @@ fn arrange(
         });
         let (origin, angles) = if own.is_empty() { (to_godot(origin), UNTURNED) } else { Default::default() };
         let SourceEntity { classname, keys: properties, line, .. } = source;
-        let entity = Entity { classname, origin, angles, properties, outputs: Vec::new(), translation };
+        let entity =
+            Entity { classname, origin, angles, properties, outputs: Vec::new(), is_wired_by_keys: true, translation };
         let mut node = Node { line: Some(line), children: own, ..Node::new(0, NodeKind::Entity(entity.into())) };
         node.id = if let Pass::WithIds(ids) = pass { ids[index] } else { ids::of_entity(&node) };
         if omits {

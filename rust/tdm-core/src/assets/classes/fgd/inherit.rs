@@ -97,12 +97,15 @@ fn bytes(class: &Definition) -> usize {
     };
     let keys = class.properties.iter().map(|key| size_of_val(key) + key.description.len() + options(&key.kind));
     let connectors = class.inputs.iter().chain(&class.outputs).map(|one| size_of_val(one) + one.description.len());
-    keys.chain(connectors).sum()
+    keys.chain(connectors).sum::<usize>() + size_of_val(&class.model_hints[..])
 }
 
 fn merge(below: &mut Definition, above: &Definition) {
     below.size = above.size.or(below.size);
     below.color = above.color.or(below.color);
+    below.model_hints.retain(|hint| !above.model_hints.contains(hint));
+    below.model_hints.splice(..0, above.model_hints.iter().cloned());
+    below.model_hints.truncate(limits::FGD_DEPTH);
     overlay(&mut below.properties, above.properties.iter().cloned(), |key| key.name.clone(), merge_property);
     overlay(&mut below.inputs, above.inputs.iter().cloned(), |input| input.name.clone(), replace);
     overlay(&mut below.outputs, above.outputs.iter().cloned(), |output| output.name.clone(), replace);

@@ -97,6 +97,9 @@ fn heading(scanner: &mut Scanner, class: &mut Class) -> Result<(), Fault> {
                 let color = parse::color(&arguments.replace(',', " ")).ok_or_else(|| misfit("three numbers"))?;
                 class.own.color = Some(color.to_array().map(|part| (part * 255.0).round() as u8));
             }
+            "model" | "studio" | "studioprop" | "sprite" | "iconsprite" | "decal" => {
+                class.own.model_hints.push(format!("{attribute}({arguments})").into());
+            }
             _ => {}
         }
     }

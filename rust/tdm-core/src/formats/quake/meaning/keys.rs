@@ -3,6 +3,7 @@
 use glam::DVec3;
 use smol_str::format_smolstr;
 
+use crate::definitions::z_up;
 use crate::formats::quake::syntax::SourceEntity;
 use crate::map::{Properties, Text, Translation};
 use crate::text::parse;
@@ -71,5 +72,10 @@ pub fn stock(classname: &str) -> Translation {
 
 /// Whether it was made for the stock classes.
 pub fn is_ours(entity: &SourceEntity) -> bool {
-    entity.any_text(&OUR_KEYS).is_some()
+    has_any(entity, &OUR_KEYS)
+}
+
+/// Whether it has one of these keys of ours, or any of those that are given with Z up.
+pub fn has_any(entity: &SourceEntity, keys: &[&str]) -> bool {
+    entity.any_text(keys).is_some() || entity.keys.keys().any(|key| key.ends_with(z_up::SUFFIX))
 }

@@ -22,5 +22,5 @@ pub use entities::{apply_to_shapes, translate};
 pub use faces::Rules;
 pub use keys::{MARKER, color};
 pub use names::Texture;
-pub use own::follow_fgd;
+pub use own::is_in_our_fgd;
 pub use sun::keys as translate_world;

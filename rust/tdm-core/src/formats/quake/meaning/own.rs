@@ -1,7 +1,5 @@
 //! The entities of a map that was made with our own FGD.
 
-use crate::map::Translation;
-
 /// The stock classes whose names another game uses too.
 const SHARED_CLASSES: [&str; 15] = [
     "light",
@@ -21,13 +19,7 @@ const SHARED_CLASSES: [&str; 15] = [
     "trigger_hurt",
 ];
 
-/// Takes Quake's units and defaults out of the translation of a class that our FGD has. Its `target` stays wired, as
-/// TrenchBroom has no other way to connect entities.
-pub fn follow_fgd(classname: &str, translation: &mut Translation) {
-    if let Some(class) = SHARED_CLASSES.into_iter().find(|class| class.eq_ignore_ascii_case(classname)) {
-        translation.classname = class.into();
-        translation.properties.clear();
-        translation.light = None;
-        translation.outputs.retain(|output| output.target != "!self");
-    }
+/// Whether our FGD has this class, which then takes neither Quake's units nor its defaults.
+pub fn is_in_our_fgd(classname: &str) -> bool {
+    SHARED_CLASSES.iter().any(|class| class.eq_ignore_ascii_case(classname))
 }

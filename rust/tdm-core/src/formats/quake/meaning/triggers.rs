@@ -5,11 +5,11 @@ use smol_str::ToSmolStr;
 
 use super::context::Context;
 use super::heading::Heading;
-use super::keys::{Keys, decimal, on, stock, unless_set, vector};
+use super::keys::{Keys, decimal, has_any, on, stock, unless_set, vector};
 use super::wiring;
 use crate::formats::quake::syntax::SourceEntity;
 use crate::formats::quake::to_godot;
-use crate::map::{Text, Translation};
+use crate::map::{Output, Text, Translation};
 use crate::options::Dialect;
 use crate::text::parse;
 
@@ -47,7 +47,7 @@ pub fn translate(class: &str, entity: &SourceEntity, context: &Context) -> Optio
         _ => return None,
     };
     let mut translation = stock(stock_class);
-    if entity.any_text(&OUR_KEYS).is_none() {
+    if !has_any(entity, &OUR_KEYS) {
         if stock_class.starts_with("trigger_") {
             // Nothing says that the game's player is in a group, or on the first layer.
             let layers: Vec<_> = (1..=32).map(|layer: u8| layer.to_smolstr()).collect();
@@ -59,17 +59,17 @@ pub fn translate(class: &str, entity: &SourceEntity, context: &Context) -> Optio
         translation.properties = unless_set(keys, &entity.keys);
     }
     if !output.is_empty() && !context.leaves_out(entity) {
-        translation.outputs = wiring::outputs(output, entity, context);
+        translation.outputs = wiring::outputs(output, entity);
     }
     if class == "multi_manager" {
-        translation.outputs = wiring::manager_outputs(entity, context);
+        translation.outputs = wiring::manager_outputs(entity);
     }
     // It shuts what it opened when the body leaves.
     if class == "trigger_touch" && entity.spawnflags() & 1 != 0 {
-        translation.outputs.extend(wiring::outputs("exited", entity, context));
+        translation.outputs.extend(wiring::outputs("exited", entity));
     }
     if class == "trigger_push" && dialect != Dialect::Quake3 && entity.spawnflags() & 1 != 0 {
-        translation.outputs.push(wiring::connection("pushed", "!self", "disable", 0.0));
+        translation.outputs.push(Output::always("pushed", "!self", "disable", 0.0));
     }
     Some(translation)
 }

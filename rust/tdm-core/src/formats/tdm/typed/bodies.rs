@@ -181,6 +181,7 @@ impl From<Entity> for NodeKind {
             angles: entity.angles.unwrap_or_default().into(),
             properties: entity.properties.0,
             outputs: entity.outputs.into_iter().flatten().map(output).collect(),
+            is_wired_by_keys: false,
             translation: None,
         }))
     }

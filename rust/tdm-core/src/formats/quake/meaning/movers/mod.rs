@@ -70,10 +70,10 @@ pub fn translate(class: &str, entity: &SourceEntity, context: &Context) -> Optio
         translation.properties = unless_set(added, &entity.keys);
         translation.properties.append(&mut unless_set(replaced, &Default::default()));
     }
-    translation.outputs = outputs.iter().flat_map(|output| wiring::outputs(output, entity, context)).collect();
+    translation.outputs = outputs.iter().flat_map(|output| wiring::outputs(output, entity)).collect();
     if dialect == Dialect::HalfLife && outputs == door_outputs {
         let shut = if mover.has(1) { "opened" } else { "closed" };
-        translation.outputs.extend(wiring::by_key(shut, "netname", entity, context));
+        translation.outputs.extend(wiring::by_key(shut, "netname", entity));
     }
     Some(translation)
 }

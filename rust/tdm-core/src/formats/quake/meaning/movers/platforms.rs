@@ -62,7 +62,7 @@ pub fn corner(entity: &SourceEntity, context: &Context) -> Option<Translation> {
     ];
     Some(Translation {
         properties: unless_set(keys, &Default::default()),
-        outputs: Vec::from_iter(wiring::by_key("reached", fired, entity, context)),
+        outputs: Vec::from_iter(wiring::by_key("reached", fired, entity)),
         ..stock("path_corner")
     })
 }

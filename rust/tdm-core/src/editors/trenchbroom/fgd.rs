@@ -1,37 +1,10 @@
-//! TrenchBroom's game configuration and its FGD.
+//! The FGD that TrenchBroom reads.
 
-use serde_json::{Value, json};
-
-use super::{ADVICE, Game, MARKER, TRENCHBROOM_FGD};
-use crate::assets::IMAGE_EXTENSIONS;
+use super::{keys, models};
+use crate::definitions::common::SPOT_LIGHT;
 use crate::definitions::{Choice, Connector, Definition, Property, PropertyKind};
-use crate::formats::quake::is_known_game;
-use crate::host::paths;
+use crate::editors::{ADVICE, Game, MARKER, TRENCHBROOM_FGD};
 use crate::report::{Kind, Place, Problem, Report};
-
-pub fn config(game: &Game, _: &mut Report) -> String {
-    let see_through = |name: &str, subject: &str, pattern: &str| json!({"name": name, "attribs": ["transparent"], "match": subject, "pattern": pattern});
-    let tools = ["Clip", "Skip", "Origin", "Hint", "Occluder"];
-    // Maps store this name, and one that is another game's would give them its meaning.
-    let name = if is_known_game(&game.name) { format!("{} (Godot)", game.name) } else { game.name.clone() };
-    let config = json!({
-        "version": 9,
-        "name": name,
-        "fileformats": [{"format": "Valve"}, {"format": "Standard"}],
-        "filesystem": {"searchpath": ".", "packageformat": {"extension": ".zip", "format": "zip"}},
-        "materials": {
-            "root": game.texture_folder.trim_start_matches(paths::ROOT),
-            "extensions": IMAGE_EXTENSIONS.map(|extension| format!(".{extension}")),
-            "excludes": ["*_normal", "*_roughness", "*_metallic", "*_emission", "*_ao"],
-        },
-        "entities": {"definitions": [paths::file_name(TRENCHBROOM_FGD)], "defaultcolor": "0.6 0.6 0.6 1.0"},
-        "tags": {
-            "brush": [see_through("Trigger", "classname", "trigger*")],
-            "brushface": Value::from_iter(tools.map(|tool| see_through(tool, "material", &tool.to_lowercase()))),
-        },
-    });
-    format!("// {MARKER}, {ADVICE}\n{config:#}\n")
-}
 
 pub fn fgd(game: &Game, report: &mut Report) -> String {
     // Names cannot be quoted.
@@ -44,13 +17,32 @@ pub fn fgd(game: &Game, report: &mut Report) -> String {
         fits
     };
     let mut text = format!("// {MARKER}, {ADVICE}\n");
-    for class in &game.classes {
+    for class in game.classes.iter().chain(&turnable_spot(&game.classes)) {
         if fits(&class.classname) {
-            let keys: String = class.properties.iter().filter(|key| fits(&key.name)).map(property).collect();
-            text += &format!("\n{}\n[\n{keys}]\n", heading(class));
+            let keys: String = keys::of(class).iter().filter(|key| fits(&key.name)).map(property).collect();
+            let (bases, model) = models::attributes(class, game);
+            text += &format!("\n{bases}{}\n[\n{keys}]\n", heading(class, &model));
         }
     }
     text
+}
+
+/// `light_spot` under the name by which the rotate tool can aim it.
+fn turnable_spot(classes: &[Definition]) -> Option<Definition> {
+    let find = |name| classes.iter().find(|class| class.classname.eq_ignore_ascii_case(name));
+    let spot = find("light_spot").filter(|spot| !spot.node_class.is_empty() && find(SPOT_LIGHT).is_none())?;
+    let description = format!("{} It is a light_spot that the rotate tool can aim.", spot.description);
+    Some(Definition { classname: SPOT_LIGHT.into(), description, ..spot.clone() })
+}
+
+/// TrenchBroom does not turn an entity whose box is off its upright axis. That of an FGD's own class stays as it is.
+fn turnable_box(class: &Definition) -> Option<[[f64; 3]; 2]> {
+    let [mut low, mut high] = class.size.filter(|_| !class.solid)?;
+    for axis in [0, 2].into_iter().filter(|_| !class.node_class.is_empty()) {
+        high[axis] = high[axis].abs().max(low[axis].abs());
+        low[axis] = -high[axis];
+    }
+    Some([low, high])
 }
 
 /// FGDs have no escapes that every editor reads alike.
@@ -58,22 +50,24 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "'").replace('\\', "/").replace(char::is_control, " "))
 }
 
-fn heading(class: &Definition) -> String {
+fn heading(class: &Definition, model: &str) -> String {
     let mut heading = String::from(if class.solid { "@SolidClass" } else { "@PointClass" });
-    if let Some(corners) = class.size.filter(|_| !class.solid) {
+    if let Some(corners) = turnable_box(class) {
         let [low, high] = corners.map(|[x, y, z]| format!("{z} {x} {y}"));
         heading += &format!(" size({low}, {high})");
     }
     if let Some([red, green, blue]) = class.color {
         heading += &format!(" color({red} {green} {blue})");
     }
-    // TrenchBroom has no connections to edit, so these are only mentioned.
+    // TrenchBroom cannot list them in a connection's value.
     let mention = |title: &str, all: &[Connector]| {
         let names: Vec<&str> = all.iter().map(|connector| connector.name.as_str()).collect();
         if names.is_empty() { String::new() } else { format!(" {title}: {}.", names.join(", ")) }
     };
-    let description = [&*class.description, &mention("Inputs", &class.inputs), &mention("Outputs", &class.outputs)];
-    format!("{heading} = {} : {}", class.classname, quoted(description.concat().trim()))
+    let main = class.main_input().map(|input| format!(" A target that names it calls {input}.")).unwrap_or_default();
+    let description =
+        [&*class.description, &main, &mention("Inputs", &class.inputs), &mention("Outputs", &class.outputs)];
+    format!("{heading}{model} = {} : {}", class.classname, quoted(description.concat().trim()))
 }
 
 fn property(key: &Property) -> String {

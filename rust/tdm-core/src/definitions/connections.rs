@@ -1,0 +1,120 @@
+//! Connections that are written as keys, which is all that a `.map` has.
+
+use smol_str::format_smolstr;
+
+use super::spelling::pascal_case;
+use super::{Connector, Definition, engine};
+use crate::map::{Output, Properties, Text};
+use crate::text::parse;
+
+/// Stands for the main input of whatever receives it.
+pub const TRIGGER: &str = "trigger";
+/// The keys that name whom the main output goes to, each with the input that it calls.
+pub const TARGET_KEYS: [(&str, &str); 5] =
+    [("killtarget", "kill"), ("target", TRIGGER), ("target2", TRIGGER), ("target3", TRIGGER), ("target4", TRIGGER)];
+/// The key with the seconds that those wait.
+pub const DELAY: &str = "delay";
+/// Makes those keys work in a `.tdm`. A conversion sets it where it cannot know the main output.
+pub const WIRED_BY_KEYS: &str = "tdm_wired_by_keys";
+/// The fields of a connection's value.
+pub const FIELDS: &str = "target,input,parameter,delay,times";
+
+impl Definition {
+    /// The output that fires its `target`. Scripts written for func_godot do that themselves.
+    pub fn main_output(&self) -> Option<&Text> {
+        let is_func_godots = self.has_func_godot_hooks || self.has_variable("func_godot_properties");
+        let first = self.outputs.first().filter(|_| !is_func_godots).map(|output| &output.name);
+        self.named_main_output.as_ref().or(first).filter(|name| !name.is_empty())
+    }
+
+    /// The input that [`TRIGGER`] stands for.
+    pub fn main_input(&self) -> Option<&Text> {
+        let open = || self.inputs.iter().filter(|input| !self.withheld.contains(&input.name));
+        let called = |name: &str| open().map(|input| &input.name).find(|known| known.eq_ignore_ascii_case(name));
+        let takes_no_value =
+            |input: &&Connector| input.parameters.iter().all(|(name, kind)| kind == "node" || name == "activator");
+        let first = || open().find(takes_no_value).map(|input| &input.name);
+        let main = called(TRIGGER).or(self.named_main_input.as_ref()).or_else(|| called("use")).or_else(first);
+        main.filter(|name| !name.is_empty())
+    }
+
+    /// The connections that `target` and its like make. A key that its script has a variable for is left to that.
+    pub(crate) fn target_connections(&self, keys: &Properties) -> Vec<Output> {
+        let Some(output) = self.main_output() else { return Vec::new() };
+        let text =
+            |key| keys.get(key).map(|text| text.trim()).filter(|text| !text.is_empty() && !self.has_variable(key));
+        let delay = text(DELAY).and_then(parse::number).unwrap_or(0.0).max(0.0);
+        let connect = |(key, input)| Some(Output::always(output, text(key)?, input, delay));
+        TARGET_KEYS.into_iter().filter_map(connect).collect()
+    }
+
+    /// Each key such as `OnPressed#2` in the order that they run, with its connection or what is wrong with it.
+    pub(crate) fn keyed_connections<'k>(
+        &self,
+        keys: &'k Properties,
+        substitute: impl Fn(&str) -> Text,
+    ) -> Vec<(&'k Text, Result<Output, String>)> {
+        let is_own = |key: &str| self.property(key).is_some() || self.has_variable(key);
+        let candidates = keys.iter().filter(|(key, value)| key.starts_with("On") && !value.trim().is_empty());
+        let mut found = Vec::from_iter(candidates.filter_map(|(key, value)| {
+            let (output, number) = split_number(key)?;
+            let is_output = output[2..].starts_with(|next: char| next.is_uppercase() || next.is_ascii_digit());
+            (is_output && !is_own(key)).then_some((output, number, key, value))
+        }));
+        found.sort();
+        found.into_iter().map(|(output, _, key, value)| (key, read(output, value, &substitute))).collect()
+    }
+
+    /// The signal whose key is `output`, unless it has one of that very name.
+    pub(crate) fn signal_of_key(&self, output: &str) -> Option<&Text> {
+        let inherited = || engine::lineage(&self.node_class).flat_map(|(_, class)| class.signals.keys());
+        let mut signals = self.outputs.iter().map(|own| &own.name).chain(&self.engine_signals).chain(inherited());
+        let is_key = output.starts_with("On") && self.outputs.iter().all(|own| own.name != output);
+        is_key.then(|| signals.find(|signal| key_of(signal) == output)).flatten()
+    }
+}
+
+/// The key for the connections of a signal: `OnPressed` for `pressed`, and `OnTrue` for `on_true`.
+pub fn key_of(signal: &str) -> Text {
+    let name = pascal_case(signal);
+    let has_prefix = name.strip_prefix("On").is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    if has_prefix { name.into() } else { format_smolstr!("On{name}") }
+}
+
+/// A key without the `#2` that tells it from its namesakes, and that number.
+pub fn split_number(key: &str) -> Option<(&str, u64)> {
+    key.split_once('#').map_or(Some((key, 1)), |(name, number)| Some((name, number.trim().parse().ok()?)))
+}
+
+/// A parameter may hold commas if it is an array, or if the last two fields follow it.
+fn read(output: &str, value: &str, substitute: impl Fn(&str) -> Text) -> Result<Output, String> {
+    // Newer versions of Hammer part the fields with the escape character.
+    let separator = if value.contains('\u{1b}') { '\u{1b}' } else { ',' };
+    let mut fields = value.splitn(3, separator).map(str::trim);
+    let [target, input, rest] = std::array::from_fn(|_| fields.next().unwrap_or_default());
+    if target.is_empty() || input.is_empty() {
+        return Err(format!("it has no {}", if target.is_empty() { "target" } else { "input" }));
+    }
+    let array_end = rest.rfind(']').filter(|_| rest.starts_with('[')).unwrap_or(0);
+    let mut cuts = rest.rmatch_indices(separator).map(|(at, _)| at).filter(|&at| at >= array_end);
+    let (parameter, delay, times) = match (cuts.next(), cuts.next()) {
+        (Some(last), Some(before)) => (&rest[..before], &rest[before + 1..last], &rest[last + 1..]),
+        (Some(last), None) => (&rest[..last], &rest[last + 1..], ""),
+        _ => (rest, "", ""),
+    };
+    if parameter.starts_with(separator) {
+        return Err("it has over five fields, as a decimal comma would give it".into());
+    }
+    let [parameter, delay, times] = [parameter, delay, times].map(|field| substitute(field.trim()));
+    let seconds = if delay.is_empty() { Some(0.0) } else { parse::number(&delay).filter(|delay| *delay >= 0.0) };
+    let count = if times.is_empty() { Some(-1) } else { parse::integer(&times) };
+    Ok(Output {
+        output: output.into(),
+        target: target.into(),
+        input: substitute(input),
+        parameter,
+        delay: seconds.ok_or_else(|| format!("its delay \"{delay}\" is not a number from 0 up"))?,
+        times: count.ok_or_else(|| format!("its times \"{times}\" is not a whole number"))?.clamp(-1, i32::MAX.into())
+            as i32,
+    })
+}

@@ -1,0 +1,75 @@
+//! Finding the keys that nothing reads and that are nearly ones which something does.
+
+use std::sync::{Arc, LazyLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::format_smolstr;
+
+use super::Entity;
+use crate::cancel;
+use crate::definitions::connections::{self, DELAY, TARGET_KEYS};
+use crate::definitions::{Definition, SNAPSHOT, common, z_up};
+use crate::map::Text;
+use crate::report::{Kind, Report};
+
+/// Longer text is no slip for a key.
+const LONGEST_KEY: usize = 64;
+
+/// Keys of the games and their compilers that are close to one of ours.
+const GAME_KEYS: [&str; 8] = ["sounds", "light", "style", "delay", "height", "message", "model", "color"];
+
+static STOCK_KEYS: LazyLock<FxHashSet<Text>> =
+    LazyLock::new(|| SNAPSHOT.iter().flat_map(|class| &class.properties).map(|key| key.name.clone()).collect());
+
+/// Reports each such key with the one that was probably meant.
+pub fn check(entities: &[Entity], report: &mut Report) {
+    let classes = FxHashMap::from_iter(entities.iter().map(|entity| (Arc::as_ptr(&entity.class), &entity.class)));
+    let declared = classes.values().flat_map(|class| &class.definition.properties).map(|key| key.name.as_str());
+    let declared = FxHashSet::from_iter(declared.chain(GAME_KEYS));
+    let (mut known, mut verdicts) = (FxHashMap::default(), FxHashMap::default());
+    for entity in entities.iter().filter(|entity| entity.class.defined && entity.class.members_are_known) {
+        cancel::check();
+        let (class, definition) = (Arc::as_ptr(&entity.class), &entity.class.definition);
+        for key in entity.properties.keys().filter(|key| !key.starts_with('_') && key.len() <= LONGEST_KEY) {
+            let meant = verdicts.entry((class, key)).or_insert_with(|| {
+                let is_known =
+                    declared.contains(key.as_str()) || STOCK_KEYS.contains(key) || definition.has_variable(key);
+                (!is_known).then(|| nearest(key, known.entry(class).or_insert_with(|| keys_of(definition)))).flatten()
+            });
+            // The check of the connections speaks of a key that has made one.
+            let is_output = |key: &str| entity.outputs.iter().any(|output| key.starts_with(output.output.as_str()));
+            if let Some(meant) = meant.as_ref().filter(|_| !(key.starts_with("On") && is_output(key))) {
+                let cause = format!("{} has no key `{key}`, but it has `{meant}`", entity.classname);
+                report.add(entity.placed.problem(Kind::UnknownKey, cause));
+            }
+        }
+    }
+}
+
+/// Every key that an entity of this class can have.
+fn keys_of(class: &Definition) -> Vec<Text> {
+    let drawing = [common::CAST_SHADOW, common::RENDER_LAYERS, common::GI_MODE, common::NODE_GROUPS];
+    let shared = common::OTHERS.into_iter().chain(drawing).chain(TARGET_KEYS.map(|(key, _)| key)).chain([DELAY]);
+    let own = class.properties.iter().map(|key| key.name.clone());
+    let turned = class.spatial.iter().map(|key| format_smolstr!("{key}{}", z_up::SUFFIX));
+    own.chain(turned).chain(output_keys(class)).chain(shared.map(Text::from)).collect()
+}
+
+/// The keys for the outputs of a class.
+pub fn output_keys(class: &Definition) -> Vec<Text> {
+    class.outputs.iter().map(|output| connections::key_of(&output.name)).collect()
+}
+
+/// The one of `known` that `key` is a slip for. There is none if it is among them, or one of them with another number.
+pub fn nearest(key: &str, known: &[Text]) -> Option<Text> {
+    let key = connections::split_number(key).map_or(key, |(name, _)| name);
+    let stem = |key| str::trim_end_matches(key, |last: char| last.is_ascii_digit());
+    if key.len() > LONGEST_KEY || known.iter().any(|known| stem(known) == stem(key)) {
+        return None;
+    }
+    let lower = key.trim().to_lowercase();
+    let distances = known.iter().map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known));
+    let slips_allowed = |known: &str| usize::from(known.len() >= 4) + usize::from(known.len() >= 10);
+    let close = distances.filter(|(distance, known)| *distance <= slips_allowed(known));
+    close.min_by_key(|(distance, _)| *distance).map(|(_, known)| known.clone())
+}

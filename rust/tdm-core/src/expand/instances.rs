@@ -1,0 +1,134 @@
+//! The three ways to place another map: TrenchDot's instance, `func_instance` and `misc_external_map`.
+
+use std::borrow::Cow;
+
+use glam::{DAffine3, DMat3, DVec3};
+
+use super::keys::Keys;
+use super::placement::Placed;
+use crate::formats::quake;
+use crate::map::orientation::{self, rotation};
+use crate::map::{Brush, EXTERNAL_MAP_CLASS, Entity, INSTANCE_CLASS, Mesh, Node, NodeKind, Properties, Text};
+use crate::options::Options;
+use crate::report::{Kind, Report};
+use crate::text::parse;
+
+/// How a node places another map.
+pub struct Placing {
+    /// As written. Empty if the key for it is missing.
+    pub path: Text,
+    /// From the placed map's space to that of the node's own file.
+    pub transform: DAffine3,
+    pub fixup: Text,
+    /// Each `$name` with its value, as written.
+    pub variables: Vec<(Text, Text)>,
+    /// Whether it takes only the brushes, as its own.
+    pub takes_brushes: bool,
+}
+
+/// The path by which `node` names a map, if it is of a kind that places one.
+pub fn path_of(node: &Node) -> Option<Text> {
+    let key = match &node.kind {
+        NodeKind::Instance(instance) => return Some(instance.path.clone()),
+        NodeKind::Entity(_) if !node.children.is_empty() => return None,
+        NodeKind::Entity(entity) if entity.classname.eq_ignore_ascii_case(INSTANCE_CLASS) => {
+            entity.properties.get("file")
+        }
+        NodeKind::Entity(entity) if is_external(entity) => entity.properties.get("_external_map"),
+        _ => return None,
+    };
+    Some(key.map(|path| path.trim().into()).unwrap_or_default())
+}
+
+fn is_external(entity: &Entity) -> bool {
+    entity.classname.eq_ignore_ascii_case(EXTERNAL_MAP_CLASS)
+}
+
+impl Placing {
+    pub fn of(placed: &Placed, report: &mut Report) -> Option<Self> {
+        let path = path_of(placed.node)?;
+        let at = |origin, basis| Self {
+            path,
+            transform: DAffine3::from_mat3_translation(basis, origin),
+            fixup: Text::default(),
+            variables: Vec::new(),
+            takes_brushes: false,
+        };
+        let entity = match &placed.node.kind {
+            NodeKind::Instance(instance) => {
+                return Some(Self { fixup: instance.fixup.clone(), ..at(instance.origin, rotation(instance.angles)) });
+            }
+            NodeKind::Entity(entity) => entity,
+            _ => return None,
+        };
+        let keys = Keys::new(&entity.properties, placed);
+        let placing = if is_external(entity) {
+            Self { takes_brushes: true, ..at(entity.origin, external_basis(&keys)) }
+        } else {
+            // An entity that is not turned faces backwards in Godot, and its prefab is to stand as it was drawn.
+            let facing = orientation::from_keys(&entity.classname, &entity.properties).unwrap_or(entity.angles);
+            let fixup = keys.text("fixup").or(keys.text("targetname")).unwrap_or_default();
+            Self {
+                fixup: placed.placement.substitute(fixup),
+                variables: variables(&entity.properties, |cause| keys.complain(Kind::BadValue, cause)),
+                ..at(entity.origin, rotation(facing) * rotation(DVec3::Y * 180.0))
+            }
+        };
+        report.extend(keys.take_problems());
+        Some(placing)
+    }
+}
+
+/// As in ericw-tools: scaled and then turned, with a positive pitch down.
+fn external_basis(keys: &Keys) -> DMat3 {
+    let yaw = || DVec3::Y * keys.number("_external_map_angle").unwrap_or(0.0);
+    let angles = keys.vector("_external_map_angles").filter(|angles| *angles != DVec3::ZERO).unwrap_or_else(yaw);
+    let scale = keys.parsed("_external_map_scale", "one or three numbers above 0", |text| {
+        let uniform = || parse::number(text).map(|scale| DVec3::splat(if scale == 0.0 { 1.0 } else { scale }));
+        parse::numbers(text).map(|[x, y, z]| DVec3::new(y, z, x)).or_else(uniform).filter(|it| it.min_element() > 1e-4)
+    });
+    rotation(angles) * DMat3::from_diagonal(scale.unwrap_or(DVec3::ONE))
+}
+
+/// Hammer's `replace01` to `replace99`, each of which holds `$name value`. `complain` hears of those that do not.
+pub fn variables(properties: &Properties, mut complain: impl FnMut(String)) -> Vec<(Text, Text)> {
+    let is_numbered = |rest: &str| (1..=2).contains(&rest.len()) && rest.bytes().all(|digit| digit.is_ascii_digit());
+    let keys = properties.iter().filter(|(key, _)| key.strip_prefix("replace").is_some_and(is_numbered));
+    let variable = |(key, text): (&Text, &Text)| {
+        let text = Some(text.trim()).filter(|text| !text.is_empty())?;
+        let (name, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        if name.strip_prefix('$').is_some_and(|word| !word.is_empty() && word.chars().all(is_in_name)) {
+            return Some((name.into(), value.trim().into()));
+        }
+        complain(format!("`{key}` is \"{text}\", which is not like `$speed 4`, so it is ignored"));
+        None
+    };
+    keys.filter_map(variable).collect()
+}
+
+/// Whether the name of a variable can hold this character.
+pub fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// The entity that `stored` stands for: itself, or if it has `brought` brushes the class that it names for them.
+pub fn resolve<'e>(stored: &'e Entity, brought: &[Placed], options: &Options) -> Cow<'e, Entity> {
+    if brought.is_empty() {
+        return Cow::Borrowed(stored);
+    }
+    let classname = match stored.properties.get("_external_map_classname").map_or("", |name| name.trim()) {
+        "" => "func_geo",
+        name if name.eq_ignore_ascii_case("func_group") => "worldspawn",
+        name => name,
+    };
+    let in_place = |shape: &Placed| {
+        let mut node = shape.node.clone();
+        if let NodeKind::Brush(Brush { shape: solid, .. }) | NodeKind::Mesh(Mesh { shape: solid, .. }) = &mut node.kind
+        {
+            solid.vertices.iter_mut().for_each(|vertex| *vertex = shape.placement.transform.transform_point3(*vertex));
+        }
+        node
+    };
+    let translation = quake::translate_external(stored, classname, brought.iter().map(in_place), options);
+    Cow::Owned(Entity { classname: classname.into(), translation, ..stored.clone() })
+}

@@ -251,10 +251,12 @@ fn trenchbroom_gets_a_palette_and_new_maps_that_are_ours() {
     project.write(&[], Scope::All);
     assert_eq!(asset("tdm_palette.lmp").len(), 768);
     assert!(asset("art/walls/special/trigger.png").starts_with(b"\x89PNG"));
-    let new_map = [&b"// Game: Mine\n// Format: Quake3 (Valve)\n"[..], &asset("tdm_new.map")].concat();
-    let mut report = Report::default();
-    tdm_core::formats::read(&new_map, "new.map", &mut report).unwrap();
-    assert_eq!(report.reading.unwrap().dialect, "godot");
+    for name in ["tdm_valve.map", "tdm_standard.map"] {
+        let (new_map, mut report) =
+            ([&b"// Game: Mine\n// Format: Quake3\n"[..], &asset(name)].concat(), Report::default());
+        let map = tdm_core::formats::read(&new_map, name, &mut report).unwrap();
+        assert_eq!((map.layers[0].children.len(), report.reading.unwrap().dialect), (1, "godot"));
+    }
 
     project.put("res://gfx/palette.lmp", &"abc".repeat(256));
     let project = Project(Folder::new(project.1.path()), project.1);

@@ -314,3 +314,20 @@ fn stored_options_are_read_from_the_project_and_the_import_file() {
     };
     assert_eq!(Options::stored_for("res://a.tdm", &project), Ok(expected));
 }
+
+#[test]
+fn a_map_prefab_is_followed_and_keeps_the_ids_in_its_own_id_file() {
+    let lamp = |x: &str| xtask::quake::entity("light", &[("origin", x)], &[]);
+    let disk = Disk::new();
+    disk.write("a.tdm", map([instance(2, "part.map", [0; 3])]).to_string());
+    disk.write("part.map", lamp("0 0 0"));
+    let build = |file| tdm_core::pipeline::build_file(file, &Folder::new(disk.folder.path()), &disk.options);
+    let lamp_name = || build("res://a.tdm").scene.unwrap().root.walk().last().unwrap().name.clone();
+    disk.write("part.map.ids", build("res://part.map").ids.to_text());
+    let name = lamp_name();
+    disk.import();
+    assert!(name.starts_with("light_2_") && !disk.is_stale());
+    disk.write("part.map", lamp("64 0 0"));
+    assert!(disk.is_stale());
+    assert_eq!(lamp_name(), name);
+}

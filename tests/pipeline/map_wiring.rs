@@ -107,6 +107,7 @@ fn each_slip_gets_one_warning_that_names_it() {
         ("travelxyz=0 0 1", "but it has `travel_xyz`"),
         ("onopened=a,close", "but it has `OnOpened`"),
         ("OnOpend#2=a,close", "no output `OnOpend`, but it has `OnOpened`"),
+        ("OnOpened#x=a,shut", "has no input `shut`"),
         ("OnOpened=a", "it has no input"),
         ("OnOpened=a,close,,soon", "its delay \"soon\""),
         ("OnOpened=a,close,,0,5,-1", "decimal comma"),
@@ -223,4 +224,12 @@ fn a_prefab_that_cannot_be_placed_is_reported() {
         let built = ours(with_prefab().file("empty.map", point("worldspawn", "")), &[point(class, keys)]);
         assert_eq!(Vec::from_iter(built.report.problems().iter().map(|problem| problem.kind)), [kind], "{keys}");
     }
+}
+
+#[test]
+fn the_target_of_another_games_light_only_aims_it() {
+    let lights = ["light=200", "_sun=1"].map(|key| point("light", &format!("target=aim|{key}"))).concat();
+    let text = lights + &point("info_null", "targetname=aim|origin=0 0 -8");
+    let built = Project::default().file("level.map", text).build_file("level.map");
+    assert!(built.root.walk().all(|node| wires(node).is_empty()));
 }

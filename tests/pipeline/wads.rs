@@ -197,3 +197,18 @@ fn textures_that_share_their_pixels_cannot_multiply_the_file() {
     let built = quake_project().file("a.wad", bytes).build(with(cubes, json!({"properties": {"wad": "a.wad"}})));
     assert_eq!(built.problems(Kind::BadWad).len(), 16);
 }
+
+#[test]
+fn an_extracted_material_is_the_plain_one_at_a_path_where_it_is_found() {
+    let faces = ["*Water", "own", "absent", "../dev/grey"].into_iter().zip(2..);
+    let level = map(faces.map(|(name, id)| cuboid(id, [0; 3], [32; 3], name)));
+    let file = "[gd_resource type=\"StandardMaterial3D\" format=3]\n[resource]\n";
+    let project = quake_project().file("a.wad", plain("*water", 3)).file("textures/own.tres", file);
+    let project = project.json("level.tdm", with(level, json!({"properties": {"wad": "a.wad"}})));
+    let generated =
+        |project: &Project| tdm_core::editors::materials::generated("res://level.tdm", project, &project.options);
+    let [water] = &generated(&project)[..] else { panic!("one material is generated") };
+    assert!(water.material.as_object().unwrap().get("albedo_texture").is_some());
+    assert_eq!(water.path, "res://textures/star_Water.tres");
+    assert!(generated(&project.file("textures/star_Water.tres", file)).is_empty());
+}

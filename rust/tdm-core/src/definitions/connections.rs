@@ -55,35 +55,35 @@ impl Definition {
         substitute: impl Fn(&str) -> Text,
     ) -> Vec<(&'k Text, Result<Output, String>)> {
         let is_own = |key: &str| self.property(key).is_some() || self.has_variable(key);
-        let candidates = keys.iter().filter(|(key, value)| key.starts_with("On") && !value.trim().is_empty());
-        let mut found = Vec::from_iter(candidates.filter_map(|(key, value)| {
-            let (output, number) = split_number(key)?;
-            let is_output = output[2..].starts_with(|next: char| next.is_uppercase() || next.is_ascii_digit());
-            (is_output && !is_own(key)).then_some((output, number, key, value))
-        }));
-        found.sort();
-        found.into_iter().map(|(output, _, key, value)| (key, read(output, value, &substitute))).collect()
+        let is_set = |(key, value): &(&Text, &Text)| is_key(key) && !value.trim().is_empty() && !is_own(key);
+        let mut found = Vec::from_iter(keys.iter().filter(is_set));
+        found.sort_by_key(|(key, _)| split_number(key));
+        found.into_iter().map(|(key, value)| (key, read(split_number(key).0, value, &substitute))).collect()
     }
 
     /// The signal whose key is `output`, unless it has one of that very name.
     pub(crate) fn signal_of_key(&self, output: &str) -> Option<&Text> {
         let inherited = || engine::lineage(&self.node_class).flat_map(|(_, class)| class.signals.keys());
         let mut signals = self.outputs.iter().map(|own| &own.name).chain(&self.engine_signals).chain(inherited());
-        let is_key = output.starts_with("On") && self.outputs.iter().all(|own| own.name != output);
-        is_key.then(|| signals.find(|signal| key_of(signal) == output)).flatten()
+        let is_renamed = is_key(output) && self.outputs.iter().all(|own| own.name != output);
+        is_renamed.then(|| signals.find(|signal| key_of(signal) == output)).flatten()
     }
 }
 
 /// The key for the connections of a signal: `OnPressed` for `pressed`, and `OnTrue` for `on_true`.
 pub fn key_of(signal: &str) -> Text {
     let name = pascal_case(signal);
-    let has_prefix = name.strip_prefix("On").is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    if has_prefix { name.into() } else { format_smolstr!("On{name}") }
+    if is_key(&name) { name.into() } else { format_smolstr!("On{name}") }
 }
 
-/// A key without the `#2` that tells it from its namesakes, and that number.
-pub fn split_number(key: &str) -> Option<(&str, u64)> {
-    key.split_once('#').map_or(Some((key, 1)), |(name, number)| Some((name, number.trim().parse().ok()?)))
+/// Whether `key` has the form of one of those.
+pub fn is_key(key: &str) -> bool {
+    key.strip_prefix("On").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+}
+
+/// A key without the `#2` that tells it from its namesakes, and its place among them.
+pub fn split_number(key: &str) -> (&str, u64) {
+    key.split_once('#').map_or((key, 0), |(name, number)| (name, number.trim().parse().unwrap_or(u64::MAX)))
 }
 
 /// A parameter may hold commas if it is an array, or if the last two fields follow it.

@@ -20,8 +20,8 @@ pub use fgd::fgd;
 /// The project's folder for all of it.
 pub const FOLDER: &str = "res://trenchbroom_game";
 
-/// The syntaxes with face flags. A map with no header opens only in a format that is listed.
-const OTHER_FORMATS: [&str; 4] = ["Quake2 (Valve)", "Quake2", "Quake3 (Valve)", "Quake3 (legacy)"];
+/// A map with no header opens only in a format that is listed.
+const FORMATS: [&str; 6] = ["Valve", "Standard", "Quake2 (Valve)", "Quake2", "Quake3 (Valve)", "Quake3 (legacy)"];
 /// What TrenchBroom calls the textures in a WAD2 and a WAD3.
 const WAD_EXTENSIONS: [&str; 2] = ["D", "C"];
 
@@ -36,14 +36,13 @@ pub fn config(game: &Game, _: &mut Report) -> String {
     trigger["material"] = "special/trigger".into();
     let tools = ["Clip", "Skip", "Origin", "Hint", "Occluder"];
     let asset = |name| paths::child(assets::FOLDER, name);
-    let formats = ["Valve", "Standard"].map(|format| json!({"format": format}));
-    let other_formats = OTHER_FORMATS.map(|format| json!({"format": format, "initialmap": asset(assets::NEW_MAP)}));
+    let format = |name: &str| json!({"format": name, "initialmap": asset(assets::NEW_MAPS[usize::from(!name.contains("Valve"))])});
     let extensions = IMAGE_EXTENSIONS.iter().chain(&WAD_EXTENSIONS).map(|extension| format!(".{extension}"));
     let config = json!({
         "version": 9,
         "name": name(game),
         "icon": asset(assets::ICON),
-        "fileformats": Value::from_iter(formats.into_iter().chain(other_formats)),
+        "fileformats": Value::from_iter(FORMATS.map(format)),
         "filesystem": {"searchpath": ".", "packageformat": {"extension": ".zip", "format": "zip"}},
         "materials": {
             "root": game.texture_folder.trim_start_matches(paths::ROOT),

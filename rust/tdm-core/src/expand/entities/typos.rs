@@ -12,9 +12,6 @@ use crate::definitions::{Definition, SNAPSHOT, common, z_up};
 use crate::map::Text;
 use crate::report::{Kind, Report};
 
-/// Longer text is no slip for a key.
-const LONGEST_KEY: usize = 64;
-
 /// Keys of the games and their compilers that are close to one of ours.
 const GAME_KEYS: [&str; 8] = ["sounds", "light", "style", "delay", "height", "message", "model", "color"];
 
@@ -30,15 +27,14 @@ pub fn check(entities: &[Entity], report: &mut Report) {
     for entity in entities.iter().filter(|entity| entity.class.defined && entity.class.members_are_known) {
         cancel::check();
         let (class, definition) = (Arc::as_ptr(&entity.class), &entity.class.definition);
-        for key in entity.properties.keys().filter(|key| !key.starts_with('_') && key.len() <= LONGEST_KEY) {
+        // The check of the connections speaks of their keys.
+        for key in entity.properties.keys().filter(|key| !key.starts_with('_') && !connections::is_key(key)) {
             let meant = verdicts.entry((class, key)).or_insert_with(|| {
                 let is_known =
                     declared.contains(key.as_str()) || STOCK_KEYS.contains(key) || definition.has_variable(key);
                 (!is_known).then(|| nearest(key, known.entry(class).or_insert_with(|| keys_of(definition)))).flatten()
             });
-            // The check of the connections speaks of a key that has made one.
-            let is_output = |key: &str| entity.outputs.iter().any(|output| key.starts_with(output.output.as_str()));
-            if let Some(meant) = meant.as_ref().filter(|_| !(key.starts_with("On") && is_output(key))) {
+            if let Some(meant) = meant {
                 let cause = format!("{} has no key `{key}`, but it has `{meant}`", entity.classname);
                 report.add(entity.placed.problem(Kind::UnknownKey, cause));
             }
@@ -62,13 +58,14 @@ pub fn output_keys(class: &Definition) -> Vec<Text> {
 
 /// The one of `known` that `key` is a slip for. There is none if it is among them, or one of them with another number.
 pub fn nearest(key: &str, known: &[Text]) -> Option<Text> {
-    let key = connections::split_number(key).map_or(key, |(name, _)| name);
+    let (key, _) = connections::split_number(key);
     let stem = |key| str::trim_end_matches(key, |last: char| last.is_ascii_digit());
-    if key.len() > LONGEST_KEY || known.iter().any(|known| stem(known) == stem(key)) {
+    if known.iter().any(|known| stem(known) == stem(key)) {
         return None;
     }
     let lower = key.trim().to_lowercase();
-    let distances = known.iter().map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known));
+    let of_like_length = known.iter().filter(|known| known.len().abs_diff(lower.len()) <= 2);
+    let distances = of_like_length.map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known));
     let slips_allowed = |known: &str| usize::from(known.len() >= 4) + usize::from(known.len() >= 10);
     let close = distances.filter(|(distance, known)| *distance <= slips_allowed(known));
     close.min_by_key(|(distance, _)| *distance).map(|(_, known)| known.clone())

@@ -14,7 +14,7 @@ mod translation;
 mod tree;
 
 pub use native::{make_native, make_native_with};
-pub(crate) use translation::{DIALECT, translate_external};
+pub(crate) use translation::translate_external;
 
 use glam::DVec3;
 

@@ -36,7 +36,7 @@ bitflags::bitflags! {
         const QUAKE3_FORMAT = 1 << 18;
         /// QuArK names the game in a comment, and leaves out the flags that would show it.
         const QUARK_QUAKE2 = 1 << 19;
-        /// Our TrenchBroom configuration marks a new map that is in another game's syntax.
+        /// Our TrenchBroom configuration marks each new map.
         const OURS = 1 << 20;
     }
 }

@@ -19,8 +19,12 @@ pub(super) fn translate(entity: &SourceEntity, dialect: Dialect, context: &Conte
         let (classname, properties) = (entity.classname.clone(), [(DIALECT.into(), dialect.name().into())].into());
         return Some(Box::new(Translation { classname, properties, ..Translation::default() }));
     }
-    let follows_fgd = dialect == Dialect::Godot && meaning::is_in_our_fgd(&entity.classname);
-    if follows_fgd { None } else { meaning::translate(entity, context) }
+    if dialect == Dialect::Godot && meaning::is_in_our_fgd(&entity.classname) {
+        return None;
+    }
+    // The `target` of a light that stands for the sun aims it, and must not become a connection.
+    let as_it_is = || Box::new(Translation { classname: "light".into(), ..Translation::default() });
+    meaning::translate(entity, context).or_else(|| entity.is("light").then(as_it_is))
 }
 
 /// What a `misc_external_map` means as an entity of the class `classname` that is made of `shapes`.

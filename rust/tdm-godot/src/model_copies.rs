@@ -33,7 +33,7 @@ impl ModelCopies {
     pub fn update(&mut self, folder: &Folder) {
         let all = || project::files().get_filesystem().iter().flat_map(staleness::maps_in).collect();
         let mut maps = self.imported.replace(BTreeSet::new()).unwrap_or_else(all);
-        maps.retain(|map| formats::is_foreign(map));
+        maps.retain(|map| formats::is_foreign(map) && staleness::Imported::at(map).is_some());
         if maps.is_empty() && self.scenes.is_empty() {
             return;
         }

@@ -22,8 +22,7 @@ pub const FIELDS: &str = "target,input,parameter,delay,times";
 impl Definition {
     /// The output that fires its `target`. Scripts written for func_godot do that themselves.
     pub fn main_output(&self) -> Option<&Text> {
-        let is_func_godots = self.has_func_godot_hooks || self.has_variable("func_godot_properties");
-        let first = self.outputs.first().filter(|_| !is_func_godots).map(|output| &output.name);
+        let first = self.outputs.first().filter(|_| !self.takes_all_keys()).map(|output| &output.name);
         self.named_main_output.as_ref().or(first).filter(|name| !name.is_empty())
     }
 
@@ -54,8 +53,7 @@ impl Definition {
         keys: &'k Properties,
         substitute: impl Fn(&str) -> Text,
     ) -> Vec<(&'k Text, Result<Output, String>)> {
-        let is_own = |key: &str| self.property(key).is_some() || self.has_variable(key);
-        let is_set = |(key, value): &(&Text, &Text)| is_key(key) && !value.trim().is_empty() && !is_own(key);
+        let is_set = |(key, value): &(&Text, &Text)| is_key(key) && !value.trim().is_empty() && !self.reads(key);
         let mut found = Vec::from_iter(keys.iter().filter(is_set));
         found.sort_by_key(|(key, _)| split_number(key));
         found.into_iter().map(|(key, value)| (key, read(split_number(key).0, value, &substitute))).collect()

@@ -184,14 +184,20 @@ impl Definition {
         self.properties.iter().find(|property| property.name == name)
     }
 
-    /// Whether the value of `key` goes to a variable or a property of its node.
-    pub(crate) fn receives(&self, key: &str) -> bool {
-        self.property(key).is_some_and(|property| property.delivery != Delivery::Metadata)
-    }
-
     /// Whether its script has a variable called `key`, exported or not.
     pub(crate) fn has_variable(&self, key: &str) -> bool {
-        self.receives(key) || self.variables.iter().any(|name| name == key)
+        self.property(key).is_some_and(|property| property.delivery != Delivery::Metadata)
+            || self.variables.iter().any(|name| name == key)
+    }
+
+    /// Whether its script takes all its keys at once, in one of the ways that func_godot hands them over.
+    pub(crate) fn takes_all_keys(&self) -> bool {
+        self.has_func_godot_hooks || self.has_variable("func_godot_properties")
+    }
+
+    /// Whether `key` is its script's to interpret, and so means nothing to the build.
+    pub(crate) fn reads(&self, key: &str) -> bool {
+        self.has_variable(key) || self.takes_all_keys() && self.property(key).is_some()
     }
 
     /// Whether `key` holds an entity's name, and so takes a prefab's fixup.

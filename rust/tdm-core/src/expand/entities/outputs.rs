@@ -38,7 +38,7 @@ pub fn connect(entity: &mut Entity, stored: &map::Entity) -> Vec<Problem> {
         }
         outputs.extend(targets);
         let is_mute = !entity.class.is_stock && entity.class.members_are_known && class.outputs.is_empty();
-        let reads_keys = class.has_func_godot_hooks || class.named_main_output.is_some() || entity.class.has_fgd;
+        let reads_keys = class.takes_all_keys() || class.named_main_output.is_some() || entity.class.has_fgd;
         let is_idle = |key: &&str| is_mute && !reads_keys && keys.text(key).is_some() && !class.has_variable(key);
         if let Some(key) = TARGET_KEYS.into_iter().map(|(key, _)| key).find(is_idle) {
             keys.complain(

@@ -34,10 +34,10 @@ pub struct Rendering {
 }
 
 impl Rendering {
-    /// A key that the script of `class` has a variable for is left to that script.
+    /// A key that the script of `class` reads is left to that script.
     pub(super) fn read(keys: &Keys, class: &Definition) -> Self {
         use CastShadow::*;
-        let is_set = |key| keys.text(key).is_some_and(|text| !parse::is_word(text, "default")) && !class.receives(key);
+        let is_set = |key| keys.text(key).is_some_and(|text| !parse::is_word(text, "default")) && !class.reads(key);
         let layers = |text: &str| parse::layers(text).filter(|mask| mask >> 20 == 0);
         let shadow = || choose(keys, CAST_SHADOW, &CAST_SHADOWS, &[Off, On, DoubleSided, ShadowsOnly]);
         let gi_mode = || choose(keys, GI_MODE, &GI_MODES, &[GiMode::Disabled, GiMode::Static, GiMode::Dynamic]);
@@ -70,7 +70,7 @@ fn choose<T: Copy>(keys: &Keys, key: &str, words: &[&str], values: &[T]) -> Opti
 
 /// The groups that its node joins.
 pub(super) fn groups(keys: &Keys, class: &Definition) -> Vec<Text> {
-    let listed = keys.text(NODE_GROUPS).filter(|_| !class.receives(NODE_GROUPS)).unwrap_or_default();
+    let listed = keys.text(NODE_GROUPS).filter(|_| !class.reads(NODE_GROUPS)).unwrap_or_default();
     let mut groups = Vec::from_iter(listed.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Text::from));
     if groups.iter().any(|name| name.starts_with('_')) {
         let cause =

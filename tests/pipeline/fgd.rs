@@ -169,7 +169,7 @@ fn an_include_cannot_loop_or_leave_the_project() {
 fn the_core_classes_parse() {
     assert_eq!(
         fgd::parse(include_str!("../../rust/tdm-core/src/assets/classes/core.fgd"), "core.fgd").unwrap().len(),
-        12
+        14
     );
 }
 

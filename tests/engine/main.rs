@@ -1,6 +1,7 @@
 //! Tests that run inside Godot: a module for each topic, whose checks are in `tests/godot/`.
 
 mod definitions;
+mod func_godot;
 mod harness;
 
 mod bad_input;

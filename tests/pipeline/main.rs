@@ -8,6 +8,7 @@ mod csg;
 mod editors;
 mod entities;
 mod fgd;
+mod func_godot;
 mod geometry;
 mod identity;
 mod importing;

@@ -1,37 +1,23 @@
 @tool
 extends RefCounted
-## Runs a map's post-import script.
+## Runs func_godot's hooks on a map, and then its post-import script.
+
+const FirstError := preload("first_error.gd")
+const Hooks := preload("func_godot/hooks.gd")
 
 const _SOURCE_FILE := '\nfunc _td_source_file() -> String: return get_meta(&"_td_source_file")\n'
 
-
-## Notes the first script error of the main thread. GDScript carries on after one.
-class FirstError:
-	extends Logger
-
-	var text: String = ""
-
-	func _log_error(
-		_function: String,
-		file: String,
-		line: int,
-		code: String,
-		rationale: String,
-		_notify: bool,
-		type: int,
-		_backtraces: Array[ScriptBacktrace]
-	) -> void:
-		if type == ERROR_TYPE_SCRIPT and Thread.is_main_thread() and text.is_empty():
-			text = "%s:%d: %s" % [file.get_slice("::", 0), line, rationale if rationale else code]
+## What went wrong in the hooks of the last run.
+var hook_faults: PackedStringArray
 
 
-## Replaces the scene in [param file] with what the script makes of it. Returns why that failed,
-## or nothing.
+## Replaces the scene in [param file] with what the hooks and the script, if there is one, make of
+## it. Returns why that failed, or nothing.
 func run(script_path: String, map: String, file: String) -> String:
-	var script: GDScript = load(script_path) as GDScript
-	if script == null or not script.can_instantiate():
+	var script: GDScript = load(script_path) as GDScript if script_path else null
+	if script_path and (script == null or not script.can_instantiate()):
 		return "it is not a @tool script that compiles"
-	if script.get_instance_base_type() != &"EditorScenePostImport":
+	if script and script.get_instance_base_type() != &"EditorScenePostImport":
 		return "it does not extend EditorScenePostImport"
 	# The editor would load the scene without them, and it would be saved so.
 	var needed: Array[Resource] = []
@@ -47,10 +33,11 @@ func run(script_path: String, map: String, file: String) -> String:
 	var layers: Dictionary = scene.get_meta(&"_td_layers")
 	scene.remove_meta(&"_td_layers")
 	scene.scene_file_path = ""
+	hook_faults = Hooks.new().run(scene)
 
 	var error := FirstError.new()
 	OS.add_logger(error)
-	var result: Variant = _call(script, map, scene)
+	var result: Variant = _call(script, map, scene) if script else scene
 	OS.remove_logger(error)
 	var root: Node = result as Node if is_instance_valid(result) else null
 	var failure: String = error.text.trim_suffix(".")
@@ -86,9 +73,8 @@ func _with_source_file(script: GDScript) -> GDScript:
 
 func _save(root: Node, layers: Dictionary, file: String) -> String:
 	var stand_ins: Dictionary = {}
-	for texture: TextureLayered in layers:
-		if texture.get_layer_data(0) == null:
-			stand_ins[texture] = _stand_in(texture, layers[texture])
+	for resource: Resource in layers if DisplayServer.get_name() == "headless" else {}:
+		stand_ins[resource] = _stand_in(resource, layers[resource], stand_ins)
 	if not stand_ins.is_empty():
 		var seen: Dictionary = {}
 		for node: Node in [root] + Array(root.find_children("*", "", true, false)):
@@ -100,12 +86,17 @@ func _save(root: Node, layers: Dictionary, file: String) -> String:
 	return "" if error == OK else "its scene cannot be saved: " + error_string(error)
 
 
-## A headless engine saves a layered texture empty, but this as a whole one.
-func _stand_in(texture: TextureLayered, images: Array) -> MissingResource:
+## A headless engine saves a layered texture or baked light empty, but this as a whole one.
+func _stand_in(resource: Resource, built: Dictionary, stand_ins: Dictionary) -> MissingResource:
 	var stand_in := MissingResource.new()
-	stand_in.original_class = texture.get_class()
+	stand_in.original_class = resource.get_class()
 	stand_in.recording_properties = true
-	stand_in.set(&"_images", images)
+	for property: String in built:
+		# The paths of the lit meshes may have changed.
+		var value: Variant = resource.get(property) if property == "user_data" else built[property]
+		if value is Array:
+			value = value.map(func(item: Variant) -> Variant: return stand_ins.get(item, item))
+		stand_in.set(property, value)
 	stand_in.recording_properties = false
 	return stand_in
 

@@ -34,7 +34,7 @@ const Sources := preload("tdm_sources.gd")
 @export_storage var wired: Array[NodePath] = []
 ## The entities that have a targetname.
 @export_storage var named: Array[NodePath] = []
-## The entities whose scripts have func_godot's hooks.
+## The entities whose scripts have func_godot's hooks, unless those ran at import.
 @export_storage var func_godot_entities: Array[NodePath] = []
 ## The entities whose keys change how the meshes of their scene or model are drawn.
 @export_storage var restyled: Array[NodePath] = []
@@ -56,7 +56,8 @@ var _on_some_levels: Array = []
 func _notification(what: int) -> void:
 	if what in [NOTIFICATION_SCENE_INSTANTIATED, NOTIFICATION_ENTER_TREE] and not _has_restyled:
 		_restyle()
-	if what == NOTIFICATION_ENTER_TREE:
+	# While hooks run at import, the scene has yet to be saved.
+	if what == NOTIFICATION_ENTER_TREE and not has_meta(&"_td_hooking"):
 		if Engine.is_editor_hint() or get_tree().debug_collisions_hint:
 			_color_shapes()
 	if Engine.is_editor_hint():
@@ -175,7 +176,8 @@ func _apply_properties() -> void:
 	for entity: Node in _nodes_at(func_godot_entities):
 		if entity.has_method(&"_func_godot_apply_properties"):
 			# Copies of the map share the stored values.
-			var values: Dictionary = entity.get_meta(&"_td_values", {}).duplicate(true)
+			var values: Dictionary[String, Variant] = {}
+			values.assign(entity.get_meta(&"_td_values", {}).duplicate(true))
 			entity.call(&"_func_godot_apply_properties", values)
 
 

@@ -102,6 +102,8 @@ pub mod definitions;
 
 pub mod host;
 
+pub mod func_godot;
+
 pub mod options;
 
 pub mod formats;

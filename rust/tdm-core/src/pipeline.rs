@@ -31,6 +31,7 @@ pub struct Built {
 /// Reads the map at a project path and builds its scene.
 pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
     let mut report = Report::default();
+    let options = &options.with_func_godot(host, &mut report);
     let map = report.stage("read", |report| {
         let bytes = host
             .read(path)
@@ -49,6 +50,7 @@ pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
 
 /// Builds the scene of a map that is, or would be, stored at the project path `path`.
 pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: &mut Report) -> Result<Scene, Problem> {
+    let options = &options.with_func_godot(host, report);
     build_with(map, path, host, options, &mut IdFile::read(path, host, report), report)
 }
 
@@ -66,10 +68,13 @@ fn build_with(
     // Layers and groups are left out of this count, as only those that hold something become nodes.
     let is_leaf = |item: &&Item| !matches!(item.placed.node.kind, NodeKind::Layer(_) | NodeKind::Group(_));
     check_node_count(level.items.iter().filter(is_leaf).count(), path)?;
-    let entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
+    let mut entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
     check_node_count(entities.all().iter().map(Entity::least_nodes).sum(), path)?;
     let mut materials = MaterialLibrary::new(&prefabs.with_root(map, path), host, options);
     let plan = Plan::of(map, entities.all(), options);
+    if plan.is_some() {
+        Emitter { path, host, options, materials: &mut materials }.learn_lamps(&level, &mut entities);
+    }
     let with_colors = plan.as_ref().is_some_and(Plan::needs_colors);
     let looks = report.stage("materials", |report| Looks::gather(&entities, &mut materials, with_colors, report));
     let stored = if plan.is_none() { StoredBake::of(map, path, options, report) } else { None };

@@ -94,7 +94,9 @@ fn classes(options: &Options, report: &mut Report) -> Vec<Definition> {
 /// The options that a new map gets.
 fn project_options() -> Result<Options, String> {
     let defaults = ProjectSettings::singleton().get_setting("importer_defaults/tdm.scene");
-    settings::options(&defaults.try_to().unwrap_or_default())
+    // Each map's import reports what is wrong with func_godot's settings.
+    let options = settings::options(&defaults.try_to().unwrap_or_default())?;
+    Ok(options.with_func_godot(&ProjectHost::new(), &mut Report::default()))
 }
 
 fn project_name() -> String {

@@ -77,6 +77,10 @@ impl Host for ProjectHost {
         }
     }
 
+    fn script_extensions(&self) -> Vec<String> {
+        introspect::script_extensions()
+    }
+
     fn definition(&self, path: &str) -> Result<Definition, String> {
         // The stock scripts change only with the addon, and that takes a restart.
         static STOCK: Mutex<BTreeMap<String, Definition>> = Mutex::new(BTreeMap::new());
@@ -91,7 +95,10 @@ impl Host for ProjectHost {
         {
             definition = introspect::definition(path);
         }
-        let definition = definition.inspect_err(|_| _ = FAILED_SCRIPTS.lock().entry(path.into()).or_insert(false))?;
+        if definition.is_err() && ResourceLoader::singleton().exists(path) {
+            FAILED_SCRIPTS.lock().entry(path.into()).or_insert(false);
+        }
+        let definition = definition?;
         if path.starts_with(paths::ADDON) {
             STOCK.lock().insert(path.into(), definition.clone());
         }
@@ -106,8 +113,12 @@ impl Host for ProjectHost {
         post_import::script_files(script, self, &self.folder)
     }
 
-    fn post_import(&self, script: &str, map: &str, scn: &[u8]) -> Result<Vec<u8>, String> {
+    fn post_import(&self, script: Option<&str>, map: &str, scn: &[u8]) -> Result<(Vec<u8>, Vec<String>), String> {
         post_import::run(script, map, scn)
+    }
+
+    fn lamps_after_hooks(&self, entities: &Scene, ids: &[u64]) -> Vec<Option<Object>> {
+        post_import::lamps_after_hooks(entities, ids)
     }
 
     fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {
@@ -116,7 +127,7 @@ impl Host for ProjectHost {
 
     fn resource(&self, path: &str) -> Result<Object, String> {
         match paths::has_extension(path, &text_resource::EXTENSIONS) {
-            true => self.folder.resource(path),
+            true => text_resource::load(self, path),
             false => {
                 project::load(path).map(|resource| variant::describe(&resource)).ok_or("Godot cannot load it".into())
             }

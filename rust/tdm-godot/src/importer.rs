@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin};
+use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin, ProjectSettings};
 use godot::global::Error;
 use godot::prelude::*;
 use tdm_core::formats::FORMATS;
@@ -56,8 +56,9 @@ impl IEditorImportPlugin for TdmImporter {
 
     /// Below the usual 1, so that another addon for `.map` files keeps getting them: its nodes need its own resource
     /// in an exported game. A file that was imported before stays with its importer whatever the priority.
+    /// A project that has moved from func_godot gives new files to us.
     fn get_priority(&self) -> f32 {
-        0.5
+        if ProjectSettings::singleton().get_setting("tdm/func_godot_settings").booleanize() { 1.5 } else { 0.5 }
     }
 
     fn get_save_extension(&self) -> GString {

@@ -61,10 +61,10 @@ impl Maker {
 
     fn set(&mut self, object: &mut Object, name: &str, value: &Value) {
         let mut variant = self.variant(value);
-        if let Value::Array(_) = value {
-            // A typed array refuses an untyped one, but takes its items.
+        if matches!(value, Value::Array(_) | Value::Dictionary(_)) && !name.starts_with("metadata/") {
+            // A typed array or dictionary refuses an untyped one, but takes its items.
             let typed = object.get(name);
-            if typed.get_type() == VariantType::ARRAY {
+            if typed.get_type() == variant.get_type() {
                 let copy = typed.call("duplicate", &[]);
                 copy.call("assign", &[variant]);
                 variant = copy;

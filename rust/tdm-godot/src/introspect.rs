@@ -4,7 +4,8 @@ use godot::classes::{ClassDb, ProjectSettings, ResourceLoader, SceneState, Scrip
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 use tdm_core::definitions::script::{self, Member, Type};
-use tdm_core::definitions::{Definition, PropertyKind};
+use tdm_core::definitions::{Definition, Delivery, Property, PropertyKind};
+use tdm_core::host::paths;
 use tdm_core::map::Text;
 
 use crate::project;
@@ -21,8 +22,26 @@ const PATH_HINTS: [PropertyHint; 7] = [
     PropertyHint::GLOBAL_SAVE_FILE,
 ];
 
-/// The entity class that the script or scene at `path` defines.
+/// The extensions of the scripts of every language that the engine has.
+pub fn script_extensions() -> Vec<String> {
+    let known = ResourceLoader::singleton().get_recognized_extensions_for_type("Script");
+    let extensions = known.as_slice().iter().map(GString::to_string);
+    // These can hold any resource, or only come from an export.
+    extensions.filter(|extension| !matches!(&**extension, "res" | "tres" | "gdc")).collect()
+}
+
+/// The entity class that the script or scene at `path` defines, or the class of that name.
 pub fn definition(path: &str) -> Result<Definition, String> {
+    if !path.starts_with(paths::ROOT) {
+        return match global_class(path) {
+            Some(class) => definition(&variant::text(&class.at("path"))),
+            None => of_engine_class(path),
+        };
+    }
+    let is_csharp = paths::has_extension(path, &["cs"]);
+    if is_csharp && !ClassDb::singleton().class_exists("CSharpScript") {
+        return Err("it is in C#, and this Godot has no .NET".into());
+    }
     let resource = project::load(path).ok_or("Godot cannot load it")?;
     let (mut described, mut definition) = (script::Script::default(), Definition::default());
     match resource.try_cast::<PackedScene>() {
@@ -41,6 +60,9 @@ pub fn definition(path: &str) -> Result<Definition, String> {
                     .or(member.default.take());
             }
             described.node_class = class;
+            let basis =
+                overrides.get("transform").and_then(|value| value.try_to::<Transform3D>().ok()).map(|own| own.basis);
+            definition.root_basis = basis.map(|basis| std::array::from_fn(|at| basis.rows[at % 3].to_array()[at / 3]));
         }
         Err(other) => {
             definition.script = Some(path.into());
@@ -50,7 +72,12 @@ pub fn definition(path: &str) -> Result<Definition, String> {
     }
     let (classes, class) = (ClassDb::singleton(), described.node_class.as_str());
     if class.is_empty() || !classes.is_parent_class(class, "Node") {
-        return Err("it has errors, or is no node".into());
+        return Err(
+            if is_csharp { "it is not built yet, or is no node" } else { "it has errors, or is no node" }.into()
+        );
+    }
+    if described.files.iter().any(|file| paths::has_extension(file, &["cs"])) {
+        described.files.push(assembly());
     }
     described.engine_signals = classes.class_get_signal_list(class).iter_shared().map(callable).collect();
     let is_public = |name: &Text| !classes.class_has_method("Node", name.as_str());
@@ -58,7 +85,34 @@ pub fn definition(path: &str) -> Result<Definition, String> {
     described.engine_methods =
         methods.iter_shared().map(|method| variant::text(&method.at("name"))).filter(is_public).collect();
     described.methods.retain(|(name, _)| is_public(name));
-    Ok(Definition { script: definition.script, scene: definition.scene, ..described.to_definition() })
+    let Definition { script, scene, root_basis, .. } = definition;
+    Ok(Definition { script, scene, root_basis, ..described.to_definition() })
+}
+
+/// The file that a build of the project's C# writes. What Godot knows of a script changes with that, not with its text.
+fn assembly() -> Text {
+    let name = ProjectSettings::singleton().get_setting("dotnet/project/assembly_name");
+    project::data_file(&format!("mono/temp/bin/Debug/{name}.dll")).into()
+}
+
+fn of_engine_class(class: &str) -> Result<Definition, String> {
+    let classes = ClassDb::singleton();
+    if !(classes.class_exists(class) && classes.is_parent_class(class, "Node") && classes.can_instantiate(class)) {
+        return Err("Godot can make no node of that class".into());
+    }
+    let key = |info: VarDictionary| {
+        let is_stored = info.at("usage").to::<PropertyUsageFlags>().is_set(PropertyUsageFlags::STORAGE);
+        let Member { name, kind, .. } = is_stored.then(|| member(&info))?;
+        Some(Property { name, kind: kind.to_kind()?, delivery: Delivery::Engine, ..Property::default() })
+    };
+    let properties = classes.class_get_property_list(class).iter_shared().filter_map(key).collect();
+    Ok(Definition { node_class: class.into(), properties, ..Definition::default() })
+}
+
+/// What the project knows of the script with this `class_name`.
+fn global_class(name: &str) -> Option<VarDictionary> {
+    let scripts = ProjectSettings::singleton().get_global_class_list();
+    scripts.iter_shared().find(|script| variant::text(&script.at("class")) == name)
 }
 
 /// The engine class of a scene's root, and the properties set on it there or in the scenes it inherits.
@@ -84,6 +138,7 @@ fn describe(script: &Gd<Script>, described: &mut script::Script) -> Result<(), &
         return Err("has an `_init` that needs arguments");
     }
     described.node_class = script.get_instance_base_type().to_string().into();
+    (described.is_tool, described.respells) = (script.is_tool(), !script.is_class("GDScript"));
     for property in script.get_script_property_list().iter_shared() {
         let usage = property.at("usage").to::<PropertyUsageFlags>();
         if usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE) {
@@ -180,10 +235,6 @@ fn engine_class(class: &str) -> StringName {
     if class.is_empty() || ClassDb::singleton().class_exists(&class) {
         return if class.is_empty() { "Object".into() } else { class };
     }
-    let scripts = ProjectSettings::singleton().get_global_class_list();
-    let base = scripts
-        .iter_shared()
-        .find(|script| script.at("class") == class.to_variant())
-        .map(|script| variant::text(&script.at("base")));
+    let base = global_class(&class.to_string()).map(|script| variant::text(&script.at("base")));
     engine_class(&base.unwrap_or_default())
 }

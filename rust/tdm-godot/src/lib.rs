@@ -8,6 +8,7 @@ mod editor_configs;
 mod export;
 mod first_scan;
 #[cfg(debug_assertions)]
+mod hand_over;
 mod heap;
 mod help;
 mod host;

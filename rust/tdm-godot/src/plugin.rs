@@ -8,7 +8,7 @@ use crate::dock::TdmDock;
 use crate::help::TdmTooltips;
 use crate::project;
 use crate::watcher::TdmWatcher;
-use crate::{check, editor_configs, export, importer, link, overrides};
+use crate::{check, editor_configs, export, hand_over, importer, link, overrides};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -36,6 +36,7 @@ impl IEditorPlugin for TdmPlugin {
         watcher.set_name("TdmWatcher");
         plugin.add_child(&watcher);
         editor_configs::register(&mut plugin, &watcher);
+        hand_over::register(&mut plugin);
         export::register(&mut plugin, &watcher);
         check::register(&mut plugin, &watcher);
         link::register(&mut plugin);
@@ -67,5 +68,6 @@ impl IEditorPlugin for TdmPlugin {
         }
         importer::unregister(&mut self.base_mut());
         editor_configs::unregister(&mut self.base_mut());
+        hand_over::unregister(&mut self.base_mut());
     }
 }

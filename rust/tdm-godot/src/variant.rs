@@ -60,6 +60,13 @@ fn copy(variant: &Variant, depth_left: usize) -> Value {
             let aabb = variant.to::<Aabb>();
             Value::aabb(aabb.position.to_array().into(), aabb.end().to_array().into())
         }
+        VariantType::TRANSFORM3D => {
+            let Transform3D { basis, origin } = variant.to();
+            Value::Reals(
+                scene::Reals::Transform3D,
+                [basis.rows[0], basis.rows[1], basis.rows[2], origin].map(|part| part.to_array()).concat(),
+            )
+        }
         VariantType::ARRAY => {
             Value::Array(variant.to::<AnyArray>().iter_shared().map(|item| copy(&item, depth_left)).collect())
         }

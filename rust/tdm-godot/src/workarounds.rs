@@ -111,7 +111,8 @@ pub fn reload_changed(files: &[Text], project: &Folder) -> bool {
     for file in files {
         let Ok(written) = project.locate(file).metadata().and_then(|metadata| metadata.modified()) else { continue };
         any |= SEEN.lock().insert(file.clone(), written).map_or(written > started, |seen| seen != written);
-        if any {
+        // The editor reloads an assembly by itself.
+        if any && !paths::has_extension(file, &["dll"]) {
             reload(file);
         }
     }

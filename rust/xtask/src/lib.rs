@@ -2,6 +2,7 @@
 
 pub mod addon;
 pub mod files;
+pub mod func_godot;
 pub mod godot;
 pub mod manual;
 pub mod maps;

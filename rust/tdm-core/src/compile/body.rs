@@ -95,6 +95,7 @@ fn body(entity: &Entity, solids: Vec<Solid>, mut carved: Vec<Carved>, grid: &Gri
     let Some(bounds) = bounds_of(solids.iter()) else { return Body::default() };
     let origin = bounds_of(solids.iter().filter(|solid| solid.is_origin()));
     let pivot = if entity.is_world() { DVec3::ZERO } else { origin.unwrap_or(bounds).center() };
+    let pivot = entity.func_godot_pivot().unwrap_or(pivot);
     let is_in_map_space = entity.is_permanent() && !carved.is_empty();
     let body = Body { pivot, is_in_map_space, bounds: Some(bounds), ..Body::default() };
     carved.resize_with(solids.len(), Carved::default);

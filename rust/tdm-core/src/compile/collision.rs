@@ -59,11 +59,16 @@ pub(super) fn colliders(entity: &Entity, solids: &[(&Solid, &Carved)], frame: Fr
         Some(Collider { purpose, physics: part.material.cloned(), hulls, triangles, sources: sources? })
     };
     let plain = Part::plain(looks);
+    // func_godot makes a hull even of a brush that is all skip, which a trigger often is.
+    let takes_all = mode == Collision::Convex
+        && (entity.class.func_godot.is_some() || physics == Physics::Area && frame.options.func_godot.is_some());
+    let is_taken =
+        |solid: &Solid| takes_all && solid.blocks().is_empty() && !solid.is_origin() && solid.liquid().is_none();
     if physics == Physics::Area {
-        let fills = |solid: &Solid| !solid.blocks().is_empty() || solid.liquid().is_some();
+        let fills = |solid: &Solid| !solid.blocks().is_empty() || solid.liquid().is_some() || is_taken(solid);
         return Vec::from_iter(collider(Purpose::Own, &fills, mode, false, plain));
     }
-    let is_own = |solid: &Solid| solid.blocks().is_all();
+    let is_own = |solid: &Solid| solid.blocks().is_all() || is_taken(solid);
     // What the game can move, switch or damage has to stay one body.
     let may_divide = entity.is_permanent() && mode != Collision::Box;
     let parts = Part::all(solids.iter().map(|(solid, _)| *solid).filter(|solid| is_own(solid)), may_divide, looks);

@@ -30,6 +30,11 @@ pub fn class(name: &str) -> Option<&'static NodeClass> {
     CLASSES.get(name)
 }
 
+/// Whether a script that extends `base` fits a node of this class, as far as that is known.
+pub fn may_extend(node_class: &str, base: &str) -> bool {
+    class(node_class).is_none() || lineage(node_class).any(|(name, _)| name == base)
+}
+
 /// The class of this name and its bases, with their names.
 pub fn lineage(name: &str) -> impl Iterator<Item = (&'static Text, &'static NodeClass)> + use<> {
     std::iter::successors(CLASSES.get_key_value(name), |(_, class)| CLASSES.get_key_value(&class.base))

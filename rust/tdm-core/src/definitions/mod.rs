@@ -3,6 +3,7 @@
 pub(crate) mod common;
 pub(crate) mod connections;
 pub(crate) mod engine;
+mod hook_source;
 mod physics;
 pub mod reference;
 pub mod script;
@@ -11,15 +12,21 @@ pub(crate) mod z_up;
 
 use std::sync::LazyLock;
 
+use glam::{DVec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::map::Text;
+use crate::report::{Kind, Place, Problem};
+use crate::scene::Value;
 use crate::text::parse;
 
 pub(crate) use physics::Physics;
 
 /// What a map may name as a model, best first. Godot imports the last as a mesh and the others as scenes.
 pub const MODEL_EXTENSIONS: [&str; 8] = ["tscn", "scn", "glb", "gltf", "fbx", "blend", "bbmodel", "obj"];
+
+/// The variable in which func_godot hands a script all its keys.
+pub(crate) const VALUES_VARIABLE: &str = "func_godot_properties";
 
 /// What the engine found in the stock scripts, for builds that have no engine. A test keeps it current.
 pub(crate) static SNAPSHOT: LazyLock<Vec<Definition>> =
@@ -80,6 +87,18 @@ pub struct Definition {
     pub fires_by_name: bool,
     /// Whether its script has `_func_godot_apply_properties` or `_func_godot_build_complete`.
     pub has_func_godot_hooks: bool,
+    /// Whether one of those defers or awaits something.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub defers_in_hooks: bool,
+    /// Whether one of func_godot's resources defines it.
+    #[serde(skip)]
+    pub is_from_func_godot: bool,
+    /// Whether its script runs in the editor.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_tool: bool,
+    /// The columns of the basis that its scene's root has, if that is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub root_basis: Option<[f32; 9]>,
     /// The scripts and scenes that it was read from, bases first.
     #[serde(skip)]
     pub sources: Vec<Text>,
@@ -95,6 +114,9 @@ pub struct Property {
     pub default: Text,
     pub description: String,
     pub delivery: Delivery,
+    /// The name of its variable, where the script's language spells that otherwise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spelled: Option<Text>,
 }
 
 /// Where the value of a key goes.
@@ -108,6 +130,8 @@ pub enum Delivery {
     Variable,
     /// To the script's variable of that name, as the node of the entity that the key names.
     Node,
+    /// Only to the script's func_godot hook, which fills the variable of that name itself.
+    Hook,
     /// To the engine property of that name, which gets `default` when the key is absent.
     Engine,
 }
@@ -165,7 +189,48 @@ pub struct Connector {
     pub parameters: Vec<(Text, Text)>,
 }
 
+impl PropertyKind {
+    /// The kind of a key whose default is `value`.
+    pub(crate) fn of(value: &Value) -> Self {
+        let vector = |size, whole| Self::Vector { size, whole };
+        match value {
+            Value::Bool(_) => Self::Bool,
+            Value::Int(_) => Self::Int,
+            Value::Float(_) => Self::Float,
+            Value::Vector2(_) | Value::Vector2i(_) => vector(2, matches!(value, Value::Vector2i(_))),
+            Value::Vector3(_) | Value::Vector3i(_) => vector(3, matches!(value, Value::Vector3i(_))),
+            Value::Vector4(_) | Value::Vector4i(_) => vector(4, matches!(value, Value::Vector4i(_))),
+            Value::Color(_) => Self::Color,
+            _ => Self::Text,
+        }
+    }
+
+    /// The value of a [`PropertyKind::Vector`], or what the text should have been.
+    pub(crate) fn vector(text: &str, size: u8, whole: bool) -> Result<Value, &'static str> {
+        let (parts, expected) = match size {
+            2 => (parse::numbers(text).map(|[x, y]| DVec4::new(x, y, 0.0, 0.0)), "two numbers"),
+            3 => (parse::vector(text).map(|parts| parts.extend(0.0)), "three numbers"),
+            _ => (parse::numbers(text).map(DVec4::from), "four numbers"),
+        };
+        let parts = parts.filter(|parts| !whole || parts.as_ivec4().as_dvec4() == *parts).ok_or(expected)?;
+        let (reals, integers) = (parts.as_vec4(), parts.as_ivec4());
+        Ok(match (size, whole) {
+            (2, false) => Value::Vector2(reals.xy()),
+            (3, false) => Value::Vector3(reals.xyz()),
+            (_, false) => reals.into(),
+            (2, true) => Value::Vector2i(integers.xy()),
+            (3, true) => Value::Vector3i(integers.xyz()),
+            (_, true) => Value::Vector4i(integers),
+        })
+    }
+}
+
 impl Property {
+    /// The name of the variable or engine property that gets its value.
+    pub(crate) fn variable(&self) -> &str {
+        self.spelled.as_ref().unwrap_or(&self.name)
+    }
+
     /// The bit of one of its flags, if that starts set.
     pub(crate) fn preset_bit(&self, flag: &Choice) -> Option<i64> {
         let preset = parse::integer(&self.default)?;
@@ -174,6 +239,11 @@ impl Property {
 }
 
 impl Definition {
+    /// The error for a script or scene that cannot be one.
+    pub(crate) fn unusable(path: &str, cause: &str) -> Problem {
+        Problem::new(Kind::BadDefinition, path, Place::File, format!("it cannot define an entity: {cause}"))
+    }
+
     /// Its name up to the first `_`, by which lists of classes are grouped.
     pub(crate) fn group(&self) -> &str {
         self.classname.split('_').next().unwrap_or_default()
@@ -192,7 +262,7 @@ impl Definition {
 
     /// Whether its script takes all its keys at once, in one of the ways that func_godot hands them over.
     pub(crate) fn takes_all_keys(&self) -> bool {
-        self.has_func_godot_hooks || self.has_variable("func_godot_properties")
+        self.is_from_func_godot || self.has_func_godot_hooks || self.has_variable(VALUES_VARIABLE)
     }
 
     /// Whether `key` is its script's to interpret, and so means nothing to the build.

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use smol_str::{ToSmolStr, format_smolstr};
 
-use super::{Choice, Connector, Definition, Delivery, Property, PropertyKind};
+use super::spelling::snake_case;
+use super::{Choice, Connector, Definition, Delivery, Property, PropertyKind, hook_source};
 use crate::map::Text;
 use crate::scene::{Reals, Value};
 
@@ -15,6 +16,9 @@ const REFUSED_EXTENSIONS: [&str; 7] = ["gd", "gdc", "cs", "gdextension", "tdm", 
 #[derive(Debug, Default)]
 pub struct Script {
     pub node_class: Text,
+    pub is_tool: bool,
+    /// Whether it is in another language than GDScript, where a variable such as `MaxSpeed` is the key `max_speed`.
+    pub respells: bool,
     pub variables: Vec<Member>,
     /// Each with its arguments.
     pub methods: Vec<(Text, Vec<Member>)>,
@@ -80,6 +84,7 @@ impl Script {
                 .collect(),
         };
         let (targets, names) = (self.names_in("TDM_TARGETS"), self.names_in("TDM_NAMES"));
+        let hooks = hook_source::statements(&self.sources);
         let variable_key = |member: &Member| {
             let (kind, delivery) = match (member.kind.to_kind()?, &member.kind) {
                 (kind, Type::Node) => (kind, Delivery::Node),
@@ -92,7 +97,20 @@ impl Script {
                 (kind, _) => (kind, Delivery::Variable),
             };
             let default = member.default.as_ref().map(as_key).unwrap_or_default();
-            Some(Property { name: member.name.clone(), kind, default, description: describe(&member.name), delivery })
+            let is_filled = hook_source::fills(&hooks, &member.name);
+            // A list that a hook fills says nothing about the type of the key.
+            if is_filled && matches!(kind, PropertyKind::List(_)) {
+                return None;
+            }
+            let name = if self.respells { snake_case(&member.name).into() } else { member.name.clone() };
+            Some(Property {
+                spelled: Some(member.name.clone()).filter(|variable| *variable != name),
+                name,
+                kind,
+                default,
+                description: describe(&member.name),
+                delivery: if is_filled { Delivery::Hook } else { delivery },
+            })
         };
         let private_signals = self.signals.iter().filter(|(name, _)| name.starts_with('_'));
         let paths = self.variables.iter().filter(|member| member.is_path).map(|member| member.name.clone());
@@ -110,6 +128,8 @@ impl Script {
             withheld: paths.chain(self.names_in("TDM_SEALED")).collect(),
             fires_by_name: self.sources.iter().any(|source| source.contains("TdmIo.fire(")),
             has_func_godot_hooks: self.methods.iter().any(|(name, _)| name.starts_with("_func_godot_")),
+            defers_in_hooks: hook_source::defers(&hooks),
+            is_tool: self.is_tool,
             ..Definition::default()
         };
         for member in self.variables.iter().filter(|member| !member.name.starts_with('_')) {
@@ -134,9 +154,7 @@ impl Script {
             definition.size =
                 Some([[0, 1, 2].map(|k| parts[k].into()), [0, 1, 2].map(|k| (parts[k] + parts[k + 3]).into())]);
         }
-        if let Some(Value::Color(color)) = self.last("TDM_COLOR") {
-            definition.color = Some([0, 1, 2].map(|k| (color[k] * 255.0).round() as u8));
-        }
+        definition.color = self.last("TDM_COLOR").and_then(Value::as_rgb8);
         definition
     }
 
@@ -145,15 +163,7 @@ impl Script {
             .constants("TDM_KEYS")
             .filter_map(|keys| if let Value::Dictionary(entries) = keys { Some(entries) } else { None });
         for (name, default) in entries.flatten().filter_map(|(name, default)| Some((name.as_text()?, default))) {
-            let kind = match default {
-                Value::Bool(_) => PropertyKind::Bool,
-                Value::Int(_) => PropertyKind::Int,
-                Value::Float(_) => PropertyKind::Float,
-                Value::Vector2(_) => PropertyKind::Vector { size: 2, whole: false },
-                Value::Vector3(_) => PropertyKind::Vector { size: 3, whole: false },
-                Value::Color(_) => PropertyKind::Color,
-                _ => PropertyKind::Text,
-            };
+            let kind = PropertyKind::of(default);
             let description = format!("The `{name}` of its {}.", self.node_class);
             definition.properties.retain(|known| known.name != name);
             definition.properties.push(Property {
@@ -162,6 +172,7 @@ impl Script {
                 default: as_key(default),
                 description,
                 delivery: Delivery::Engine,
+                spelled: None,
             });
         }
         if definition.shows_model {
@@ -194,7 +205,8 @@ impl Script {
 }
 
 impl Type {
-    fn to_kind(&self) -> Option<PropertyKind> {
+    /// The kind of key that a variable of this type is, if it can be one.
+    pub fn to_kind(&self) -> Option<PropertyKind> {
         let allowed = |extensions: Vec<Text>| {
             extensions.into_iter().filter(|extension| !REFUSED_EXTENSIONS.contains(&extension.as_str())).collect()
         };
@@ -252,7 +264,7 @@ fn choices(hint: &str, implied: impl Fn(usize, Option<i64>) -> i64) -> Vec<Choic
 }
 
 /// A value as a map would write it.
-fn as_key(value: &Value) -> Text {
+pub(crate) fn as_key(value: &Value) -> Text {
     fn spaced<T: ToString>(parts: &[T]) -> Text {
         parts.iter().map(T::to_string).collect::<Vec<_>>().join(" ").into()
     }
@@ -267,7 +279,7 @@ fn as_key(value: &Value) -> Text {
         Value::Vector2i(vector) => spaced(&vector.to_array()),
         Value::Vector3i(vector) => spaced(&vector.to_array()),
         Value::Vector4i(vector) => spaced(&vector.to_array()),
-        Value::Color(color) => spaced(&[0, 1, 2].map(|k| (color[k] * 255.0).round() as u8)),
+        Value::Color(_) => spaced(&value.as_rgb8().unwrap_or_default()),
         Value::Array(items) => items.iter().map(as_key).collect::<Vec<_>>().join(",").into(),
         other => other.as_path().unwrap_or_default().into(),
     }

@@ -34,6 +34,7 @@ impl Definition {
             default: cycled(&key.default, 2),
             description: format!("{} Z is up.", key.description).trim().into(),
             delivery: key.delivery,
+            spelled: None,
         }
     }
 }

@@ -177,7 +177,8 @@ pub fn stamp(project: &Folder, entity_folder: &str) -> Option<u64> {
     let visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in walk.filter_entry(visible).flatten() {
-        let is_source = paths::has_extension(&entry.file_name().to_string_lossy(), &["gd", "cs", "fgd", "lmp", "wad"]);
+        let is_source =
+            paths::has_extension(&entry.file_name().to_string_lossy(), &["gd", "cs", "fgd", "lmp", "wad", "tres"]);
         if is_source || entities.as_ref().is_some_and(|folder| entry.path().starts_with(folder)) {
             let version = entry.metadata().ok().map(|file| (file.len(), file.modified().ok()));
             (entry.path(), version).hash(&mut hasher);

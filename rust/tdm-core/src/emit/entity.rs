@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DMat3};
 
-use super::{Emitter, body, lights, model, rendering, root, tree, values};
+use super::{Emitter, body, func_godot, lights, model, rendering, root, tree, values};
 use crate::cancel;
 use crate::compile::body::Body;
 use crate::definitions::{MODEL_EXTENSIONS, Physics};
@@ -27,7 +27,9 @@ impl Emitter<'_, '_> {
         let keys = entity.keys();
         let mut object = Object::new(entity.class.definition.node_class.clone());
         let definition = &entity.class.definition;
-        if !is_plain_light(entity, &keys) {
+        if let Some(class) = &entity.class.func_godot {
+            func_godot::configure(&mut object, entity, class, &body, &keys);
+        } else if !is_plain_light(entity, &keys) {
             definition.script.as_ref().map(|script| object.set("script", Value::file("Script", script)));
             values::deliver(&mut object, entity, &keys, self.host);
         }
@@ -38,7 +40,9 @@ impl Emitter<'_, '_> {
             self.configure_stock(&mut object, entity, &keys, &body, report);
         }
         if let Some(light) = &entity.light {
-            lights::configure(&mut object, light);
+            if entity.class.func_godot.is_none() {
+                lights::configure(&mut object, light);
+            }
             let lighting = lighting.map(|(_, lighting)| lighting);
             if let Some(plan) = lighting.and_then(|lighting| lighting.plan.as_ref()) {
                 lights::set_baked(&mut object, plan.mode_of(light));
@@ -93,6 +97,9 @@ impl Emitter<'_, '_> {
         let (instance, groups) = (definition.scene.clone(), entity.groups.clone());
         let mut node = Node { transform, instance, groups, children, ..Node::new(name, object, entity.placed.id()) };
         rendering::apply(&mut node, entity.rendering);
+        if let Some(class) = &entity.class.func_godot {
+            func_godot::finish(&mut node, entity, class);
+        }
         node
     }
 }

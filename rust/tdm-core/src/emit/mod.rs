@@ -3,6 +3,8 @@
 mod body;
 mod entity;
 mod environment;
+mod func_godot;
+pub(crate) mod hooks;
 mod leak;
 mod lightmap;
 mod lights;

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 use smol_str::format_smolstr;
 
+use super::func_godot;
 use crate::expand::level::Level;
 use crate::expand::placement::{IdPath, Placed};
 use crate::map::{NodeKind, Text};
@@ -36,12 +37,16 @@ pub fn name_with_id(stem: &str, placed: &Placed) -> Text {
 
 /// The children of the scene's root. `extras` come last and keep their names.
 pub fn assemble(level: &Level, built: Nodes, extras: Vec<Node>, options: &Options) -> Vec<Node> {
-    let parent_of = |index: usize| level.items[index].parent.filter(|_| options.keep_hierarchy);
+    let is_kept = |&container: &usize| {
+        options.keep_hierarchy
+            && !(options.func_godot.is_some() && func_godot::is_default_layer(&level.items[container].placed))
+    };
+    let parent_of = |index: usize| level.items[index].parent.filter(is_kept);
     let mut nodes: Vec<Option<Node>> = level.items.iter().map(|_| None).collect();
     built.items.into_iter().for_each(|(index, node)| nodes[index] = Some(node));
     for index in (0..nodes.len()).rev() {
         if let Some(parent) = parent_of(index).filter(|_| nodes[index].is_some()) {
-            nodes[parent].get_or_insert_with(|| container(&level.items[parent].placed));
+            nodes[parent].get_or_insert_with(|| container(&level.items[parent].placed, options));
         }
     }
 
@@ -66,13 +71,14 @@ pub fn assemble(level: &Level, built: Nodes, extras: Vec<Node>, options: &Option
     [built.world].into_iter().chain(top.into_iter().rev()).chain(extras).collect()
 }
 
-fn container(placed: &Placed) -> Node {
-    let name = match &placed.node.kind {
-        NodeKind::Layer(layer) => node_name(&layer.name, &name_with_id("layer", placed)),
-        NodeKind::Group(group) => node_name(&group.name, &name_with_id("group", placed)),
+fn container(placed: &Placed, options: &Options) -> Node {
+    let (own, numbered) = match &placed.node.kind {
+        NodeKind::Layer(layer) => (&layer.name, name_with_id("layer", placed)),
+        NodeKind::Group(group) => (&group.name, name_with_id("group", placed)),
         _ => unreachable!("only layers and groups hold items"),
     };
-    Node::new(name, Object::new("Node3D"), placed.id())
+    let wanted = if options.func_godot.is_some() { &func_godot::container_name(own, &numbered) } else { own };
+    Node::new(node_name(wanted, &numbered), Object::new("Node3D"), placed.id())
 }
 
 struct Claim<'a> {

@@ -1,9 +1,7 @@
 //! Handing an entity's keys to its node as typed values.
 
-use glam::{DVec4, Vec4Swizzles};
-
 use super::tree;
-use crate::definitions::{Choice, Delivery, Property, PropertyKind};
+use crate::definitions::{Choice, Delivery, Property, PropertyKind, VALUES_VARIABLE};
 use crate::expand::entities::Entity;
 use crate::expand::keys::Keys;
 use crate::host::{Host, paths};
@@ -12,13 +10,10 @@ use crate::report::Kind;
 use crate::scene::{Object, Value};
 use crate::text::parse;
 
-/// The variable in which func_godot hands a script all its keys.
-const FUNC_GODOT_VARIABLE: &str = "func_godot_properties";
-
 /// Sets the script's variables and the engine properties that are keys, and for the classes that want it `_td_values`.
 pub fn deliver(object: &mut Object, entity: &Entity, keys: &Keys, host: &dyn Host) {
     let definition = &entity.class.definition;
-    let has_variable = definition.variables.iter().any(|name| name == FUNC_GODOT_VARIABLE);
+    let has_variable = definition.variables.iter().any(|name| name == VALUES_VARIABLE);
     let wants_all = entity.class.has_fgd || has_variable || definition.has_func_godot_hooks;
     let mut all = wants_all.then(|| as_text(entity));
     for property in definition.properties.iter().filter(|property| wants_all || property.delivery != Delivery::Metadata)
@@ -30,7 +25,7 @@ pub fn deliver(object: &mut Object, entity: &Entity, keys: &Keys, host: &dyn Hos
         let given = given.and_then(|text| convert(kind, text, host).map_err(complain).ok());
         let value = || given.clone().or_else(|| convert(kind, &property.default, host).ok());
         let delivered = match delivery {
-            Delivery::Metadata => None,
+            Delivery::Metadata | Delivery::Hook => None,
             Delivery::Variable => given.clone(),
             Delivery::Engine => value(),
             Delivery::Node => given
@@ -38,7 +33,7 @@ pub fn deliver(object: &mut Object, entity: &Entity, keys: &Keys, host: &dyn Hos
                 .and_then(Value::as_text)
                 .map(|name| Value::Node(format!("%{}", tree::unique_name(name, "_")).into())),
         };
-        delivered.map(|value| object.set(name, value));
+        delivered.map(|value| object.set(property.variable(), value));
         if let Some(all) = &mut all {
             all.retain(|(known, _)| known != name);
             all.extend(value().map(|value| (name.clone(), value)));
@@ -46,14 +41,14 @@ pub fn deliver(object: &mut Object, entity: &Entity, keys: &Keys, host: &dyn Hos
     }
     if let Some(all) = all.map(Value::dictionary) {
         if has_variable {
-            object.set(FUNC_GODOT_VARIABLE, all.clone());
+            object.set(VALUES_VARIABLE, all.clone());
         }
         object.set("metadata/_td_values", all);
     }
 }
 
 /// Every key, and the `origin` that scripts written for Quake's axes expect.
-fn as_text(entity: &Entity) -> Vec<(Text, Value)> {
+pub fn as_text(entity: &Entity) -> Vec<(Text, Value)> {
     let mut keys: Properties = entity.properties.clone();
     if let Some(position) = entity.position() {
         keys.insert("origin".into(), format!("{} {} {}", position.z, position.x, position.y).into());
@@ -83,10 +78,10 @@ fn convert(kind: &PropertyKind, text: &str, host: &dyn Host) -> Result<Value, (K
         PropertyKind::Int | PropertyKind::Flags(_) => (parse::integer(text).map(Value::Int), "a whole number"),
         PropertyKind::Float => (parse::number(text).map(Value::Float), "a number"),
         PropertyKind::Color => (parse::color(text).map(Value::rgb), "a colour"),
-        PropertyKind::Vector { size, whole } => (
-            vector(text, *size, *whole),
-            ["two numbers", "three numbers", "four numbers"][usize::from(*size).clamp(2, 4) - 2],
-        ),
+        PropertyKind::Vector { size, whole } => match PropertyKind::vector(text, *size, *whole) {
+            Ok(vector) => return Ok(vector),
+            Err(expected) => (None, expected),
+        },
         PropertyKind::List(item) => {
             let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
             return items.map(|text| convert(item, text, host)).collect::<Result<_, _>>().map(Value::Array);
@@ -100,21 +95,4 @@ fn convert(kind: &PropertyKind, text: &str, host: &dyn Host) -> Result<Value, (K
         }
     };
     value.ok_or_else(|| (Kind::BadValue, format!("is \"{text}\", which is not {expected}")))
-}
-
-fn vector(text: &str, size: u8, whole: bool) -> Option<Value> {
-    let parts = match size {
-        2 => parse::numbers(text).map(|[x, y]| DVec4::new(x, y, 0.0, 0.0)),
-        3 => parse::vector(text).map(|parts| parts.extend(0.0)),
-        _ => parse::numbers(text).map(DVec4::from),
-    }?;
-    let (reals, integers) = (parts.as_vec4(), parts.as_ivec4());
-    (!whole || integers.as_dvec4() == parts).then(|| match (size, whole) {
-        (2, false) => Value::Vector2(reals.xy()),
-        (3, false) => Value::Vector3(reals.xyz()),
-        (_, false) => reals.into(),
-        (2, true) => Value::Vector2i(integers.xy()),
-        (3, true) => Value::Vector3i(integers.xyz()),
-        (_, true) => Value::Vector4i(integers),
-    })
 }

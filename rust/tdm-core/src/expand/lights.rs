@@ -1,6 +1,6 @@
 //! Lights as typed values.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::keys::Keys;
 use crate::map::CompilerLight;
@@ -64,6 +64,8 @@ pub struct Light {
     pub stated_bake_mode: Option<BakeMode>,
     /// How it shines in the compiler that it was written for.
     pub compiler: Option<Box<CompilerLight>>,
+    /// Where a hook of its script has put it, in metres.
+    pub pose: Option<Affine3A>,
 }
 
 /// How a light shines in Godot. What is none has the engine's default.
@@ -100,6 +102,7 @@ impl Light {
             is_switched,
             stated_bake_mode: BakeMode::stated(keys, "bake_mode"),
             compiler,
+            pose: None,
         })
     }
 

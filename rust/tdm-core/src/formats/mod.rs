@@ -7,7 +7,7 @@ pub mod wad;
 use crate::host::paths;
 use crate::limits;
 use crate::map::Map;
-use crate::options::Options;
+use crate::options::{Dialect, Options};
 use crate::report::{Kind, Place, Problem, Report};
 
 /// A file format that holds a map.
@@ -54,7 +54,14 @@ pub fn read(bytes: &[u8], file: &str, report: &mut Report) -> Result<Map, Proble
 /// What costs only a part of the map goes to `report`. An error means that nothing could be read.
 pub fn read_with(bytes: &[u8], file: &str, options: &Options, report: &mut Report) -> Result<Map, Problem> {
     check_size(bytes, file)?;
-    (of(file).unwrap_or(&FORMATS[0]).read)(bytes, file, options, report)
+    let mut map = (of(file).unwrap_or(&FORMATS[0]).read)(bytes, file, options, report)?;
+    if let Some(settings) =
+        options.func_godot.as_ref().filter(|_| is_foreign(file) && options.dialect == Dialect::Godot)
+    {
+        settings.apply_to_faces(&mut map);
+        report.reading.iter_mut().for_each(|reading| reading.reason = "the project has func_godot's settings".into());
+    }
+    Ok(map)
 }
 
 fn too_many_nodes(file: &str) -> Problem {

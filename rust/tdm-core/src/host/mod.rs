@@ -63,7 +63,14 @@ pub trait Host {
         Ok(())
     }
 
+    /// The extensions of the scripts that the engine can load.
+    fn script_extensions(&self) -> Vec<String> {
+        vec!["gd".into()]
+    }
+
     /// The entity class that a script or a scene defines.
+    ///
+    /// `path` may also be the name of a class. An engine class has its stored properties as keys.
     fn definition(&self, path: &str) -> Result<Definition, String> {
         Ok(definitions::without_engine(path))
     }
@@ -78,9 +85,15 @@ pub trait Host {
         vec![script.into()]
     }
 
-    /// The `.scn` file that a post-import script makes of the one given. It takes the engine.
-    fn post_import(&self, _script: &str, _map: &str, _scn: &[u8]) -> Result<Vec<u8>, String> {
+    /// The `.scn` file that func_godot's hooks and then a post-import script make of the one given, and what went
+    /// wrong in the hooks. It takes the engine.
+    fn post_import(&self, _script: Option<&str>, _map: &str, _scn: &[u8]) -> Result<(Vec<u8>, Vec<String>), String> {
         Err("only Godot can run it".into())
+    }
+
+    /// The properties and `global_transform` of the lights with these ids, after their hooks. It takes the engine.
+    fn lamps_after_hooks(&self, _entities: &Scene, _ids: &[u64]) -> Vec<Option<Object>> {
+        Vec::new()
     }
 
     /// The `NavigationMesh` for the static bodies of a scene. It takes the engine.

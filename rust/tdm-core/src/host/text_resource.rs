@@ -31,7 +31,16 @@ pub(crate) fn sections(text: &str) -> Result<Vec<Section>, String> {
 }
 
 /// The main resource of a `.tres` file.
-pub(super) fn load(host: &(impl Host + ?Sized), path: &str) -> Result<Object, String> {
+pub fn load(host: &(impl Host + ?Sized), path: &str) -> Result<Object, String> {
+    load_with(host, path, &|heading| external_file(host, path, heading))
+}
+
+/// The same, where `locate` gives the file that an `ext_resource` heading stands for.
+pub(crate) fn load_with(
+    host: &(impl Host + ?Sized),
+    path: &str,
+    locate: &dyn Fn(&Object) -> Option<String>,
+) -> Result<Object, String> {
     let bytes = host.read(path).map_err(|error| error.to_string())?;
     let text = text::decode(&bytes);
     if paths::has_extension(path, &EXTENSIONS[1..]) {
@@ -47,7 +56,7 @@ pub(super) fn load(host: &(impl Host + ?Sized), path: &str) -> Result<Object, St
                 continue;
             }
             "ext_resource" => {
-                let file = external_file(host, path, &heading).unwrap_or_default();
+                let file = locate(&heading).unwrap_or_default();
                 ("ExtResource", Value::file(attribute("type"), &file))
             }
             "sub_resource" => {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::assets::classes::Catalog;
 use crate::assets::materials;
 use crate::definitions::Definition;
+use crate::expand::lights::LightKind;
 use crate::host::{Folder, Host, Lookup, Model, Pattern, Usage, digest, digest_of_debug, paths, text_resource};
 use crate::map::{Collision, Text};
 use crate::options::Options;
@@ -216,6 +217,16 @@ impl Host for Recorder<'_> {
 
     fn resource(&self, path: &str) -> Result<Object, String> {
         self.note(Question::Resource(path.into()), path, || self.host.resource(path), digest_of_debug)
+    }
+
+    fn script_extensions(&self) -> Vec<String> {
+        self.host.script_extensions()
+    }
+
+    fn lamps_after_hooks(&self, entities: &Scene, ids: &[u64]) -> Vec<Option<Object>> {
+        let lamps = entities.root.walk().filter(|node| LightKind::of(&node.object.class).is_some());
+        self.read_scenes(lamps.filter_map(|lamp| lamp.instance.as_deref()));
+        self.host.lamps_after_hooks(entities, ids)
     }
 
     fn definition(&self, path: &str) -> Result<Definition, String> {

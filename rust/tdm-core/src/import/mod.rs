@@ -90,11 +90,13 @@ impl Import<'_> {
         crate::threads::discard(ids);
         let mut whole = has_ids && lost.is_empty() && !report.has(Kind::BadDefinition);
         let script = options.as_ref().ok().and_then(|options| Script::find(options, path, host, &recorder));
+        let hooks = scene.as_ref().and_then(|scene| Script::hooks_of(scene, host, &recorder));
+        let script = script.or(hooks);
         let mut scripted = None;
         if let (Some(script), Some(scene)) = (&script, &scene)
             && (whole || last.good_scene().is_none())
         {
-            let result = report.stage("script", |_| script.run(scene, path, host));
+            let result = report.stage("script", |report| script.run(scene, path, host, report));
             scripted = result.map_err(|problem| report.add(problem)).ok();
             whole &= scripted.is_some();
         }

@@ -1,8 +1,13 @@
 //! The import options and project settings that shape a build.
 
+mod func_godot;
 mod settings;
 
+use std::sync::Arc;
+
 use glam::{DVec3, IVec2, Vec3};
+
+use crate::func_godot::Settings;
 
 pub use settings::{Editor, SETTINGS, Setting};
 
@@ -43,6 +48,10 @@ pub struct Options {
     pub entity_folder: String,
     /// `tdm/fgd_files`
     pub fgd_files: Vec<String>,
+    /// `tdm/func_godot_settings`; empty for none.
+    pub func_godot_settings: String,
+    /// What that file says, once [`Options::with_func_godot`] has read it.
+    pub func_godot: Option<Arc<Settings>>,
     /// `tdm/allow_map_scripts`, which the running game reads.
     pub allow_map_scripts: bool,
     /// `tdm/texture_folder`
@@ -130,6 +139,8 @@ impl Default for Options {
             bake_navigation: false,
             entity_folder: "res://entities".into(),
             fgd_files: Vec::new(),
+            func_godot_settings: String::new(),
+            func_godot: None,
             allow_map_scripts: false,
             texture_folder: "res://textures".into(),
             material_folder: String::new(),

@@ -154,6 +154,12 @@ pub const SETTINGS: &[Setting] = &[
         "FGD files that give the keys of entities their types."
     ),
     setting!(
+        "tdm/func_godot_settings",
+        func_godot_settings,
+        Editor::File("*.tres"),
+        "The map settings of a func_godot project. Maps are built from its entity definitions, folders and scale."
+    ),
+    setting!(
         "tdm/allow_map_scripts",
         allow_map_scripts,
         Editor::Plain,

@@ -89,6 +89,8 @@ kinds! {
     MissingPalette: Warning, "Copy the game's palette.lmp anywhere into the project.";
     BadWad: Warning, "Copy the WAD into the project again; if the project uses Git LFS, run `git lfs pull`.";
     BadDefinition: Error, "Open it in Godot and mend it; it must be a node that Godot can make.";
+    BadFuncGodot: Error, "Restore or mend that file, or correct tdm/func_godot_settings in the project settings.";
+    NotHonoured: Warning, "Change the func_godot resource or script, or check that the game does without it.";
     Unresolved: Warning, "Correct the name in the map editor, unless the game adds it while running.";
     NoNavigation: Warning, "Give the map a floor that collides, or turn off navigation/bake.";
     UnknownClass: Warning, "Add a scene or script of that name to the entity folder.";

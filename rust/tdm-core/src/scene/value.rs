@@ -136,6 +136,11 @@ impl Value {
         }
     }
 
+    /// The red, green and blue of a colour, from 0 to 255.
+    pub fn as_rgb8(&self) -> Option<[u8; 3]> {
+        if let Self::Color(color) = self { Some([0, 1, 2].map(|k| (color[k] * 255.0).round() as u8)) } else { None }
+    }
+
     /// The text of a string.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }

@@ -121,7 +121,7 @@ impl Host for Overlay<'_> {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         match path {
             _ if is_mod_only(path) => self.read_from_mod(path),
-            _ if paths::has_extension(path, &["fgd"]) => self.game.read(path),
+            _ if paths::has_extension(path, &["fgd", "tres"]) => self.game.read(path),
             _ => Err(io::Error::other("it is not a .tdm, .gtm or .map file")),
         }
     }
@@ -173,6 +173,10 @@ impl Host for Overlay<'_> {
             values.for_each(|value| rewriter.value(value));
             model
         }))
+    }
+
+    fn script_extensions(&self) -> Vec<String> {
+        self.game.script_extensions()
     }
 
     fn definition(&self, path: &str) -> Result<Definition, String> {

@@ -17,7 +17,7 @@ use crate::{log, settings};
 /// The project's entity classes by file. An exported script no longer tells its defaults.
 pub const DEFINITIONS: &str = "res://addons/tdm_importer/definitions.json";
 
-/// [`DEFINITIONS`] and the FGD files, which are no resources, so Godot leaves them out.
+/// [`DEFINITIONS`], the FGD files, which Godot leaves out, and func_godot's resources, which it would make binary.
 pub fn files() -> BTreeMap<String, Vec<u8>> {
     let options = settings::options(&VarDictionary::new()).unwrap_or_default();
     let notes = Notes { host: ProjectHost::new(), files: RefCell::default(), definitions: RefCell::default() };
@@ -52,6 +52,10 @@ impl Host for Notes {
 
     fn localize(&self, reference: &str) -> Option<String> {
         self.host.localize(reference)
+    }
+
+    fn script_extensions(&self) -> Vec<String> {
+        self.host.script_extensions()
     }
 
     fn definition(&self, path: &str) -> Result<Definition, String> {

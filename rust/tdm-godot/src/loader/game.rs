@@ -71,6 +71,10 @@ impl Host for GameHost<'_> {
         self.load(path).map(|resource| variant::describe(&resource))
     }
 
+    fn script_extensions(&self) -> Vec<String> {
+        introspect::script_extensions()
+    }
+
     fn definition(&self, path: &str) -> Result<Definition, String> {
         if path.starts_with(paths::ADDON) {
             return Ok(definitions::without_engine(path));
@@ -78,6 +82,7 @@ impl Host for GameHost<'_> {
         let read = || serde_json::from_slice(&self.read(export::DEFINITIONS).ok()?).ok();
         match self.exported_definitions.get_or_init(|| read().unwrap_or_default()).get(path) {
             Some(definition) => Ok(definition.clone()),
+            None if !path.starts_with(paths::ROOT) => introspect::definition(path),
             None => self.load(path).and_then(|_| introspect::definition(path)),
         }
     }

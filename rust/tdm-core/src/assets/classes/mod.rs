@@ -5,12 +5,14 @@ pub mod fgd;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use crate::definitions::spelling::snake_case;
 use crate::definitions::{Definition, Property, PropertyKind, SNAPSHOT, engine};
+use crate::func_godot::{self, Settings};
 use crate::host::{Host, Lookup, Pattern, Usage, digest, digest_of_debug, paths};
 use crate::limits;
 use crate::map::{EXTERNAL_MAP_CLASS, INSTANCE_CLASS, Text};
 use crate::options::Options;
-use crate::report::{Kind, Place, Problem, Report};
+use crate::report::{Place, Problem, Report};
 
 /// The classes that need no script, and the engine class of each.
 const CORE_NODES: [(&str, &str); 14] = [
@@ -34,8 +36,7 @@ const CORE_NODES: [(&str, &str); 14] = [
 const MARKERS: [&str; 6] =
     ["info_human_start", "info_alien_start", "info_civilian_start", "info_2x2_start", "misc_model", "misc_particle"];
 
-/// Those of scenes, and those of scripts.
-const EXTENSIONS: [[&str; 2]; 2] = [["tscn", "scn"], ["gd", "cs"]];
+const SCENE_EXTENSIONS: [&str; 2] = ["tscn", "scn"];
 
 static CORE: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     let node_class = |name: &str| CORE_NODES.iter().find(|(known, _)| *known == name).map_or("", |(_, class)| class);
@@ -50,6 +51,8 @@ pub struct Entry {
     pub is_stock: bool,
     /// Whether one of the project's FGD files declares it.
     pub has_fgd: bool,
+    /// Its definition among func_godot's, if it has one.
+    pub func_godot: Option<func_godot::Class>,
 }
 
 /// Finds classes by their lower-case name. Scripts are only looked into when asked for.
@@ -59,6 +62,8 @@ pub struct Catalog<'a> {
     files: BTreeMap<String, [Option<String>; 2]>,
     declared: BTreeMap<String, Definition>,
     stock_scripts: BTreeSet<String>,
+    /// These come before all others.
+    func_godot: BTreeMap<String, func_godot::Class>,
 }
 
 impl<'a> Catalog<'a> {
@@ -101,24 +106,29 @@ impl<'a> Catalog<'a> {
                 .map(|class| class.classname.to_string())
                 .collect();
         }
+        // What is wrong with the settings is reported with the options.
+        let settings = Some(&options.func_godot_settings).filter(|named| !named.trim().is_empty());
+        let settings = settings.and_then(|named| Settings::read(named, host).ok());
         Self {
             host,
+            func_godot: settings.map(|settings| func_godot::classes(&settings, host, report)).unwrap_or_default(),
             files: entity_files(host, &options.entity_folder),
             declared,
             stock_scripts: listed.into_iter().collect(),
         }
     }
 
-    /// Whether the project has a script or scene for this class.
+    /// Whether the project has a script, a scene or one of func_godot's definitions for this class.
     pub fn overrides(&self, classname: &str) -> bool {
         self.note(classname);
-        self.files.contains_key(classname)
+        self.files.contains_key(classname) || self.func_godot.contains_key(classname)
     }
 
     /// A digest of all that the listings and the FGD files say of one name.
     pub(crate) fn digest_of(&self, classname: &str) -> u64 {
         let declared = self.declared.get(classname).map(Definition::digest);
-        digest((self.files.get(classname), declared, self.stock_scripts.contains(classname)))
+        let defined = self.func_godot.get(classname).map(digest_of_debug);
+        digest((self.files.get(classname), declared, defined, self.stock_scripts.contains(classname)))
     }
 
     fn note(&self, classname: &str) {
@@ -129,6 +139,10 @@ impl<'a> Catalog<'a> {
     pub fn find(&self, classname: &str, declared_as: &str, report: &mut Report) -> Option<Entry> {
         self.note(classname);
         self.note(declared_as);
+        if let Some((definition, class)) = self.func_godot.get(classname).map(|class| class.resolve(self.host, report))
+        {
+            return Some(Entry { definition, is_stock: false, has_fgd: false, func_godot: Some(class) });
+        }
         let own = self.project_class(classname).and_then(|outcome| outcome.map_err(|problem| report.add(problem)).ok());
         let is_stock = own.is_none();
         let declared = self.declared.get(declared_as);
@@ -138,14 +152,14 @@ impl<'a> Catalog<'a> {
         definition.classname = declared
             .filter(|_| classname == declared_as)
             .map_or(classname.into(), |declared| declared.classname.clone());
-        Some(Entry { definition, is_stock, has_fgd: declared.is_some() })
+        Some(Entry { definition, is_stock, has_fgd: declared.is_some(), func_godot: None })
     }
 
     /// Every class that an editor should offer, by name.
     pub fn all(&self, report: &mut Report) -> Vec<Definition> {
         // The entity folder may also hold scripts that are no nodes.
         let own = self.files.keys().filter(|name| self.project_class(name).is_some_and(|outcome| outcome.is_ok()));
-        let others = self.declared.keys().chain(&self.stock_scripts);
+        let others = self.declared.keys().chain(self.func_godot.keys()).chain(&self.stock_scripts);
         let names: BTreeSet<&str> =
             own.chain(others).map(String::as_str).chain(CORE_NODES.map(|(name, _)| name)).collect();
         names.into_iter().filter_map(|name| Some(self.find(name, name, report)?.definition)).collect()
@@ -154,11 +168,11 @@ impl<'a> Catalog<'a> {
     fn project_class(&self, classname: &str) -> Option<Result<Definition, Problem>> {
         let paths = self.files.get(classname)?;
         let [scene, script] = paths.each_ref().map(|path| path.as_deref().map(|path| self.inspect(path)));
-        let refuse = |cause: String| Err(unusable(paths[1].as_deref().unwrap_or_default(), cause));
+        let refuse = |cause: String| Err(Definition::unusable(paths[1].as_deref().unwrap_or_default(), &cause));
         Some(match (scene, script) {
             (Some(Ok(scene)), Some(Ok(script))) if scene.is_bare() => {
                 let (root, base) = (&scene.node_class, &script.node_class);
-                if engine::class(root).is_some() && engine::lineage(root).all(|(name, _)| name != base) {
+                if !engine::may_extend(root, base) {
                     return Some(refuse(format!("it extends {base}, and the root of its scene is a {root}")));
                 }
                 Ok(Definition { scene: scene.scene, node_class: scene.node_class, ..script })
@@ -191,12 +205,8 @@ impl<'a> Catalog<'a> {
     }
 
     fn inspect(&self, path: &str) -> Result<Definition, Problem> {
-        self.host.definition(path).map_err(|cause| unusable(path, cause))
+        self.host.definition(path).map_err(|cause| Definition::unusable(path, &cause))
     }
-}
-
-fn unusable(path: &str, cause: String) -> Problem {
-    Problem::new(Kind::BadDefinition, path, Place::File, format!("it cannot define an entity: {cause}"))
 }
 
 impl Definition {
@@ -249,18 +259,21 @@ fn stock_folder() -> Text {
 fn entity_files(host: &dyn Host, folder: &str) -> BTreeMap<String, [Option<String>; 2]> {
     let mut files: BTreeMap<String, [Option<String>; 2]> = BTreeMap::new();
     let mut folders = Vec::from_iter(paths::resolve(host, paths::ROOT, folder).filter(|_| !folder.is_empty()));
+    let languages = host.script_extensions();
+    // C# is listed in any case, so that a Godot without .NET can say why it has no use for such a class.
+    let extensions = Vec::from_iter(languages.iter().map(String::as_str).chain(["cs"]).chain(SCENE_EXTENSIONS));
     for index in 0..limits::SEARCHED_FOLDERS {
         let Some(folder) = folders.get(index).cloned() else { break };
-        for name in &host.find(&folder, &Pattern::types(EXTENSIONS.as_flattened())) {
-            let slot = EXTENSIONS.iter().position(|extensions| paths::has_extension(name, extensions));
-            match slot {
-                Some(slot) => {
-                    _ = files.entry(paths::stem(name).to_lowercase()).or_default()[slot]
-                        .get_or_insert(paths::child(&folder, name))
-                }
-                None if name.ends_with('/') => folders.push(paths::child(&folder, name)),
-                None => {}
+        for name in &host.find(&folder, &Pattern::types(&extensions)) {
+            let (stem, is_scene) = (paths::stem(name), paths::has_extension(name, &SCENE_EXTENSIONS));
+            if name.ends_with('/') {
+                folders.push(paths::child(&folder, name));
+                continue;
             }
+            // Other languages name a file after its class, such as `ItemBell`.
+            let respells = !is_scene && !paths::has_extension(name, &["gd"]) && !stem.contains('_');
+            let classname = if respells { snake_case(stem) } else { stem.to_lowercase() };
+            files.entry(classname).or_default()[usize::from(!is_scene)].get_or_insert(paths::child(&folder, name));
         }
     }
     files

@@ -2,6 +2,7 @@
 
 mod builtin;
 pub mod finish;
+mod func_godot;
 mod generate;
 mod inspect;
 pub mod layers;
@@ -56,7 +57,7 @@ impl<'a> MaterialLibrary<'a> {
     pub fn new(maps: &[(&'a Map, &'a str)], host: &'a dyn Host, options: &'a Options) -> Self {
         let settings = maps[0].0.textures.iter().map(|(name, settings)| (canonical(name), *settings)).collect();
         let (found, finder) = (FxHashMap::default(), Finder::new(host));
-        let wads = Wads::new(maps, host, &options.texture_folder);
+        let wads = Wads::new(maps, host, options);
         Self { host, options, settings, found, finder, wads, template: None, placeholder: None }
     }
 
@@ -184,9 +185,14 @@ impl<'a> MaterialLibrary<'a> {
             let path = path.map(|path| paths::resolve(self.host, paths::ROOT, path).unwrap_or_else(|| path.clone()));
             let loaded =
                 path.and_then(|path| inspect::load(self.host, &path).map_err(|problem| problems.push(problem)).ok());
-            loaded.unwrap_or_else(generate::plain_template)
+            let stored = || self.options.func_godot.as_ref()?.default_material.as_object().cloned();
+            loaded.or_else(stored).unwrap_or_else(generate::plain_template)
         });
-        let properties = generate::from_template(template, textures, self.host).with("resource_name", name);
+        let properties = match &self.options.func_godot {
+            Some(settings) => func_godot::from_template(template, name, textures, settings, self.options, self.host),
+            None => generate::from_template(template, textures, self.host),
+        };
+        let properties = properties.with("resource_name", name);
         Material {
             resource: properties.clone().into(),
             opaque: inspect::is_opaque(self.host, &properties),

@@ -12,6 +12,7 @@ use crate::cancel::Cancellable;
 use crate::formats::wad::{self, Colors, Texture, Wad};
 use crate::host::{Host, paths};
 use crate::map::Map;
+use crate::options::Options;
 use crate::report::{self, Kind, Place, Problem, Report};
 use crate::scene::Value;
 use crate::{limits, threads};
@@ -42,13 +43,15 @@ pub struct Wads<'a> {
 }
 
 impl<'a> Wads<'a> {
-    pub fn new(maps: &[(&'a Map, &'a str)], host: &'a dyn Host, texture_folder: &str) -> Self {
+    pub fn new(maps: &[(&'a Map, &'a str)], host: &'a dyn Host, options: &'a Options) -> Self {
         let map_path = maps[0].1;
         let lists = maps.iter().filter_map(|&(map, path)| Some((map.properties.get("wad")?, path)));
         let references = lists.flat_map(|(list, user)| list.split(';').map(move |path| (path.trim(), user)));
+        let of_settings = options.func_godot.iter().flat_map(|settings| &settings.wads);
+        let references = of_settings.map(|path| (path.as_str(), map_path)).chain(references);
         let mut seen = FxHashSet::default();
         let named = references.filter(|(path, _)| !paths::file_name(path).is_empty() && seen.insert(*path));
-        let (named, search) = (named.take(limits::NAMED_WADS).collect(), Search::new(host, texture_folder));
+        let (named, search) = (named.take(limits::NAMED_WADS).collect(), Search::new(host, &options.texture_folder));
         Self { host, search, map_path, named, decoded: FxHashMap::default(), explained: FxHashSet::default() }
     }
 

@@ -6,6 +6,7 @@ use crate::definitions::Physics;
 use crate::definitions::common::SPOT_LIGHT;
 use crate::definitions::connections::TRIGGER;
 use crate::expand::lights::LightKind;
+use crate::func_godot;
 use crate::map::{Collision, Text};
 use crate::report::Report;
 
@@ -31,6 +32,8 @@ pub struct Class {
     pub collision: Collision,
     pub light: Option<LightKind>,
     pub obstacle: Obstacle,
+    /// Its definition among func_godot's, if it has one.
+    pub func_godot: Option<func_godot::Class>,
 }
 
 /// How the entities of a class stand in the way of navigation.
@@ -57,9 +60,14 @@ impl Class {
         let (declared_as, name) = (name.clone(), renamed.or(translated).unwrap_or(name));
         let found = catalog.find(&name, &declared_as, report);
         let defined = found.is_some() || catalog.overrides(&name);
-        let Entry { mut definition, is_stock, has_fgd } =
-            found.unwrap_or(Entry { definition: Definition::default(), is_stock: true, has_fgd: false });
-        let is_plain_node = is_stock && definition.script.is_none();
+        let Entry { mut definition, is_stock, has_fgd, func_godot } = found.unwrap_or(Entry {
+            definition: Definition::default(),
+            is_stock: true,
+            has_fgd: false,
+            func_godot: None,
+        });
+        let is_plain_node =
+            (is_stock || func_godot.is_some() && definition.sources.is_empty()) && definition.script.is_none();
         let members_are_known = is_plain_node || !definition.engine_signals.is_empty();
         if is_plain_node {
             // An FGD may promise these, but it takes a script to have them.
@@ -78,19 +86,23 @@ impl Class {
         let is_volume = physics == Physics::Area && name.starts_with("trigger")
             || declared_as != name && declared_as.starts_with("trigger_")
             || matches!(&*definition.node_class, "ReflectionProbe" | "VoxelGI");
+        let solid = func_godot.as_ref().map(|class| class.solid.as_ref());
         Self {
             defined,
             is_stock,
             has_fgd,
             members_are_known,
             physics,
-            drawn: !is_volume,
-            permanent: is_stock
+            drawn: solid.map_or(!is_volume, |solid| solid.is_some_and(|solid| solid.is_drawn)),
+            permanent: (is_stock || is_plain_node && matches!(physics, Physics::None | Physics::Static))
                 && matches!(&*name, "func_geo" | "func_detail" | "func_illusionary" | "func_detail_illusionary"),
-            occludes: matches!(&*name, "worldspawn" | "func_geo" | "func_illusionary"),
-            collision: match physics {
-                Physics::None => Collision::None,
-                Physics::Static => Collision::Trimesh,
+            occludes: solid.map_or(matches!(&*name, "worldspawn" | "func_geo" | "func_illusionary"), |solid| {
+                solid.is_some_and(|solid| solid.occludes)
+            }),
+            collision: match (solid, physics) {
+                (Some(Some(solid)), _) => solid.collision,
+                (Some(None), _) | (_, Physics::None) => Collision::None,
+                (_, Physics::Static) => Collision::Trimesh,
                 _ => Collision::Convex,
             },
             light: LightKind::of(&definition.node_class),
@@ -100,6 +112,7 @@ impl Class {
                 _ => Obstacle::None,
             },
             definition,
+            func_godot,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Entities: their class, their keys after fixups, and what follows from those.
 
 mod class;
+mod func_godot;
 mod outputs;
 mod pose;
 pub mod rendering;
@@ -92,6 +93,7 @@ impl<'a> Entities<'a> {
         let mut all = vec![Entity::new(&stored_world, world, None, class_of(&stored_world, true))];
         all[0].shapes = level.loose.clone();
         all[0].collision = match options.world_collision {
+            WorldCollision::Trimesh if all[0].class.func_godot.is_some() => all[0].collision,
             WorldCollision::Trimesh => Collision::Trimesh,
             WorldCollision::Convex => Collision::Convex,
             WorldCollision::None => Collision::None,
@@ -108,6 +110,7 @@ impl<'a> Entities<'a> {
             faults.extend(outputs::connect(&mut entity, stored));
             match stored.classname.to_ascii_lowercase().as_str() {
                 "worldspawn" => all[0].shapes.append(&mut entity.shapes),
+                _ if entity.joins_world() => all[0].shapes.append(&mut entity.shapes),
                 // The editor has already cut these brushes out of the others.
                 "func_cutter" => {}
                 _ => all.push(entity),
@@ -131,6 +134,10 @@ impl<'a> Entities<'a> {
     pub fn all(&self) -> &[Entity<'a>] {
         &self.0
     }
+
+    pub fn all_mut(&mut self) -> &mut [Entity<'a>] {
+        &mut self.0
+    }
 }
 
 impl<'a> Entity<'a> {
@@ -144,6 +151,9 @@ impl<'a> Entity<'a> {
         let translation = stored.translation.as_deref().filter(|_| class.is_stock);
         let mut translated: Option<Properties> = translation
             .map(|added| properties.clone().into_iter().chain(added.properties.iter().map(fixed_up)).collect());
+        if let Some(class) = &class.func_godot {
+            translated = Some(func_godot::build_keys(class, stored, &properties));
+        }
         for (key, value) in class.definition.keys_from_z_up(&properties) {
             translated.get_or_insert_with(|| properties.clone()).insert(key, value);
         }
@@ -188,6 +198,7 @@ impl<'a> Entity<'a> {
                 && self.targetname().is_none()
                 && self.outputs.is_empty()
                 && self.groups.is_empty()
+                && self.class.func_godot.as_ref().is_none_or(|class| class.name(&self.properties).is_none())
                 && self.views == Views::ALL
     }
 
@@ -254,6 +265,7 @@ impl<'a> Entity<'a> {
         let (rendering, groups) = (Rendering::read(&keys, definition), rendering::groups(&keys, definition));
         report.extend(keys.take_problems());
         (self.rendering, self.groups) = (rendering, groups);
+        self.add_func_godot_defaults();
         (self.light, self.pose) = (light.map(Box::new), pose);
         (self.collision, self.culls_void, self.smooth_angle) = (collision, culls_void, phong.unwrap_or(0));
     }

@@ -21,7 +21,9 @@ pub fn of_point(entity: &Entity, keys: &Keys, options: &Options) -> Option<Affin
         let quake_axes = parse::numbers(text).map(|[x, y, z]| DVec3::new(y, z, x));
         quake_axes.or_else(|| parse::number(text).map(DVec3::splat)).filter(|scale| scale.abs().min_element() > 1e-4)
     });
-    let basis = (placement.matrix3 * rotation(angles) * DMat3::from_diagonal(scale.unwrap_or(DVec3::ONE))).as_mat3();
+    let own = entity.class.func_godot.as_ref().map_or(DMat3::IDENTITY, |class| class.own_basis);
+    let basis =
+        (placement.matrix3 * rotation(angles) * own * DMat3::from_diagonal(scale.unwrap_or(DVec3::ONE))).as_mat3();
 
     if !basis.is_finite() || !limits::is_in_reach(position) {
         let cause = format!(

@@ -153,9 +153,11 @@ fn has_input(class: &Class, input: &str, has_value: bool) -> bool {
             && (inputs.iter().any(|known| known.name == name)
                 || inherits(name, &ENGINE_INPUTS.methods, |class| &class.methods))
     };
-    let keys = properties.iter().filter(|key| matches!(key.delivery, Delivery::Variable | Delivery::Node));
-    let is_variable = keys.map(|key| &key.name).chain(variables).any(|name| name == input)
-        || inherits(input, &ENGINE_INPUTS.properties, |class| &class.properties);
+    let keys =
+        properties.iter().filter(|key| matches!(key.delivery, Delivery::Variable | Delivery::Node | Delivery::Hook));
+    let is_variable =
+        keys.map(|key| key.variable()).chain(variables.iter().map(Text::as_str)).any(|name| name == input)
+            || inherits(input, &ENGINE_INPUTS.properties, |class| &class.properties);
     !class.members_are_known
         || is_method(input)
         || has_value && is_variable && is_open(input)

@@ -38,6 +38,7 @@ pub fn add(job: &mut Job, entities: &[Entity], looks: &Looks, plan: &Plan, optio
     for entity in entities {
         cancel::check();
         let Some((light, pose)) = entity.light.as_deref().zip(entity.pose) else { continue };
+        let pose = light.pose.unwrap_or(pose);
         let mode = plan.mode_of(light);
         let (position, axis) = (
             Vec3::from(pose.translation) * options.units_per_meter as f32,

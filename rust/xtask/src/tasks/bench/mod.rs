@@ -88,7 +88,7 @@ pub fn run(options: &Options) -> Result<()> {
     let is_wanted = |name: &str| options.filters.is_empty() || options.filters.iter().any(|part| name.contains(part));
     cases.retain(|case| is_wanted(&case.map));
     ensure!(
-        !cases.is_empty() || is_wanted(projects::FRAMES),
+        !cases.is_empty() || is_wanted(projects::FRAMES) || is_wanted(projects::DEFINITIONS),
         "no case has `{}` in its name",
         options.filters.join("` or `")
     );
@@ -122,6 +122,9 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if is_wanted(projects::NAME) {
         projects::run(profile, options.runs)?;
+    }
+    if is_wanted(projects::DEFINITIONS) {
+        projects::many_definitions(profile, options.runs)?;
     }
     if is_wanted(projects::FRAMES) {
         projects::shared_changes(profile)?;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use xtask::addon::{self, Profile};
 use xtask::godot::Display;
 use xtask::project::Project;
+use xtask::{func_godot, quake};
 
 use super::measure::{Bench, time_runs};
 use super::{Case, generated, table};
@@ -14,9 +15,11 @@ use super::{Case, generated, table};
 /// What a filter must be part of.
 pub const NAME: &str = "projects/";
 pub const FRAMES: &str = "projects/frames";
+pub const DEFINITIONS: &str = "projects/func_godot";
 
 const MAPS: i32 = 200;
 const LEVELS: u32 = 100;
+const CLASSES: usize = 300;
 const TEXTURE_FILES: u32 = 20_000;
 
 pub fn run(profile: Profile, runs: u32) -> Result<()> {
@@ -70,6 +73,45 @@ pub fn shared_changes(profile: Profile) -> Result<()> {
     Ok(())
 }
 
+/// One room in a project with no func_godot definitions, and in one with many, of which it uses ten.
+pub fn many_definitions(profile: Profile, runs: u32) -> Result<()> {
+    const SCRIPT: &str = "@tool\nextends Node3D\n@export var health := 0\n\
+        func _func_godot_apply_properties(keys: Dictionary) -> void:\n\thealth = keys.health\n";
+    const KEYS: &str =
+        "class_properties = {\n\"health\": 100,\n\"tint\": Color(1, 1, 1, 1),\n\"flags\": [[\"Asleep\", 1, 0]]\n}";
+    for count in [0, CLASSES] {
+        let (project, map) = (Project::new(profile)?, format!("{DEFINITIONS}_{count}_definitions.map"));
+        let things = (0..10).map(|index| quake::entity(&format!("thing_{index}"), &[("origin", "64 64 32")], &[]));
+        let room = quake::entity("worldspawn", &[], &quake::room([0; 3], [256, 256, 128], "wall"));
+        project.write(&map, format!("// Game: Bench\n{room}{}", String::from_iter(things)))?;
+        project.png("textures/wall.png", [64, 64], [128, 128, 128, 255])?;
+        for index in 0..count {
+            project.write(&format!("things/{index}.gd"), SCRIPT)?;
+            let body = format!(
+                "classname = \"thing_{index}\"\nscript_class = <things/{index}.gd>\nbase_classes = [<fgd/base.tres>]\n{KEYS}"
+            );
+            project.write(&format!("fgd/{index}.tres"), func_godot::resource("fgd_point_class", &body))?;
+        }
+        if count > 0 {
+            let listed = String::from_iter((0..count).map(|index| format!("<fgd/{index}.tres>, ")));
+            let list = format!("base_fgd_files = [<{}>]\nentity_definitions = [{listed}]", func_godot::ITS_OWN_LIST);
+            project.write("fgd/base.tres", func_godot::resource("fgd_base_class", KEYS))?;
+            project.write("fgd/all.tres", func_godot::resource("fgd_file", &list))?;
+            project.write("settings.tres", func_godot::resource("map_settings", "entity_fgd = <fgd/all.tres>"))?;
+            project.setting("tdm/func_godot_settings", r#""res://settings.tres""#)?;
+        }
+        measure_alone(&project, map, runs)?;
+    }
+    Ok(())
+}
+
+fn measure_alone(project: &Project, map: String, runs: u32) -> Result<()> {
+    project.import().map(drop)?;
+    let case = Case { map, prepare: Box::new(|_, _| Ok(())), import_options: &[], rivals: None };
+    table::print_case(&Bench::new(project, runs, &[], None)?.measure(&case)?);
+    Ok(())
+}
+
 fn many_textures(profile: Profile, runs: u32) -> Result<()> {
     let (project, map) = (Project::new(profile)?, format!("{NAME}1_brush_{TEXTURE_FILES}_textures.tdm"));
     generated::prepare(&project, &map, (generated::block(), None), true)?;
@@ -78,8 +120,5 @@ fn many_textures(profile: Profile, runs: u32) -> Result<()> {
         // Godot would take minutes to import them, and a map only sees their names.
         project.write(&format!("textures/spare_{index}.png.import"), "[remap]\nimporter=\"keep\"\n")?;
     }
-    project.import().map(drop)?;
-    let case = Case { map, prepare: Box::new(|_, _| Ok(())), import_options: &[], rivals: None };
-    table::print_case(&Bench::new(&project, runs, &[], None)?.measure(&case)?);
-    Ok(())
+    measure_alone(&project, map, runs)
 }

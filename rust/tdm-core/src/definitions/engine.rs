@@ -35,6 +35,11 @@ pub fn may_extend(node_class: &str, base: &str) -> bool {
     class(node_class).is_none() || lineage(node_class).any(|(name, _)| name == base)
 }
 
+/// Whether a node of this class draws a mesh of its own.
+pub fn is_geometry(name: &str) -> bool {
+    lineage(name).any(|(base, _)| base == "GeometryInstance3D")
+}
+
 /// The class of this name and its bases, with their names.
 pub fn lineage(name: &str) -> impl Iterator<Item = (&'static Text, &'static NodeClass)> + use<> {
     std::iter::successors(CLASSES.get_key_value(name), |(_, class)| CLASSES.get_key_value(&class.base))

@@ -260,6 +260,12 @@ impl Definition {
             || self.variables.iter().any(|name| name == key)
     }
 
+    /// Whether, under the lower-case `name`, its brushes only mark a space and are not drawn.
+    pub(crate) fn is_volume(&self, name: &str) -> bool {
+        Physics::of(&self.node_class) == Physics::Area && name.starts_with("trigger")
+            || matches!(&*self.node_class, "ReflectionProbe" | "VoxelGI")
+    }
+
     /// Whether its script takes all its keys at once, in one of the ways that func_godot hands them over.
     pub(crate) fn takes_all_keys(&self) -> bool {
         self.is_from_func_godot || self.has_func_godot_hooks || self.has_variable(VALUES_VARIABLE)

@@ -58,10 +58,8 @@ pub fn complete(mut class: Definition) -> Definition {
         let name = key("targetname", PropertyKind::TargetSource, "", "The name by which other entities reach it.");
         class.properties.insert(0, name);
     }
-    let is_mesh = engine::lineage(&class.node_class).any(|(name, _)| name == "GeometryInstance3D");
-    let is_volume = Physics::of(&class.node_class) == Physics::Area && class.classname.starts_with("trigger")
-        || matches!(&*class.node_class, "ReflectionProbe" | "VoxelGI");
-    let is_drawn = class.solid && !is_volume || class.shows_model || class.scene.is_some() || is_mesh;
+    let has_faces = class.solid && !class.is_volume(&class.classname.to_lowercase());
+    let is_drawn = has_faces || class.shows_model || class.scene.is_some() || engine::is_geometry(&class.node_class);
     let choices = |words: &[&str]| {
         let options = ["default"].iter().chain(words).map(|&word| Choice { label: word.into(), value: word.into() });
         PropertyKind::Choices { options: options.collect(), numeric: false }

@@ -24,7 +24,7 @@ pub fn apply(entity: &mut Node, rendering: Rendering) {
 }
 
 fn set_on_meshes(node: &mut Node, properties: &[(&str, Value)]) {
-    if engine::lineage(&node.object.class).any(|(class, _)| class == "GeometryInstance3D") {
+    if engine::is_geometry(&node.object.class) {
         properties.iter().for_each(|(name, value)| _ = node.object.set(name, value.clone()));
     }
     node.children.iter_mut().for_each(|child| set_on_meshes(child, properties));

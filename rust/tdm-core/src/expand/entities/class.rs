@@ -83,9 +83,7 @@ impl Class {
             .into();
         }
         let physics = Physics::of(&definition.node_class);
-        let is_volume = physics == Physics::Area && name.starts_with("trigger")
-            || declared_as != name && declared_as.starts_with("trigger_")
-            || matches!(&*definition.node_class, "ReflectionProbe" | "VoxelGI");
+        let is_volume = definition.is_volume(&name) || declared_as != name && declared_as.starts_with("trigger_");
         let solid = func_godot.as_ref().map(|class| class.solid.as_ref());
         Self {
             defined,

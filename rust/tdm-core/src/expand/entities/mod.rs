@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, DVec3};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::instances;
@@ -20,13 +21,14 @@ use super::level::Level;
 use super::lights::Light;
 use super::placement::Placed;
 use crate::assets::classes::Catalog;
-use crate::cancel;
+use crate::cancel::{self, Cancellable};
 use crate::definitions::Physics;
 use crate::host::Host;
 use crate::map::{self, Collision, Map, NodeKind, Output, Properties, Role, Text, Translation, Views};
 use crate::options::{Options, WorldCollision};
 use crate::report::{Kind, Place, Problem, Report};
 use crate::text::parse;
+use crate::threads;
 use class::Class;
 use rendering::Rendering;
 
@@ -90,7 +92,8 @@ impl<'a> Entities<'a> {
             ..Default::default()
         };
         let world = Placed { node: &WORLD, placement: level.root.clone() };
-        let mut all = vec![Entity::new(&stored_world, world, None, class_of(&stored_world, true))];
+        let mut all = Vec::with_capacity(1 + level.items.len());
+        all.push(Entity::new(&stored_world, world, None, class_of(&stored_world, true)));
         all[0].shapes = level.loose.clone();
         all[0].collision = match options.world_collision {
             WorldCollision::Trimesh if all[0].class.func_godot.is_some() => all[0].collision,
@@ -118,7 +121,9 @@ impl<'a> Entities<'a> {
         }
         report.extend(faults);
         outputs::drop_dangling(&mut all);
-        all.iter_mut().for_each(|entity| entity.read_build_keys(options, report));
+        let read = all.par_iter_mut().with_min_len(512).cancellable();
+        let problems: Vec<_> = threads::run(|| read.flat_map_iter(|entity| entity.read_build_keys(options)).collect());
+        report.extend(problems);
         let unknown: BTreeSet<&str> =
             all.iter().filter(|entity| !entity.class.defined).map(|entity| &*entity.classname).collect();
         if !unknown.is_empty() {
@@ -241,7 +246,7 @@ impl<'a> Entity<'a> {
         self.properties.get("targetname").filter(|name| !name.trim().is_empty())
     }
 
-    fn read_build_keys(&mut self, options: &Options, report: &mut Report) {
+    fn read_build_keys(&mut self, options: &Options) -> Vec<Problem> {
         let keys = self.keys();
         let phong = keys.boolean("_phong").unwrap_or(false).then(|| keys.number("_phong_angle").unwrap_or(89.0) as u8);
         let definition = &self.class.definition;
@@ -263,11 +268,12 @@ impl<'a> Entity<'a> {
         let light = Light::of(&keys, self.class.light, self.class.is_stock, compiler);
         let pose = pose::of_point(self, &keys, options);
         let (rendering, groups) = (Rendering::read(&keys, definition), rendering::groups(&keys, definition));
-        report.extend(keys.take_problems());
+        let problems = keys.take_problems();
         (self.rendering, self.groups) = (rendering, groups);
         self.add_func_godot_defaults();
         (self.light, self.pose) = (light.map(Box::new), pose);
         (self.collision, self.culls_void, self.smooth_angle) = (collision, culls_void, phong.unwrap_or(0));
+        problems
     }
 
     fn choose_collision(&self, keys: &Keys) -> Collision {

@@ -11,20 +11,18 @@ use crate::host::Host;
 use crate::lighting::bake::Plan;
 use crate::scene::{Node, Object, Value};
 
-/// The script by which the sky and the sun give way to the game's own.
-const STAND_IN: &str = "tdm_stand_in";
-
 /// The nodes `environment` and `sun`, as far as the map wants them. The sun has a bake mode in a baked level.
 pub fn nodes(keys: &Keys, sun_mode: Option<BakeMode>, plan: Option<&Plan>, host: &dyn Host) -> Vec<Node> {
     let (sky, sunlight) = daylight::read(keys);
-    let sky =
-        sky.map(|sky| scripted("WorldEnvironment", STAND_IN).with("environment", environment(&sky, keys, plan, host)));
+    let sky = sky.map(|sky| {
+        scripted("WorldEnvironment", "tdm_stand_in").with("environment", environment(&sky, keys, plan, host))
+    });
     let sun = sunlight.map(|sunlight| sun(&sunlight, sun_mode, plan));
     sky.map(|sky| Node::new("environment", sky, 0)).into_iter().chain(sun).collect()
 }
 
 fn sun(sunlight: &Sunlight, bake_mode: Option<BakeMode>, plan: Option<&Plan>) -> Node {
-    let mut light = scripted("DirectionalLight3D", STAND_IN)
+    let mut light = scripted("DirectionalLight3D", "tdm_sun")
         .with("light_color", Value::rgb(sunlight.color))
         .with("light_energy", sunlight.energy)
         .with("shadow_enabled", true)

@@ -109,5 +109,9 @@ fn a_hall_of_lamps_is_lit_under_each_limited_renderer() -> Result<()> {
         project.import()?.expect(&[])?;
         project.run("many_lamps", Display::ProjectWindow)?.expect(&[])?;
     }
-    Ok(())
+    // A game for the web has Compatibility, whatever its editor has.
+    project.setting("rendering/renderer/rendering_method", r#""forward_plus""#)?;
+    project.preset("Web", ALL_RESOURCES, "")?;
+    project.import()?.expect(&[])?;
+    project.run("many_lamps", Display::Window(Renderer::Compatibility))?.expect(&[])
 }

@@ -98,3 +98,20 @@ func test_physical_light_matches_the_same_lamps_in_real_time():
 	for index in seen[0].size():
 		for channel in 3:
 			near(seen[1][index][channel] / seen[0][index][channel], 1.0, 0.05, "place %d" % index)
+
+
+func test_a_prop_that_stays_casts_a_shadow_and_is_lit_itself():
+	spawn("props.tdm")
+	near(await settled(Vector3(-8, 0, 0)), GREY, 0.02, "the open floor")
+	check(await settled(Vector3.ZERO) < GREY / 3, "the floor under the prop is lit")
+	near(await settled(Vector3(8, 0, 0)), GREY, 0.02, "the floor under a prop with a name")
+	near(await settled(Vector3(0.2, 3, 0.5)), GREY, 0.03, "the top of the prop")
+
+
+## The renderers are held against each other once all have run.
+func test_an_unbaked_floor_in_the_sun():
+	camera.environment = null
+	var level = spawn("sunny.tdm")
+	level.get_node("environment").environment.sky.radiance_size = Sky.RADIANCE_SIZE_32
+	print("the sunlit floor is ", await settled(Vector3.ZERO))
+	near(level.get_node("sun").light_color, Color8(255, 245, 224), 0.001, "the sun's own colour")

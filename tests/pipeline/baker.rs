@@ -9,7 +9,7 @@ use xtask::quake::{self, block, room};
 use crate::project::*;
 
 /// The linear light that the lightmap gives a surface at a point in map units, filtered as a renderer would.
-fn light_at(built: &Built, point: Vec3) -> Vec3 {
+pub fn light_at(built: &Built, point: Vec3) -> Vec3 {
     let first =
         |list: &Value| if let Value::Array(items) = list { items[0].as_object().unwrap().clone() } else { panic!() };
     let data = built.node("baked_lighting").object.get("light_data").unwrap().as_object().unwrap();
@@ -37,25 +37,25 @@ fn light_at(built: &Built, point: Vec3) -> Vec3 {
 }
 
 /// What Quake's lightmap would hold on the floor at a place in the file's axes: 128 shows a texture as it is.
-fn on_floor(built: &Built, x: f32, y: f32) -> f32 {
+pub fn on_floor(built: &Built, x: f32, y: f32) -> f32 {
     const TEXTURE: f32 = 0.45;
     let linear = ((TEXTURE + 0.055) / 1.055).powf(2.4) * light_at(built, vec3(y, 0.0, x)).x;
     let shown = if linear < 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
     shown / TEXTURE * 128.0
 }
 
-fn quake_project(world: &[(&str, &str)], brushes: &[String], lamps: &[&[(&str, &str)]]) -> Project {
+pub fn quake_project(world: &[(&str, &str)], brushes: &[String], lamps: &[&[(&str, &str)]]) -> Project {
     let lamps = lamps.iter().map(|keys| quake::entity("light", keys, &[]));
     let text = String::from_iter([quake::entity("worldspawn", world, brushes)].into_iter().chain(lamps));
     Project::default().file("level.map", text)
 }
 
-fn hall(world: &[(&str, &str)], lamps: &[&[(&str, &str)]]) -> Built {
+pub fn hall(world: &[(&str, &str)], lamps: &[&[(&str, &str)]]) -> Built {
     quake_project(world, &room([-512, -512, 0], [512, 512, 256], "dev/grey"), lamps).build_file("level.map")
 }
 
 #[track_caller]
-fn assert_within(actual: f32, expected: f32, tolerance: f32) {
+pub fn assert_within(actual: f32, expected: f32, tolerance: f32) {
     assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
 }
 
@@ -137,7 +137,7 @@ fn the_sun_and_the_dome_shine_only_through_sky_faces() {
     assert_eq!(on_floor(&overcast, 352.0, 352.0), 0.0);
 }
 
-fn physical() -> Project {
+pub fn physical() -> Project {
     Project::default().options(|options| options.bake = Bake::On)
 }
 
@@ -191,7 +191,7 @@ fn a_glowing_square_gives_its_form_factor() {
 }
 
 #[test]
-fn only_maps_with_quakes_lights_are_baked_unless_an_option_says_otherwise() {
+fn only_maps_whose_lights_ask_for_it_are_baked_unless_an_option_says_otherwise() {
     let walls = room([-64, -64, 0], [64, 64, 128], "dev/grey");
     let is_baked = |world: &[_], lamp: &[_], change: fn(&mut Options)| {
         let built = quake_project(world, &walls, &[&[&[("origin", "0 0 64")], lamp].concat()])
@@ -206,7 +206,15 @@ fn only_maps_with_quakes_lights_are_baked_unless_an_option_says_otherwise() {
     assert!(!is_baked(&[("sun_energy", "1")], &[], |_| {}));
     assert!(!is_baked(&[], &[("light", "200"), ("omni_range", "4")], |_| {}));
     assert!(is_baked(&[], &[("omni_range", "4")], |options| options.bake = Bake::On));
-    assert_eq!(build(map([cube(2), light(3, json!({}))])).names("LightmapGI"), [""; 0]);
+    for (mode, bakes) in [("auto", 0), ("realtime", 0), ("baked", 1), ("bounce", 1)] {
+        assert_eq!(
+            build(map([cube(2), light(3, json!({"bake_mode": mode}))])).names("LightmapGI").len(),
+            bakes,
+            "{mode}"
+        );
+        let sunny = with(map([cube(2)]), json!({"properties": {"sun_energy": "1", "sun_bake_mode": mode}}));
+        assert_eq!(build(sunny).names("LightmapGI").len(), bakes, "a sun that is {mode}");
+    }
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod baked;
 mod baker;
+mod baker_games;
+mod baker_shadows;
 mod brief;
 mod cancel;
 mod csg;
@@ -18,6 +20,7 @@ mod map_wiring;
 mod materials;
 mod names;
 mod project;
+mod relighting;
 mod rendering;
 mod terrain;
 mod traits;

@@ -4,9 +4,13 @@ extends LightmapGI
 ## and redraws the lightmap around lamps that switch or flicker.
 
 const Canvas := preload("light_canvas.gd")
+const BakedLight := preload("tdm_baked_light.gd")
 const _STEPS_PER_SECOND: float = 10.0
 ## How long one frame may spend on redrawing. What is left over is drawn in the next.
 const _MICROSECONDS_PER_FRAME: int = 2000
+
+## Those that are in the tree.
+static var _present: Array[LightmapGI] = []
 
 ## What the importer stores about the lamps that can change, if there are any.
 @export_storage var switched: Dictionary = {}
@@ -20,13 +24,16 @@ var _time: float = 0.0
 
 
 func _enter_tree() -> void:
-	get_tree().node_added.connect(_lend_probes)
+	_present.append(self)
+	# The editor would copy a connection to this node when it reloads the scene.
+	if not get_tree().node_added.is_connected(BakedLight._notice):
+		get_tree().node_added.connect(BakedLight._notice)
 	if not Engine.is_editor_hint() and not _user_paths().all(has_node):
 		_take_own_data(light_data.lightmap_textures)
 
 
 func _exit_tree() -> void:
-	get_tree().node_added.disconnect(_lend_probes)
+	_present.erase(self)
 
 
 func _ready() -> void:
@@ -76,6 +83,12 @@ func _level_of(layer: int) -> float:
 		var letter: int = pattern.unicode_at(int(_time * _STEPS_PER_SECOND) % pattern.length())
 		return float(letter - ord("a")) / (ord("m") - ord("a"))
 	return 1.0 if is_instance_valid(_lamps[layer]) and _lamps[layer].visible else 0.0
+
+
+static func _notice(node: Node) -> void:
+	if node is GeometryInstance3D:
+		for light: BakedLight in _present:
+			light._lend_probes(node)
 
 
 ## Godot gives probes only to meshes whose GI mode is dynamic, which is not the default. The flag is

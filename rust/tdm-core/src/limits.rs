@@ -81,6 +81,8 @@ pub const BAKED_SIDE: u32 = 4096;
 pub const BAKED_TRIANGLES: usize = 2_000_000;
 pub const BAKED_LAMPS: usize = 100_000;
 pub const BAKED_SUNS: usize = 1000;
+/// The triangles of props and scatter that cast baked shadows.
+pub const BAKED_MODEL_TRIANGLES: usize = 400_000;
 /// Nodes in one scene. A packed scene cannot address more than 2^18 names.
 pub const SCENE_NODES: usize = 250_000;
 /// Bytes in one line sent to the live link.

@@ -1,7 +1,7 @@
 //! The order of the stages, from a map's bytes to its scene.
 
 use crate::assets::materials::MaterialLibrary;
-use crate::compile::{CompiledLevel, Context, body, scatter, terrain};
+use crate::compile::{CompiledLevel, Context, body, props, scatter, terrain};
 use crate::emit::{self, Emitter};
 use crate::expand::entities::{Entities, Entity};
 use crate::expand::level::{Item, Level};
@@ -9,7 +9,7 @@ use crate::expand::looks::Looks;
 use crate::expand::prefabs::Prefabs;
 use crate::host::Host;
 use crate::identity::IdFile;
-use crate::lighting::bake::Plan;
+use crate::lighting::bake::{Plan, Turn};
 use crate::lighting::budget::LightBudget;
 use crate::lighting::stored::StoredBake;
 use crate::map::{Map, NodeKind};
@@ -30,6 +30,11 @@ pub struct Built {
 
 /// Reads the map at a project path and builds its scene.
 pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
+    build_file_with(path, host, options, None)
+}
+
+/// The same, with the light from an oven if the map has a `turn` at one.
+pub fn build_file_with(path: &str, host: &dyn Host, options: &Options, turn: Option<Turn>) -> Built {
     let mut report = Report::default();
     let options = &options.with_func_godot(host, &mut report);
     let map = report.stage("read", |report| {
@@ -41,7 +46,7 @@ pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
     let mut ids = IdFile::default();
     let scene = map.and_then(|mut map| {
         ids = report.stage("ids", |report| IdFile::restore(&mut map, path, host, report));
-        let scene = build_with(&map, path, host, options, &mut ids, &mut report);
+        let scene = build_with(&map, path, host, options, turn, &mut ids, &mut report);
         threads::discard(map);
         scene
     });
@@ -51,7 +56,7 @@ pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
 /// Builds the scene of a map that is, or would be, stored at the project path `path`.
 pub fn build(map: &Map, path: &str, host: &dyn Host, options: &Options, report: &mut Report) -> Result<Scene, Problem> {
     let options = &options.with_func_godot(host, report);
-    build_with(map, path, host, options, &mut IdFile::read(path, host, report), report)
+    build_with(map, path, host, options, None, &mut IdFile::read(path, host, report), report)
 }
 
 fn build_with(
@@ -59,6 +64,7 @@ fn build_with(
     path: &str,
     host: &dyn Host,
     options: &Options,
+    turn: Option<Turn>,
     ids: &mut IdFile,
     report: &mut Report,
 ) -> Result<Scene, Problem> {
@@ -75,8 +81,8 @@ fn build_with(
     if plan.is_some() {
         Emitter { path, host, options, materials: &mut materials }.learn_lamps(&level, &mut entities);
     }
-    let with_colors = plan.as_ref().is_some_and(Plan::needs_colors);
-    let looks = report.stage("materials", |report| Looks::gather(&entities, &mut materials, with_colors, report));
+    let for_bake = plan.as_ref().map(Plan::wanted);
+    let looks = report.stage("materials", |report| Looks::gather(&entities, &mut materials, for_bake, report));
     let stored = if plan.is_none() { StoredBake::of(map, path, options, report) } else { None };
 
     let charts = stored.as_ref().map(|stored| &stored.charts);
@@ -90,10 +96,19 @@ fn build_with(
     });
     let terrains = report.stage("terrain", |report| terrain::bodies(&level, &mut materials, context, report))?;
     let scatter = report.stage("scatter", |report| scatter::sets(&level, &mut materials, host, options, report));
-    let mut compiled =
-        CompiledLevel { entities, bodies, terrains, scatter, leak: seal.leak, is_sealed: seal.is_sealed };
+    let props =
+        plan.as_ref().map(|_| report.stage("props", |report| props::gather(entities, &scatter, host, options, report)));
+    let mut compiled = CompiledLevel {
+        entities,
+        bodies,
+        terrains,
+        scatter,
+        props: props.unwrap_or_default(),
+        leak: seal.leak,
+        is_sealed: seal.is_sealed,
+    };
 
-    let lighting = lighting::light(&mut compiled, &looks, plan, stored, options, report);
+    let lighting = lighting::light(&mut compiled, &looks, plan, turn, stored, options, report);
     let root = Emitter { path, host, options, materials: &mut materials }.root(&level, compiled, lighting, report);
     let node_count = root.walk().count();
     check_node_count(node_count, path)?;

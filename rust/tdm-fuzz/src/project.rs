@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::{fs, io};
 
 use tdm_core::glam::{Affine3A, UVec2, Vec3};
-use tdm_core::host::{Folder, Host, Model, ModelPart, Pattern, paths};
+use tdm_core::host::{Folder, Host, Model, ModelPart, ModelSurface, Pattern, paths};
 use tdm_core::map::Collision;
 use tdm_core::options::Options;
 use tdm_core::pipeline::{Built, build_file};
@@ -68,6 +68,10 @@ impl Host for Replaced<'_> {
             transform: Affine3A::IDENTITY,
             material: None,
             casts_shadows: true,
+            surfaces: vec![ModelSurface {
+                corners: Vec3::AXES.map(|corner| (corner, corner.truncate())).into(),
+                material: None,
+            }],
         };
         Some(Ok(Model {
             parts: vec![part],

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 use tdm_core::definitions::Definition;
 use tdm_core::glam::UVec2;
-use tdm_core::host::{Folder, Host, Model, Pattern, paths, text_resource};
+use tdm_core::host::{Folder, Host, ImageSource, Model, Pattern, paths, text_resource};
 use tdm_core::import;
 use tdm_core::live::Drafts;
 use tdm_core::map::Collision;
@@ -59,6 +59,10 @@ impl Host for ProjectHost {
 
     fn image_size(&self, path: &str) -> Result<UVec2, String> {
         self.folder.image_size(path)
+    }
+
+    fn image_source(&self, path: &str) -> Option<ImageSource> {
+        self.folder.image_source(path)
     }
 
     fn localize(&self, reference: &str) -> Option<String> {

@@ -10,7 +10,7 @@ use tdm_core::import::Import;
 
 use crate::host::{self, ProjectHost};
 use crate::project;
-use crate::{log, progress, settings, staleness};
+use crate::{baking, log, progress, settings, staleness};
 
 thread_local! {
     /// The engine owns the importer; a `Gd` here would outlive it.
@@ -105,8 +105,11 @@ impl IEditorImportPlugin for TdmImporter {
         let (host, save_path) = (ProjectHost::new(), project::on_disk(&save_path));
         let (project, addon) = (&host.folder, *host::ADDON);
         let import = Import { path: &path, save_path: &save_path, host: &host, project, addon, options };
-        let (report, record) = progress::shown(&path, || import.run());
-        log::problems(&report);
+        let (report, record) = progress::shown(&path, || import.run_with(baking::oven()));
+        log::import(&path, &report);
+        if record.outdates_bakes {
+            project::editor_script("godot_bakes").inspect(|script| _ = script.call("warn", vslice![path.as_str()]));
+        }
         staleness::remember(record);
         // After an error code Godot would stop loading the last good scene and never try this file again.
         Error::OK

@@ -1,6 +1,7 @@
 //! The Godot side of TDM Importer. It passes files and settings to `tdm-core` and holds no map logic.
 
 mod backlog;
+mod baking;
 mod changes;
 mod check;
 mod dock;
@@ -27,6 +28,7 @@ mod plugin;
 mod post_import;
 mod progress;
 mod project;
+mod renderers;
 mod settings;
 mod staleness;
 mod variant;
@@ -55,6 +57,7 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
             loader::shut_down();
+            baking::OVEN.clear();
         }
         if stage == InitStage::Scene {
             tdm_core::threads::shut_down();

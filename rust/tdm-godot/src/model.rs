@@ -1,11 +1,11 @@
-//! Taking a model apart for scatter.
+//! Taking a model apart for scatter and for baked shadows.
 
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, CollisionShape3D, Mesh, MeshConvexDecompositionSettings, MeshInstance3D, Shape3D};
 use godot::prelude::*;
 use tdm_core::glam::{Affine3A, Vec3};
-use tdm_core::host::{Model, ModelPart};
+use tdm_core::host::{Model, ModelPart, ModelSurface};
 use tdm_core::map::Collision;
 
 use crate::project;
@@ -88,7 +88,26 @@ fn part(node: &Gd<MeshInstance3D>, mesh: &Gd<Mesh>, transform: Transform3D) -> M
         transform: Affine3A::from_cols_array_2d(&columns.map(|column| column.to_array())),
         material: node.get_material_override().map(|material| variant::to_value(&material.to_variant())),
         casts_shadows: node.get_cast_shadows_setting() != ShadowCastingSetting::OFF,
+        surfaces: (0..mesh.get_surface_count()).filter_map(|index| surface(node, mesh, index)).collect(),
     }
+}
+
+/// None unless it is made of triangles.
+fn surface(node: &Gd<MeshInstance3D>, mesh: &Gd<Mesh>, index: i32) -> Option<ModelSurface> {
+    let primitive = mesh.clone().try_cast::<ArrayMesh>().ok().map(|mesh| mesh.surface_get_primitive_type(index));
+    primitive.is_none_or(|primitive| primitive == PrimitiveType::TRIANGLES).then_some(())?;
+    let arrays = mesh.surface_get_arrays(index);
+    let array = |kind: ArrayType| arrays.get(kind.ord() as usize).unwrap_or_default();
+    let positions = array(ArrayType::VERTEX).try_to::<PackedVector3Array>().ok()?.to_vec();
+    let uvs = array(ArrayType::TEX_UV).try_to::<PackedVector2Array>().unwrap_or_default().to_vec();
+    let indices = array(ArrayType::INDEX).try_to::<PackedInt32Array>().map(|indices| indices.to_vec());
+    let corner = |index: i32| {
+        let uv = uvs.get(index as usize).copied().unwrap_or_default();
+        Some((vector(*positions.get(index as usize)?), uv.to_array().into()))
+    };
+    let indices = indices.unwrap_or_else(|_| (0..positions.len() as i32).collect());
+    let material = node.get_active_material(index).map(|material| variant::describe(&material.upcast()));
+    Some(ModelSurface { corners: indices.into_iter().map(corner).collect::<Option<_>>()?, material })
 }
 
 /// The corners of a mesh's triangles in the model's space, still clockwise.

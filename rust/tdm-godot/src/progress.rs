@@ -18,7 +18,7 @@ const INTERVAL: Duration = Duration::from_millis(100);
 const REST: u32 = 20;
 
 /// The percentage of a typical long import that is over when a stage begins. Other stages leave it as it is.
-const STAGES: [(&str, u8); 12] = [
+const STAGES: [(&str, u8); 14] = [
     ("read", 5),
     ("prefabs", 20),
     ("entities", 25),
@@ -26,8 +26,10 @@ const STAGES: [(&str, u8); 12] = [
     ("csg", 35),
     ("meshes", 60),
     ("terrain", 65),
-    ("charts", 68),
+    ("charts", 66),
+    ("samples", 68),
     ("light", 70),
+    ("lightmap", 78),
     ("navigation", 80),
     ("script", 85),
     ("save", 90),

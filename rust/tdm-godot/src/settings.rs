@@ -6,7 +6,7 @@ use godot::register::info::PropertyHint;
 use tdm_core::options::{Editor, Options, SETTINGS, Setting};
 
 use crate::instantiate::Maker;
-use crate::variant;
+use crate::{renderers, variant};
 
 pub fn import_options() -> Array<AnyDictionary> {
     let describe = |setting: &Setting| {
@@ -39,6 +39,7 @@ pub fn declare_project_settings() {
 pub fn options(import_options: &VarDictionary) -> Result<Options, String> {
     Options::from_settings(|setting| {
         let stored = match setting.is_project_wide() {
+            true if setting.name == renderers::SETTING => renderers::weakest().to_variant(),
             true => ProjectSettings::singleton().get_setting(setting.name),
             false => import_options.get_or_nil(setting.name),
         };

@@ -8,8 +8,9 @@ use godot::classes::{ConfigFile, EditorFileSystemDirectory};
 use godot::global::Error;
 use godot::prelude::*;
 use tdm_core::formats;
-use tdm_core::import::{Record, Survey};
+use tdm_core::import::{Patience, Record, Survey};
 
+use crate::baking;
 use crate::host::{self, ProjectHost};
 use crate::project;
 use crate::settings;
@@ -90,7 +91,8 @@ pub fn stale_among(maps: &[String]) -> Vec<String> {
 /// As many of `maps` as can be checked in `time`, each with whether an import would change it.
 pub fn check(maps: &[String], time: Duration) -> Vec<(&String, bool)> {
     let (start, host) = (Instant::now(), ProjectHost::new());
-    let survey = Survey::new(&host, &host.folder, *host::ADDON);
+    let mut survey = Survey::new(&host, &host.folder, *host::ADDON);
+    survey.oven = baking::oven().filter(|(_, patience)| *patience == Patience::Draft).map(|(oven, _)| oven);
     let is_stale = |path: &&String| {
         // It is taken out meanwhile, since loading a script can make the engine import something.
         let known = RECORDS.with_borrow_mut(|records| records.remove(*path));

@@ -11,6 +11,7 @@ use tdm_core::host::{Folder, paths};
 use tdm_core::import::Burst;
 
 use crate::backlog::{Backlog, Share};
+use crate::baking::{FinalLight, OVEN};
 use crate::changes::{Change, Changes};
 use crate::host::{self, ProjectHost};
 use crate::project;
@@ -64,6 +65,7 @@ impl INode for TdmWatcher {
     fn process(&mut self, _delta: f64) {
         self.take_events();
         self.retry_unwritten();
+        self.tend_oven();
         let is_due = self.waiting.as_ref().map(|(burst, _)| burst.is_over(Instant::now()));
         // While files are being written, the backlog waits too.
         if !is_due.unwrap_or(self.working.is_some()) || self.is_editor_busy() {
@@ -122,9 +124,11 @@ impl TdmWatcher {
         }
     }
 
-    /// Imports all that is out of date at once, and gives the maps among it. Nothing happens during a scan or an import.
+    /// Imports all that is out of date at once, with its final light, and gives the maps among it. Nothing happens
+    /// during a scan or an import.
     #[func]
     pub fn reimport_stale(&mut self) -> PackedStringArray {
+        let _final = FinalLight::insist();
         self.catch_up(Share::All).iter().filter(|path| Imported::at(path).is_some()).map(GString::from).collect()
     }
 }
@@ -248,6 +252,17 @@ impl TdmWatcher {
         }
         self.is_editor_importing = false;
         stale
+    }
+
+    /// Once the maps have caught up with the files, starts the next bake or imports the map whose bake is done.
+    fn tend_oven(&mut self) {
+        if self.is_editor_importing || self.waiting.is_some() || self.working.is_some() {
+            return;
+        }
+        if let Some(map) = OVEN.poll() {
+            self.backlog.unchecked.insert(map);
+            self.working = Some(QuickFrames::start());
+        }
     }
 
     fn retry_unwritten(&mut self) {

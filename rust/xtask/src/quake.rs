@@ -8,12 +8,21 @@ pub fn entity(classname: &str, keys: &[(&str, &str)], brushes: &[String]) -> Str
 
 /// A box between two corners.
 pub fn block(min: [i32; 3], max: [i32; 3], texture: &str) -> String {
+    brush(min, max, texture, "")
+}
+
+/// The same with the content flags, surface flags and value of Quake 2 and UFO:AI.
+pub fn flagged(min: [i32; 3], max: [i32; 3], texture: &str, [contents, surface, value]: [u32; 3]) -> String {
+    brush(min, max, texture, &format!(" {contents} {surface} {value}"))
+}
+
+fn brush(min: [i32; 3], max: [i32; 3], texture: &str, flags: &str) -> String {
     let side = |corner: [i32; 3], axes: [usize; 2]| {
         let point = |axis: usize| {
             let [x, y, z] = [0, 1, 2].map(|along| corner[along] + i32::from(along == axis));
             format!("( {x} {y} {z} )")
         };
-        format!("{} {} {} {texture} 0 0 0 1 1\n", point(3), point(axes[0]), point(axes[1]))
+        format!("{} {} {} {texture} 0 0 0 1 1{flags}\n", point(3), point(axes[0]), point(axes[1]))
     };
     let sides = [[1, 2], [2, 0], [0, 1]].map(|[a, b]| side(min, [a, b]) + &side(max, [b, a]));
     format!("{{\n{}}}\n", sides.concat())

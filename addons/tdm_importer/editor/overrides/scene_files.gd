@@ -61,7 +61,7 @@ func maps_in(file: String, seen: Dictionary = {}) -> Array:
 func entry(file: String) -> Dictionary:
 	var stamp: Array = _stamp(file)
 	if _entries.get(file, {}).get("stamp") != stamp:
-		var uses: Array = _dependencies(file) if stamp and not Versions.is_map(file) else []
+		var uses: Array = dependencies(file) if stamp and not Versions.is_map(file) else []
 		uses = uses.filter(
 			func(used: String) -> bool: return Versions.is_map(used) or Versions.is_editable(used)
 		)
@@ -76,7 +76,7 @@ func forget(file: String) -> void:
 ## Whether all that the scene needs is there. Godot would load it anyway, and save it without.
 func is_whole(file: String, seen: Dictionary = {}) -> bool:
 	seen[file] = true
-	for used: String in _dependencies(file):
+	for used: String in dependencies(file):
 		if not ResourceLoader.exists(used):
 			return false
 		if Versions.is_editable(used) and not seen.has(used) and not is_whole(used, seen):
@@ -97,7 +97,7 @@ func rewrite(file: String, migration: Migration) -> String:
 ## Saves under another name first, because a save that fails half way leaves half a file.
 func replace(file: String, resource: Resource) -> String:
 	var draft: String = "%stdm-draft-%d.%s" % [_folder, OS.get_process_id(), file.get_extension()]
-	for path: String in _dependencies(file):
+	for path: String in dependencies(file):
 		var used: Resource = load(path)
 		if used == null:
 			return "it needs %s, which Godot cannot load" % path
@@ -119,6 +119,16 @@ func replace(file: String, resource: Resource) -> String:
 	return failure
 
 
+## The files that a scene refers to.
+func dependencies(file: String) -> Array:
+	var files: Array = []
+	for dependency: String in ResourceLoader.get_dependencies(file):
+		var id: int = ResourceUID.text_to_id(dependency.get_slice("::", 0))
+		var path: String = dependency.get_slice("::", dependency.get_slice_count("::") - 1)
+		files.append(ResourceUID.get_id_path(id) if ResourceUID.has_id(id) else path)
+	return files
+
+
 func _is_read_only(file: String) -> bool:
 	if OS.has_feature("windows"):
 		return FileAccess.get_read_only_attribute(file)
@@ -133,12 +143,3 @@ func _stamp(file: String) -> Array:
 	if not FileAccess.file_exists(file):
 		return []
 	return [FileAccess.get_modified_time(file), FileAccess.get_size(file)]
-
-
-func _dependencies(file: String) -> Array:
-	var files: Array = []
-	for dependency: String in ResourceLoader.get_dependencies(file):
-		var id: int = ResourceUID.text_to_id(dependency.get_slice("::", 0))
-		var path: String = dependency.get_slice("::", dependency.get_slice_count("::") - 1)
-		files.append(ResourceUID.get_id_path(id) if ResourceUID.has_id(id) else path)
-	return files

@@ -14,8 +14,9 @@ use super::unions::Seal;
 use super::{Context, Frame, unions};
 use crate::cancel::Cancellable;
 use crate::expand::entities::Entity;
+use crate::expand::looks::Sight;
 use crate::geom::Aabb;
-use crate::map::Role;
+use crate::map::{Role, Traits};
 use crate::report::Report;
 
 /// The geometry of one entity, in metres.
@@ -41,6 +42,8 @@ pub struct Blocker {
     /// Counter-clockwise, in map units.
     pub corners: [Vec3; 3],
     pub is_sky: bool,
+    /// The light value of its face.
+    pub glow: u16,
 }
 
 impl Body {
@@ -107,30 +110,33 @@ fn body(entity: &Entity, solids: Vec<Solid>, mut carved: Vec<Carved>, grid: &Gri
         let (context, frame) = (Context { charts, ..context }, frame(body.drawn_origin()));
         let soup = meshes::soup(entity, &shapes, grid, frame, context);
         rayon::join(
-            || {
-                (
-                    meshes::cells(&soup, grid, context),
-                    if context.is_baking { Vec::new() } else { glow::lamps(&soup, context) },
-                )
-            },
+            || (meshes::cells(&soup, grid, context), glow::lamps(&soup, context)),
             || occluder::of_body(entity, &soup, solids.iter(), frame, context.looks),
         )
     };
     let (((cells, glows), occluder), colliders) =
         rayon::join(draw, || collision::colliders(entity, &shapes, frame(pivot), context.looks));
-    let blockers = if context.is_baking && entity.class.drawn { blockers(&solids) } else { Vec::new() };
+    let blockers = if context.is_baking && entity.class.drawn { blockers(&solids, context) } else { Vec::new() };
     (solids, carved).into_par_iter().with_min_len(512).for_each(drop);
     Body { cells, glows, occluder, colliders, blockers, ..body }
 }
 
-fn blockers(solids: &[Solid]) -> Vec<Blocker> {
+fn blockers(solids: &[Solid], context: Context) -> Vec<Blocker> {
     let mut all = Vec::new();
-    for role in [Role::Sky, Role::Caulk] {
-        for solid in solids.iter().filter(|solid| solid.has(role)) {
-            let add = |corners: [DVec3; 3]| {
-                all.push(Blocker { corners: corners.map(DVec3::as_vec3), is_sky: role == Role::Sky })
-            };
-            solid.for_each_triangle(|facet| facet.face.traits.role == role, add);
+    for solid in
+        solids.iter().filter(|solid| [Role::Sky, Role::Caulk, Role::Hidden].into_iter().any(|role| solid.has(role)))
+    {
+        // Light passes the hidden sides of a pane or a fence as it does the others.
+        let mut drawn = solid.facets.iter().filter(|facet| facet.face.traits.role == Role::Drawn);
+        let is_opaque = drawn.all(|facet| context.looks.get(facet.look).sight == Sight::Opaque);
+        for facet in &solid.facets {
+            let Traits { role, glow, casts_shadow, .. } = facet.face.traits;
+            let is_sky = role == Role::Sky;
+            if is_sky || role != Role::Drawn && casts_shadow.unwrap_or(role == Role::Caulk && is_opaque) {
+                solid.for_each_triangle_of(facet, |corners| {
+                    all.push(Blocker { corners: corners.map(DVec3::as_vec3), is_sky, glow })
+                });
+            }
         }
     }
     all

@@ -1,4 +1,4 @@
-//! Lamps in front of glowing faces. An emissive material alone lights nothing around it until light is baked.
+//! Lamps in front of glowing faces. An emissive material alone lights nothing around it unless light is baked.
 
 use std::collections::BTreeMap;
 

@@ -10,6 +10,7 @@ mod mapping;
 pub mod meshes;
 pub mod occluder;
 mod physics;
+pub mod props;
 pub mod scatter;
 pub mod solid;
 mod sources;
@@ -40,6 +41,8 @@ pub struct CompiledLevel<'a> {
     pub bodies: Vec<Body>,
     pub terrains: Vec<TerrainBody<'a>>,
     pub scatter: Vec<ScatterSet<'a>>,
+    /// Empty unless the light will be baked.
+    pub props: Vec<props::Props>,
     /// The way out of a level that should be sealed.
     pub leak: Option<Leak>,
     /// Whether it is known that nothing inside can see the void.

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Vec3};
 use smol_str::format_smolstr;
 
-use super::{SOURCES, lights, tree};
+use super::{SOURCES, tree};
 use crate::cancel;
 use crate::compile::body::Body;
 use crate::compile::collision::{Collider, Hull, Purpose};
+use crate::compile::glow::Glow;
 use crate::compile::occluder::Occluder;
 use crate::expand::entities::Entity;
 use crate::host::paths;
@@ -18,12 +19,12 @@ use crate::scene::{Mesh, Node, Object, Value};
 
 /// The children of `entity`, whose `object` has its physics layers already and gets what belongs to its own shapes.
 ///
-/// `fade_of` gives the distance at which the glow with some index fades out.
+/// `glow_node` makes the lamp for the glow with some index.
 pub fn nodes(
     body: Body,
     entity: &Entity,
     object: &mut Object,
-    fade_of: impl Fn(usize) -> Option<f64>,
+    glow_node: impl Fn(usize, &Glow) -> Node,
     options: &Options,
 ) -> Vec<Node> {
     let id = entity.placed.id();
@@ -33,7 +34,7 @@ pub fn nodes(
         nodes.push(mesh_node(format_smolstr!("mesh_{}", nodes.len()), cell.mesh, id));
     }
     for (index, glow) in body.glows.iter().enumerate() {
-        by_views.entry(glow.views).or_default().push(lights::glow_node(glow, index, fade_of(index), id));
+        by_views.entry(glow.views).or_default().push(glow_node(index, glow));
     }
     let mut nodes = by_views.remove(&Views::ALL).unwrap_or_default();
     nodes.extend(by_views.into_iter().map(|(views, children)| levels_node(views, children, id)));

@@ -5,9 +5,10 @@ use glam::{Affine3A, DMat3};
 use super::{Emitter, body, func_godot, lights, model, rendering, root, tree, values};
 use crate::cancel;
 use crate::compile::body::Body;
-use crate::definitions::{MODEL_EXTENSIONS, Physics};
+use crate::definitions::Physics;
 use crate::expand::entities::Entity;
 use crate::expand::keys::Keys;
+use crate::expand::models;
 use crate::lighting::Lighting;
 use crate::map::{NAME_STEM, Output};
 use crate::report::Report;
@@ -61,16 +62,15 @@ impl Emitter<'_, '_> {
         }
         let transform = entity.pose.unwrap_or(Affine3A::from_translation(self.options.meters(body.pivot)));
         let fade_of = |glow| lighting.and_then(|(index, lighting)| lighting.fades.of((index, glow)));
-        let mut children = body::nodes(body, entity, &mut object, |glow| fade_of(Some(glow)), self.options);
+        let is_baked = lighting.is_some_and(|(_, lighting)| lighting.plan.is_some());
+        let glow_node =
+            |index, glow: &_| lights::glow_node(glow, index, fade_of(Some(index)), is_baked, entity.placed.id());
+        let mut children = body::nodes(body, entity, &mut object, glow_node, self.options);
         if definition.scene.is_some() {
             // The scene's own children may have any plain name.
             children.iter_mut().for_each(|child| child.name = format!("_td_{}", child.name).into());
         }
-        let model = match entity.classname.to_ascii_lowercase().as_str() {
-            "misc_model" if entity.class.is_stock => model::find_by_name(&keys, self.host),
-            _ if definition.shows_model => keys.file("model", &MODEL_EXTENSIONS, self.host),
-            _ => None,
-        };
+        let model = models::path_of(entity, &keys, self.host);
         children.extend(model.map(|path| model::node("model", &path, entity.placed.id())));
 
         let stem = entity.properties.get(NAME_STEM).unwrap_or(&entity.classname);

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::scripted;
 use crate::cancel;
+use crate::expand::entities::rendering::GiMode;
 use crate::expand::lights::BakeMode;
 use crate::lighting::Lightmap;
 use crate::lighting::bake::{Block, Switched};
@@ -65,10 +66,12 @@ impl Found {
         cancel::check();
         let parent_length = path.len();
         path.extend(["/", &node.name]);
-        if node.mesh().is_some_and(|mesh| mesh.is_baked()) {
+        let is_static =
+            node.object.get("gi_mode").is_none_or(|mode| mode.as_number() == Some(GiMode::Static as u8 as f64));
+        if is_static && node.mesh().is_some_and(|mesh| mesh.is_baked()) {
             let whole_atlas = Value::Reals(Reals::Rect2, vec![0.0, 0.0, 1.0, 1.0]);
             self.users.extend([Value::NodePath(path.as_str().into()), whole_atlas, 0.into(), WHOLE_NODE.into()]);
-        } else if node.object.get("light_bake_mode").is_some() {
+        } else if node.object.get("light_bake_mode").is_some() && node.object.get("metadata/_td_classname").is_some() {
             self.lamps.insert(node.id, path.as_str().into());
         }
         node.children.iter().for_each(|child| self.search(child, path));

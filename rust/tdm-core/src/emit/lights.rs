@@ -39,12 +39,15 @@ pub fn set_baked(light: &mut Object, mode: BakeMode) {
 }
 
 /// The lamp in front of some glowing faces of the entity with this id.
-pub fn glow_node(glow: &Glow, index: usize, fade_from: Option<f64>, id: u64) -> Node {
+pub fn glow_node(glow: &Glow, index: usize, fade_from: Option<f64>, is_baked: bool, id: u64) -> Node {
     let mut light = Object::new("OmniLight3D")
         .with("omni_range", glow.range)
         .with("light_energy", glow.energy)
         .with("light_specular", 0.0);
     fade_from.inspect(|&distance| fade(&mut light, LightKind::Omni, distance));
+    if is_baked {
+        set_baked(&mut light, BakeMode::Static);
+    }
     Node {
         transform: Affine3A::from_translation(glow.position),
         ..Node::new(format_smolstr!("glow_{index}"), light, id)

@@ -12,7 +12,7 @@ use crate::assets::materials::layers::{self, Second, Shaders};
 use crate::assets::materials::swatch::Swatch;
 use crate::assets::materials::{FALLBACK_SIZE, MaterialLibrary, canonical};
 use crate::cancel::{self, Cancellable};
-use crate::map::{Face, NodeKind, Properties, Role, Text};
+use crate::map::{Face, NodeKind, Properties, Role, Text, Traits};
 use crate::report::Report;
 use crate::scene::{Object, Value};
 use crate::text::parse;
@@ -44,9 +44,35 @@ pub struct Look {
     pub glow: u16,
     pub vertex_alpha: VertexAlpha,
     pub is_liquid: bool,
-    pub swatch: Swatch,
+    pub baking: Baking,
     /// The project path of its physics material.
     pub physics: Option<Text>,
+}
+
+/// How the faces of a look take part in a bake.
+#[derive(Clone)]
+pub struct Baking {
+    pub swatch: Swatch,
+    pub has_texels: bool,
+    pub casts_shadow: bool,
+    /// How many times as dense its texels are as the level's.
+    pub texel_scale: f32,
+    /// In the units of Quake's `_minlight`.
+    pub least_light: [u8; 3],
+}
+
+impl Default for Baking {
+    fn default() -> Self {
+        Self { swatch: Swatch::default(), has_texels: true, casts_shadow: true, texel_scale: 1.0, least_light: [0; 3] }
+    }
+}
+
+/// What a bake needs to know of the images in materials.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    /// The holes of fences, and the colours of the faces that have a light value.
+    Holes,
+    Colors,
 }
 
 /// What becomes of the alpha of a surface's vertex colours, which is 0 where nothing is painted.
@@ -69,6 +95,16 @@ pub enum Sight {
     Clear,
 }
 
+impl Sight {
+    pub fn of(is_opaque: bool, has_holes: bool) -> Self {
+        match (is_opaque, has_holes) {
+            (true, _) => Self::Opaque,
+            (_, true) => Self::Holes,
+            _ => Self::Clear,
+        }
+    }
+}
+
 /// The looks of a level.
 pub struct Looks {
     all: Vec<Look>,
@@ -79,16 +115,16 @@ impl Looks {
     /// The look of whatever is not drawn.
     const UNSEEN: LookId = LookId(0);
 
-    /// The look of every drawn face. Only `with_colors` do the swatches have those of their materials.
+    /// The look of every drawn face. `for_bake` is none unless the light will be baked.
     pub fn gather(
         entities: &Entities,
         materials: &mut MaterialLibrary,
-        with_colors: bool,
+        for_bake: Option<Wanted>,
         report: &mut Report,
     ) -> Looks {
         let wanted = wanted(entities);
         materials.load_wads(wanted.iter().flat_map(|(key, _)| key.materials()), report);
-        let mut maker = LookMaker { materials, shaders: Shaders::default(), with_colors };
+        let mut maker = LookMaker { materials, shaders: Shaders::default(), for_bake };
         let unseen = Look {
             name: Text::default(),
             material: Value::Nil,
@@ -98,7 +134,7 @@ impl Looks {
             glow: 0,
             vertex_alpha: VertexAlpha::Kept,
             is_liquid: false,
-            swatch: Swatch::default(),
+            baking: Baking::default(),
             physics: None,
         };
         let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
@@ -144,11 +180,15 @@ struct LookKey {
     pub finish: Finish,
     /// The face's `blend_*` props, if it has a second material.
     pub blend: Option<Box<Properties>>,
+    /// The face's traits that only a bake heeds.
+    pub casts_shadow: Option<bool>,
+    pub least_light: [u8; 3],
 }
 
 impl LookKey {
     pub fn of_face(face: &Face, decal: bool) -> Self {
-        let mut key = Self { material: face.material.clone(), finish: Finish::new(&face.traits, decal), blend: None };
+        let (Traits { casts_shadow, least_light, .. }, finish) = (face.traits, Finish::new(&face.traits, decal));
+        let mut key = Self { material: face.material.clone(), finish, blend: None, casts_shadow, least_light };
         let Some(detail) = &face.detail else { return key };
         if second_material(face).is_some() {
             let props = detail.props.iter().filter(|(name, _)| name.starts_with("blend_"));
@@ -196,7 +236,7 @@ fn second_material(face: &Face) -> Option<&str> {
 struct LookMaker<'m, 'a> {
     materials: &'m mut MaterialLibrary<'a>,
     shaders: Shaders,
-    with_colors: bool,
+    for_bake: Option<Wanted>,
 }
 
 impl LookMaker<'_, '_> {
@@ -206,6 +246,9 @@ impl LookMaker<'_, '_> {
         key.finish.painted &=
             finish::ignores_paint(&self.materials.reference(&key.material, user.site(), report).properties);
         key.material = canonical(&key.material).into();
+        if self.for_bake.is_none() {
+            (key.casts_shadow, key.least_light) = Default::default();
+        }
         key.blend.iter_mut().flat_map(|props| props.values_mut()).for_each(|value| *value = canonical(value).into());
         key
     }
@@ -214,11 +257,19 @@ impl LookMaker<'_, '_> {
         let (material, finish) = (self.materials.reference(&key.material, user.site(), report), key.finish);
         let settings = self.materials.settings(&key.material);
         let variant = finish.apply(&material.properties);
-        if variant.is_some() || key.blend.is_some() || finish.decal || self.with_colors {
+        let has_holes = finish.has_holes(&material.properties);
+        let needs_swatch = self.for_bake.is_some_and(|wanted| wanted == Wanted::Colors || has_holes || finish.glow > 0);
+        if variant.is_some() || key.blend.is_some() || finish.decal || needs_swatch {
             self.materials.note_copied(&material);
         }
         let finished = variant.as_ref().unwrap_or(&material.properties);
-        let swatch = if self.with_colors { Swatch::of(finished) } else { Swatch::holes_of(finished) };
+        let baking = Baking {
+            swatch: if needs_swatch { self.materials.swatch(finished) } else { Swatch::default() },
+            has_texels: settings.is_baked,
+            casts_shadow: settings.casts_shadow && key.casts_shadow != Some(false) && !finish.decal,
+            texel_scale: settings.texel_scale as f32,
+            least_light: key.least_light,
+        };
         let is_opaque = (material.opaque || key.blend.is_some()) && finish.is_opaque();
         let vertex_alpha = match &key.blend {
             Some(_) => VertexAlpha::Blends,
@@ -236,15 +287,11 @@ impl LookMaker<'_, '_> {
             material: variant.map_or_else(|| material.resource.clone(), Value::from),
             size: settings.size.unwrap_or(material.size),
             world_projection: settings.world_projection,
-            sight: match is_opaque {
-                true => Sight::Opaque,
-                false if finish.has_holes(&material.properties) => Sight::Holes,
-                false => Sight::Clear,
-            },
+            sight: Sight::of(is_opaque, has_holes),
             glow: finish.glow,
             vertex_alpha,
             is_liquid: finish.two_sided && !finish.decal,
-            swatch,
+            baking,
             physics: self.materials.physics(&key.material, report),
         }
     }

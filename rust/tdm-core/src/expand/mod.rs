@@ -7,6 +7,8 @@ pub mod keys;
 pub mod level;
 pub mod lights;
 pub mod looks;
+pub mod models;
 mod occurrences;
 pub mod placement;
 pub mod prefabs;
+pub mod shading;

@@ -9,3 +9,6 @@ mod sets;
 pub(crate) use aabb::Aabb;
 pub(crate) use bvh::Bvh;
 pub(crate) use sets::Sets;
+
+/// The turn in radians that spreads any number of points evenly around a circle.
+pub const GOLDEN_ANGLE: f32 = 2.399_963;

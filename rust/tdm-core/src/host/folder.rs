@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use glam::UVec2;
 
-use super::{Host, Listings, Pattern, paths, text_resource};
+use super::{Host, ImageSource, Listings, Pattern, paths, stamp, text_resource};
 use crate::{limits, text};
 
 /// The files below one folder, which is `res://`. It lists each folder once, so make a new one for each build.
@@ -104,6 +104,12 @@ impl Host for Folder {
     fn image_size(&self, path: &str) -> Result<UVec2, String> {
         let size = imagesize::size(self.locate(path)).map_err(|error| error.to_string())?;
         Ok(UVec2::new(size.width as u32, size.height as u32))
+    }
+
+    fn image_source(&self, path: &str) -> Option<ImageSource> {
+        let file = self.locate(path);
+        let stamp = stamp(&file);
+        Some(ImageSource::File(file, stamp))
     }
 
     fn check_loadable(&self, path: &str) -> Result<(), String> {

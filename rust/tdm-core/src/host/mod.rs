@@ -3,6 +3,7 @@
 //! [`Folder`] is the [`Host`] for a project on disk. Inside Godot the extension has one that asks the engine.
 
 mod folder;
+mod image_source;
 mod listing;
 mod lookup;
 mod model;
@@ -18,10 +19,12 @@ use crate::map::Collision;
 use crate::scene::{Object, Scene};
 
 pub use folder::{Folder, write_atomically};
+pub use image_source::ImageSource;
+pub(crate) use image_source::stamp;
 pub use listing::{Listings, Pattern};
 pub use lookup::{Lookup, Usage};
 pub(crate) use lookup::{digest, digest_of_debug};
-pub use model::{Model, ModelPart};
+pub use model::{Model, ModelPart, ModelSurface};
 
 /// The files and classes of a project. Paths start with `res://` and hold no `..`.
 ///
@@ -35,6 +38,11 @@ pub trait Host {
 
     /// The pixel size of an image.
     fn image_size(&self, path: &str) -> Result<UVec2, String>;
+
+    /// Where the pixels of an image are, for a bake that needs its colour or its holes.
+    fn image_source(&self, path: &str) -> Option<ImageSource> {
+        Some(ImageSource::Encoded(path.into(), self.read(path).ok()?.into()))
+    }
 
     /// The project path that a `uid://` or an absolute path stands for, if it is inside the project.
     fn localize(&self, reference: &str) -> Option<String>;

@@ -1,9 +1,9 @@
-//! What scattering a model needs to know about it.
+//! What scatter and the shadows of a bake need to know about a model.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::map::Text;
-use crate::scene::Value;
+use crate::scene::{Object, Value};
 
 /// A scene or a mesh of the project, in metres.
 #[derive(Debug, Clone, Default)]
@@ -28,4 +28,13 @@ pub struct ModelPart {
     /// What the model draws all of the mesh with, if not its own materials.
     pub material: Option<Value>,
     pub casts_shadows: bool,
+    pub surfaces: Vec<ModelSurface>,
+}
+
+/// The triangles of a mesh that share a material.
+#[derive(Debug, Clone)]
+pub struct ModelSurface {
+    /// Three for each triangle, clockwise: a place in the mesh's space, and its UV.
+    pub corners: Vec<(Vec3, Vec2)>,
+    pub material: Option<Object>,
 }

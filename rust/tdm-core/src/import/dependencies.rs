@@ -3,8 +3,6 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::Path;
-use std::time::UNIX_EPOCH;
 
 use glam::UVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,7 +12,9 @@ use crate::assets::classes::Catalog;
 use crate::assets::materials;
 use crate::definitions::Definition;
 use crate::expand::lights::LightKind;
-use crate::host::{Folder, Host, Lookup, Model, Pattern, Usage, digest, digest_of_debug, paths, text_resource};
+use crate::host::{
+    Folder, Host, ImageSource, Lookup, Model, Pattern, Usage, digest, digest_of_debug, paths, stamp, text_resource,
+};
 use crate::map::{Collision, Text};
 use crate::options::Options;
 use crate::report::Report;
@@ -27,6 +27,7 @@ pub enum Question {
     Read(Text),
     Find(Text, Pattern),
     ImageSize(Text),
+    ImageSource(Text),
     Localize(Text),
     Loadable(Text),
     Resource(Text),
@@ -34,17 +35,9 @@ pub enum Question {
     Lookup(Lookup),
 }
 
-/// A question, a digest of its answer, and the files that the answer came from with their [`stamp`]s.
+/// A question, a digest of its answer, and the files that the answer came from with their stamps.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Asked(pub Question, pub u64, pub Vec<(Text, u64)>);
-
-/// A number that changes when a file is written, or a folder's entries change.
-pub fn stamp(file: &Path) -> u64 {
-    let metadata = std::fs::metadata(file).ok();
-    digest(
-        metadata.map(|file| (file.len(), file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()))),
-    )
-}
 
 /// The [`Usage`]s of one build.
 #[derive(Default)]
@@ -89,6 +82,7 @@ impl<'a> Recorder<'a> {
                 Question::Read(path) => drop(self.read(path)),
                 Question::Find(folder, pattern) => drop(self.find(folder, pattern)),
                 Question::ImageSize(path) => drop(self.image_size(path)),
+                Question::ImageSource(path) => drop(self.image_source(path)),
                 Question::Localize(reference) => drop(self.localize(reference)),
                 Question::Loadable(path) => drop(self.check_loadable(path)),
                 Question::Resource(path) => drop(self.resource(path)),
@@ -173,6 +167,10 @@ impl Host for Recorder<'_> {
 
     fn image_size(&self, path: &str) -> Result<UVec2, String> {
         self.note(Question::ImageSize(path.into()), path, || self.host.image_size(path), |size| digest(size))
+    }
+
+    fn image_source(&self, path: &str) -> Option<ImageSource> {
+        self.note(Question::ImageSource(path.into()), path, || self.host.image_source(path), |source| digest(source))
     }
 
     fn localize(&self, reference: &str) -> Option<String> {

@@ -2,6 +2,7 @@
 
 mod burst;
 mod dependencies;
+mod godot_bake;
 mod id_files;
 mod post_import;
 mod record;
@@ -24,6 +25,7 @@ use dependencies::Recorder;
 use id_files::IdFileOnDisk;
 use post_import::Script;
 
+pub use crate::lighting::bake::{Oven, Patience, Turn};
 pub use burst::Burst;
 pub use record::{Record, addon_digest};
 pub use saved_report::audit;
@@ -72,13 +74,19 @@ impl Import<'_> {
     /// error never replaces a good scene. With none there, what is intact is built. An editor's backup gets an empty
     /// scene and no message.
     pub fn run(self) -> (Report, Record) {
+        self.run_with(None)
+    }
+
+    /// The same, with the light from an oven, which redoes only what has changed since its last bake of the map.
+    pub fn run_with(self, oven: Option<(&Oven, Patience)>) -> (Report, Record) {
         let Self { path, save_path, host, project, addon, options } = self;
         let (start, recorder) = (Instant::now(), Recorder::new(host, project));
         let id_file = IdFileOnDisk { map: path, save_path, project };
+        let turn = oven.map(|(oven, patience)| Turn { oven, map: path, patience });
         let left_behind = id_file.follow_map();
         let Built { scene, mut report, ids } = match &options {
             _ if is_autosave(path) => Built::default(),
-            Ok(options) => guarded(path, || pipeline::build_file(path, &recorder, options)),
+            Ok(options) => guarded(path, || pipeline::build_file_with(path, &recorder, options, turn)),
             Err(cause) => failed(Problem::new(Kind::BadOption, path, Place::File, cause)),
         };
         let last = Record::load(save_path).unwrap_or_default();
@@ -115,6 +123,9 @@ impl Import<'_> {
         } else {
             let scene = scene.unwrap_or_else(|| crate::emit::empty_scene(path, &Options::default(), &report));
             (record.good, record.named) = (whole, vanished::named_nodes(&scene));
+            record.is_draft = report.has(Kind::LightPending);
+            record.lightmapped = options.as_ref().ok().and_then(|options| godot_bake::digest_of(&scene, options));
+            record.outdates_bakes = last.lightmapped.is_some() && last.lightmapped != record.lightmapped;
             report.extend(vanished::note(path, &last.named, &record.named).filter(|_| last.good));
             report.stage("save", |report| {
                 let bytes = scripted.unwrap_or_else(|| scene.to_scn());

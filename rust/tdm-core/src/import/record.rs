@@ -7,9 +7,9 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::dependencies::{self, Asked, Question, Recorder};
+use super::dependencies::{Asked, Question, Recorder};
 use crate::formats;
-use crate::host::{Folder, Host, Pattern, digest, digest_of_debug, paths, write_atomically};
+use crate::host::{Folder, Host, Pattern, digest, digest_of_debug, paths, stamp, write_atomically};
 use crate::map::Text;
 use crate::options::Options;
 use crate::scene::Scene;
@@ -26,6 +26,12 @@ pub struct Record {
     pub good: bool,
     /// Whether the import could not write all its files, and so has to be repeated.
     pub unwritten: bool,
+    /// Whether the scene's light is only a stand-in for one that was still being baked.
+    pub is_draft: bool,
+    /// Whether the import changed what a lightmap that was baked in Godot depends on, and a digest of that.
+    #[serde(skip)]
+    pub outdates_bakes: bool,
+    pub(super) lightmapped: Option<u64>,
     /// How long the import took.
     pub took: Duration,
     /// The named nodes of the scene on disk.
@@ -123,17 +129,18 @@ impl Record {
 
     /// Notes what the scene file now holds.
     pub(super) fn set_scene(&mut self, bytes: &[u8]) {
-        (self.scene, self.scene_stamp) = (digest(bytes), Some(dependencies::stamp(&self.scene_file())));
+        (self.scene, self.scene_stamp) = (digest(bytes), Some(stamp(&self.scene_file())));
     }
 
     /// Takes over what `last` says of the scene on disk, which this import has not replaced.
     pub(super) fn keep_scene_of(&mut self, last: Self) {
         (self.good, self.named, self.held) = (last.good, last.named, last.held);
+        (self.lightmapped, self.outdates_bakes) = (last.lightmapped, false);
     }
 
     /// Whether the scene file still holds what the import left there.
     pub(super) fn has_its_scene(&mut self) -> bool {
-        let stamp = Some(dependencies::stamp(&self.scene_file()));
+        let stamp = Some(stamp(&self.scene_file()));
         if self.scene_stamp != stamp && fs::read(self.scene_file()).is_ok_and(|bytes| digest(&bytes[..]) == self.scene)
         {
             self.scene_stamp = stamp;
@@ -146,7 +153,6 @@ impl Record {
 pub fn addon_digest(project: &Folder) -> u64 {
     let folder = format!("{}/bin", paths::ADDON);
     let libraries = project.find(&folder, &Pattern::types(&["so", "dll", "dylib"]));
-    let stamps: Vec<u64> =
-        libraries.iter().map(|name| dependencies::stamp(&project.locate(&paths::child(&folder, name)))).collect();
+    let stamps: Vec<u64> = libraries.iter().map(|name| stamp(&project.locate(&paths::child(&folder, name)))).collect();
     digest((env!("CARGO_PKG_VERSION"), stamps))
 }

@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::Record;
 use super::dependencies::{Asked, Question, Recorder};
+use super::{Oven, Record};
 use crate::assets::classes::Catalog;
 use crate::host::{Folder, Host, Lookup};
 use crate::options::Options;
@@ -15,12 +15,14 @@ pub struct Survey<'a> {
     answers: Recorder<'a>,
     catalog: OnceCell<Catalog<'a>>,
     addon: u64,
+    /// A draft is up to date for as long as this is baking its light.
+    pub oven: Option<&'a Oven>,
 }
 
 impl<'a> Survey<'a> {
     /// `host` and `project` must not have looked at the files before. `addon` is as in [`super::Import`].
     pub fn new(host: &'a dyn Host, project: &'a Folder, addon: u64) -> Self {
-        Self { host, answers: Recorder::new(host, project), catalog: OnceCell::new(), addon }
+        Self { host, answers: Recorder::new(host, project), catalog: OnceCell::new(), addon, oven: None }
     }
 
     /// Whether the scene on disk is not the one that was written, or something that it was built from has changed.
@@ -28,7 +30,8 @@ impl<'a> Survey<'a> {
     ///
     /// Only the questions whose files were written since are asked again.
     pub fn is_stale(&self, record: &mut Record, options: &Result<Options, String>) -> bool {
-        if record.unwritten || !record.is_for(self.addon, options) || !record.has_its_scene() {
+        let lacks_light = record.is_draft && !self.oven.is_some_and(|oven| oven.is_baking(&record.path));
+        if lacks_light || record.unwritten || !record.is_for(self.addon, options) || !record.has_its_scene() {
             return true;
         }
         let defaults = Options::default();

@@ -104,7 +104,8 @@ fn shining(level: &CompiledLevel, kind: LightKind, plan: Option<&Plan>, options:
         if is_off || entity.views == Views(0) || entity.class.definition.scene.is_some() {
             continue;
         }
-        let glows = body.glows.iter().enumerate().filter(|(_, glow)| kind == LightKind::Omni && glow.views != Views(0));
+        let glows = body.glows.iter().enumerate().filter(|_| kind == LightKind::Omni && plan.is_none());
+        let glows = glows.filter(|(_, glow)| glow.views != Views(0));
         let origin = options.meters(body.drawn_origin());
         lamps.extend(glows.map(|(number, glow)| ((origin + glow.position).as_dvec3(), (index, Some(number)))));
         if entity.class.light == Some(kind) {

@@ -14,9 +14,9 @@ use crate::compile::meshes::Cell;
 use crate::expand::looks::Looks;
 use crate::options::Options;
 use crate::report::Report;
-use crate::scene::Value;
+use crate::scene::{Object, Value};
 use crate::threads;
-use bake::{Plan, Switched};
+use bake::{Plan, Switched, Turn};
 use budget::Fades;
 use stored::StoredBake;
 
@@ -41,12 +41,13 @@ pub fn light(
     level: &mut CompiledLevel,
     looks: &Looks,
     plan: Option<Plan>,
+    turn: Option<Turn>,
     stored: Option<StoredBake>,
     options: &Options,
     report: &mut Report,
 ) -> Lighting {
     if let Some(plan) = plan
-        && let Some(lightmap) = threads::run(|| bake::bake(level, looks, &plan, options, report))
+        && let Some(lightmap) = threads::run(|| bake::bake(level, looks, &plan, turn, options, report))
     {
         let fades = Fades::find(level, Some(&plan), options);
         return Lighting { lightmap: Some(lightmap), plan: Some(plan), fades };
@@ -62,6 +63,11 @@ pub fn light(
             fades: Fades::find(level, None, options),
         }
     })
+}
+
+/// The texture arrays of a `LightmapGIData` that has only this `Image`.
+fn one_layer(image: Value) -> Value {
+    Value::Array(vec![Object::new("Texture2DArray").with("_images", Value::Array(vec![image])).into()])
 }
 
 /// The lowest and the highest corner of the meshes that take baked light, in metres.

@@ -11,7 +11,7 @@ pub const EMPTY_LEAF: i32 = i32::MIN;
 const COLORS_PER_PROBE: usize = 9;
 
 /// Probes in metres, in the layout of `LightmapGIData`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Probes {
     points: Vec<Vec3>,
     harmonics: Vec<[f32; 4]>,
@@ -40,14 +40,18 @@ impl Probes {
         Ok(probes)
     }
 
-    /// Adds a probe that gives a surface the light `even`, plus each of `slopes` times that part of its normal.
-    pub fn add(&mut self, point: Vec3, even: Vec3, [x, y, z]: [Vec3; 3]) {
-        /// What Godot multiplies the first harmonic by, and the next three.
-        const FACTORS: [f32; 2] = [0.886_227, 1.023_328];
+    /// Adds a probe that gives these lights to surfaces that face +X, -X, +Y, -Y, +Z and -Z.
+    pub fn add(&mut self, point: Vec3, sides: [Vec3; 6]) {
+        /// What Godot multiplies the harmonics by: 1, each of y, z and x, 3z² - 1, and x² - y².
+        const FACTORS: [f32; 4] = [0.886_227, 1.023_327, 0.247_708, 0.429_043];
+        let [x, y, z] = [0, 2, 4].map(|side| sides[side].midpoint(sides[side + 1]));
+        let [along_x, along_y, along_z] = [0, 2, 4].map(|side| (sides[side] - sides[side + 1]) / 2.0 / FACTORS[1]);
+        let (mean, none) = ((x + y + z) / 3.0, Vec3::ZERO);
+        let (polar, crossed) = ((z - mean) / 2.0 / FACTORS[2], (x - y) / 2.0 / FACTORS[3]);
+        let harmonics: [Vec3; COLORS_PER_PROBE] =
+            [mean / FACTORS[0], along_y, along_z, along_x, none, none, polar, none, crossed];
         self.points.push(point);
-        let first = [even / FACTORS[0], y / FACTORS[1], z / FACTORS[1], x / FACTORS[1]];
-        self.harmonics.extend(first.map(|color| color.extend(1.0).to_array()));
-        self.harmonics.extend([[0.0, 0.0, 0.0, 1.0]; COLORS_PER_PROBE - 4]);
+        self.harmonics.extend(harmonics.map(|color| color.extend(1.0).to_array()));
     }
 
     /// Adds a node to the tree, with the children over and under its plane.
@@ -70,7 +74,7 @@ impl Probes {
         let outside = -1 - self.tetrahedra.len() as i32 / 4;
         for corner in [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z] {
             self.tetrahedra.push(self.points.len() as i32);
-            self.add(min + corner * (max - min) * 3.0, fallback, [Vec3::ZERO; 3]);
+            self.add(min + corner * (max - min) * 3.0, [fallback; 6]);
         }
         if self.tree.is_empty() {
             self.tree.push([0, 0, 0, 0, EMPTY_LEAF, EMPTY_LEAF]);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::protocol;
 use crate::host::Host;
 use crate::map::Map;
-use crate::options::{Options, WorldCollision};
+use crate::options::{Bake, Options, WorldCollision};
 use crate::pipeline::{self, Built};
 use crate::report::Report;
 use crate::scene::Node;
@@ -20,9 +20,10 @@ pub struct Preview {
 }
 
 impl Preview {
-    /// Builds the map as an import would, less collision and navigation. Without `map`, its file is read.
+    /// Builds the map as an import would, less collision, navigation and our bake. Without `map`, its file is read.
     pub fn build(map: Option<&Map>, path: &str, host: &dyn Host, options: Options) -> Result<Self, String> {
-        let options = Options { bake_navigation: false, world_collision: WorldCollision::None, ..options };
+        let options =
+            Options { bake: Bake::Off, bake_navigation: false, world_collision: WorldCollision::None, ..options };
         let Built { scene, report, .. } = import::guarded(path, || {
             let Some(map) = map else { return pipeline::build_file(path, host, &options) };
             let mut report = Report::default();

@@ -70,6 +70,10 @@ pub enum Falloff {
 pub enum Cone {
     /// Whole within `inner`, and fading evenly from there to `outer`.
     Soft { inner: f32, outer: f32 },
+    /// The same, and weaker by that cosine, as the light of a flat surface is.
+    Lambert { inner: f32, outer: f32 },
+    /// Beyond `inner`, a linear lamp is as strong and reaches as far as the cosine's share of `inner` says.
+    Shortening { inner: f32 },
     /// As Godot's spots fade.
     Godot { outer: f32, power: f32 },
 }
@@ -105,6 +109,8 @@ pub struct Bounce {
     pub scale: f32,
     /// How much of a texture's colour it takes on, from 0 for mid grey to 1.
     pub tint: f32,
+    /// A dark texture reflects up to this many times what its colour says.
+    pub lift: f32,
     pub law: BounceLaw,
 }
 
@@ -115,10 +121,24 @@ pub enum BounceLaw {
     Quake,
 }
 
+/// How glowing faces light a compiler's level.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Glowing {
+    /// The light of a white face with a light value of 1, on a surface that sees nothing else.
+    pub unit: f32,
+    /// Whether a face shines as strongly to its sides as straight ahead.
+    pub is_even: bool,
+    /// Materials that glow on every face, each with its light.
+    pub materials: Vec<(Text, Vec3)>,
+}
+
 /// What holds for all the light of a level.
 #[derive(Debug, Clone, PartialEq)]
 pub struct LightRules {
     pub suns: Vec<Sun>,
+    /// The light of the whole sky, on a surface that sees nothing else.
+    pub sky: Vec3,
+    pub glowing: Glowing,
     /// None if no light takes any.
     pub dirt: Option<Dirt>,
     pub bounce: Bounce,
@@ -128,8 +148,34 @@ pub struct LightRules {
     pub least: Vec3,
     /// Whether dirt darkens that too.
     pub soils_least: bool,
-    /// The light that a key of 1 stands for.
-    pub unit: f32,
-    /// The gamma of a game whose lightmaps hold screen values. None for linear light.
-    pub gamma: Option<f32>,
+    /// The light that an entity's `_minlight` of 1 stands for.
+    pub least_unit: f32,
+    /// None for linear light.
+    pub screen: Option<Screen>,
+}
+
+/// How a game turns its light into the screen values that it multiplies a texture's by.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Screen {
+    /// Brighter light keeps its hue, and is cut to this.
+    pub brightest: f32,
+    pub gamma: f32,
+}
+
+impl LightRules {
+    /// No light but that of lamps, and no bounce.
+    pub fn dark(screen: Option<Screen>) -> Self {
+        Self {
+            suns: Vec::new(),
+            sky: Vec3::ZERO,
+            glowing: Glowing::default(),
+            dirt: None,
+            bounce: Bounce { count: 0, scale: 1.0, tint: 1.0, lift: 1.0, law: BounceLaw::Physical },
+            ambient: Vec3::ZERO,
+            least: Vec3::ZERO,
+            soils_least: false,
+            least_unit: 1.0 / 255.0,
+            screen,
+        }
+    }
 }

@@ -17,7 +17,9 @@ use glam::{DMat4, DVec2, DVec3};
 pub use smol_str::SmolStr as Text;
 
 pub use entity::{EXTERNAL_MAP_CLASS, Entity, INSTANCE_CLASS, NAME_STEM, Output, Translation};
-pub use light::{Bounce, BounceLaw, CompilerLight, Cone, Dirt, Falloff, LightRules, Sun, SurfaceLight};
+pub use light::{
+    Bounce, BounceLaw, CompilerLight, Cone, Dirt, Falloff, Glowing, LightRules, Screen, Sun, SurfaceLight,
+};
 pub use lightmap::Lightmap;
 pub use scatter::{Collision, Scatter, ScatterItem, ScatterKind};
 pub use shape::{Brush, Displacement, Face, FaceDetail, Mesh, Polyhedron, Projection};
@@ -64,12 +66,23 @@ impl Axes {
 }
 
 /// How one map uses one material.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TextureSettings {
     /// Map units per repeat, in place of the image's size. Each is within 1 to 65,536.
     pub size: Option<DVec2>,
     /// Whether the texture follows the world's axes instead of each face's own projection.
     pub world_projection: bool,
+    /// Whether its faces get texels of their own in a bake, and whether they cast shadows there.
+    pub is_baked: bool,
+    pub casts_shadow: bool,
+    /// How many times as dense those texels are as the level's, from 0.125 to 16.
+    pub texel_scale: f64,
+}
+
+impl Default for TextureSettings {
+    fn default() -> Self {
+        Self { size: None, world_projection: false, is_baked: true, casts_shadow: true, texel_scale: 1.0 }
+    }
 }
 
 /// One item of a map's tree.

@@ -1,6 +1,6 @@
 //! What a face means to the build, whichever format said so.
 
-use smol_str::ToSmolStr;
+use smol_str::{ToSmolStr, format_smolstr};
 
 use super::Properties;
 use crate::text::parse;
@@ -78,12 +78,26 @@ pub struct Traits {
     pub glow: u16,
     /// Degrees. It shares normals with the neighbours within this angle that are smoothed too.
     pub smooth_angle: u8,
+    /// Whether it casts a shadow into a bake, where its role does not decide.
+    pub casts_shadow: Option<bool>,
+    /// Red, green and blue: no texel of it is darker, in the units of Quake's `_minlight`.
+    pub least_light: [u8; 3],
 }
 
 impl Default for Traits {
     fn default() -> Self {
-        let (role, blocks, views) = (Role::Drawn, Blocks::all(), Views::ALL);
-        Self { role, blocks, liquid: None, views, opacity: 100, cutout: false, glow: 0, smooth_angle: 0 }
+        Self {
+            role: Role::Drawn,
+            blocks: Blocks::all(),
+            liquid: None,
+            views: Views::ALL,
+            opacity: 100,
+            cutout: false,
+            glow: 0,
+            smooth_angle: 0,
+            casts_shadow: None,
+            least_light: [0; 3],
+        }
     }
 }
 
@@ -114,12 +128,15 @@ impl Traits {
             cutout: text("tdm_cutout").and_then(parse::boolean).unwrap_or(named.cutout),
             glow: number("tdm_glow").map_or(named.glow, |glow| glow as u16),
             smooth_angle: number("tdm_smooth_angle").map_or(named.smooth_angle, |angle| angle as u8),
+            casts_shadow: text("tdm_casts_shadow").and_then(parse::boolean),
+            least_light: text("tdm_least_light").and_then(parse::numbers).unwrap_or_default().map(|part| part as u8),
         }
     }
 
     /// The `props` that give a `.tdm` face with this material these traits.
     pub fn to_props(self, material: &str) -> Properties {
         let words = |traits: Self| {
+            let [red, green, blue] = traits.least_light;
             [
                 ("tdm_role", word(&ROLES, traits.role).into()),
                 ("tdm_blocks", word(&BLOCKS, traits.blocks).into()),
@@ -129,6 +146,8 @@ impl Traits {
                 ("tdm_cutout", u8::from(traits.cutout).to_smolstr()),
                 ("tdm_glow", traits.glow.to_smolstr()),
                 ("tdm_smooth_angle", traits.smooth_angle.to_smolstr()),
+                ("tdm_casts_shadow", traits.casts_shadow.map(|casts| u8::from(casts).to_smolstr()).unwrap_or_default()),
+                ("tdm_least_light", format_smolstr!("{red} {green} {blue}")),
             ]
         };
         let changed = words(self).into_iter().zip(words(Self::of_name(material))).filter(|(own, named)| own != named);

@@ -75,7 +75,7 @@ pub struct Options {
 /// Which maps have their light baked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Bake {
-    /// Those whose lights were written for Quake's compiler.
+    /// Those whose lights were written for a compiler, or ask for it by their `bake_mode`.
     Auto,
     On,
     Off,

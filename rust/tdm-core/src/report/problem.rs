@@ -65,6 +65,8 @@ kinds! {
     BadValue: Warning, "Correct the property in the map editor.";
     UnknownKey: Warning, "Rename the key in the map editor, or declare it in the class.";
     CoarseLight: Note, "Raise lighting/texel_size, or split the level.";
+    ShadowsLeftOut: Note, "Use simpler models, or turn off the shadows of those that need none.";
+    LightPending: Note, "The scene is imported again when that is done.";
     NotBaked: Warning, "Split the level, or set lighting/bake to off.";
     BadLightmap: Warning, "Bake the light again in the map editor.";
     Unsupported: Warning, "Build that part in Godot instead.";

@@ -58,6 +58,11 @@ pub fn from_srgb(value: f32) -> f32 {
     if value < 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
+/// The screen value of linear light.
+pub fn to_srgb(light: f32) -> f32 {
+    if light < 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}
+
 fn halve(pixels: &[u8], width: usize, height: usize, channels: usize) -> Vec<u8> {
     let stride = width * channels;
     let (right, down) = (if width > 1 { channels } else { 0 }, if height > 1 { stride } else { 0 });

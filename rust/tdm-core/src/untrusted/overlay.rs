@@ -11,7 +11,7 @@ use imagesize::ImageType;
 
 use crate::assets::{self, IMAGE_EXTENSIONS, Reader};
 use crate::definitions::Definition;
-use crate::host::{Folder, Host, Model, Pattern, paths};
+use crate::host::{Folder, Host, ImageSource, Model, Pattern, paths};
 use crate::map::Collision;
 use crate::scene::{Object, Resource, Rewriter, Scene, Value};
 use crate::{formats, identity, limits};
@@ -145,6 +145,13 @@ impl Host for Overlay<'_> {
         match self.origin(path) {
             Origin::Mod => known.map_or_else(|| self.image(path).map(|(_, _, size)| size), Ok),
             Origin::Game(path) => self.game.image_size(path),
+        }
+    }
+
+    fn image_source(&self, path: &str) -> Option<ImageSource> {
+        match self.origin(path) {
+            Origin::Mod => Some(ImageSource::Encoded(path.into(), self.image(path).ok()?.0.into())),
+            Origin::Game(path) => self.game.image_source(path),
         }
     }
 

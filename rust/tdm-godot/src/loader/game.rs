@@ -11,7 +11,7 @@ use godot::prelude::*;
 use tdm_core::cancel;
 use tdm_core::definitions::{self, Definition};
 use tdm_core::glam::UVec2;
-use tdm_core::host::{Host, Listings, Model, Pattern, paths};
+use tdm_core::host::{Host, ImageSource, Listings, Model, Pattern, paths};
 use tdm_core::map::Collision;
 use tdm_core::scene::{self, PixelFormat, Scene};
 use tdm_core::untrusted::Encoding;
@@ -61,6 +61,19 @@ impl Host for GameHost<'_> {
     fn image_size(&self, path: &str) -> Result<UVec2, String> {
         let texture = self.load(path)?.try_cast::<Texture2D>().map_err(|_| "it is not imported as a texture")?;
         Ok(UVec2::new(texture.get_width() as u32, texture.get_height() as u32))
+    }
+
+    /// An exported game has only the texture that the image was imported as.
+    fn image_source(&self, path: &str) -> Option<ImageSource> {
+        let mut image = self.load(path).ok()?.try_cast::<Texture2D>().ok()?.get_image()?.duplicate_resource();
+        (!image.is_compressed() || image.decompress() == Error::OK).then_some(())?;
+        image.clear_mipmaps();
+        image.convert(Format::RGBA8);
+        Some(ImageSource::Pixels(
+            image.get_width() as u32,
+            image.get_height() as u32,
+            image.get_data().as_slice().into(),
+        ))
     }
 
     fn localize(&self, reference: &str) -> Option<String> {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::map::Traits;
 use crate::scene::{Object, Value};
 
-const ALPHA_BLEND: i32 = 1;
+pub const ALPHA_BLEND: i32 = 1;
 pub const ALPHA_SCISSOR: i32 = 2;
 pub const ALPHA_HASH: i32 = 3;
 const CULL_DISABLED: i32 = 2;

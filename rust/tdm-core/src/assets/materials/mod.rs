@@ -24,6 +24,7 @@ use crate::report::{Kind, Problem, Report, Site};
 use crate::scene::{Object, Value};
 use wads::Wads;
 
+pub use inspect::is_opaque;
 pub use wad_search::any_palette;
 
 /// The size of a texture that nothing gives a size.
@@ -71,6 +72,11 @@ impl<'a> MaterialLibrary<'a> {
     /// Makes the build depend on every property of `material`, since the scene holds copies of some.
     pub fn note_copied(&self, material: &Material) {
         inspect::note_copied(self.host, material);
+    }
+
+    /// What a material with these properties does to the light of a bake.
+    pub fn swatch(&self, properties: &Object) -> swatch::Swatch {
+        swatch::Swatch::of(properties, self.host)
     }
 
     /// How the map uses the material called `name`.

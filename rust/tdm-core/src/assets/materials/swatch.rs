@@ -1,101 +1,70 @@
-//! What a material does to the light of a bake.
+//! What a material does to the light of a bake, before any image is decoded.
 
-use std::sync::Arc;
+use glam::Vec3;
 
-use glam::{Vec2, Vec3};
+use super::inspect;
+use crate::host::{Host, ImageSource, digest};
+use crate::scene::{Object, Value, from_srgb};
 
-use crate::scene::{Object, Resource, Value, from_srgb};
-
-/// Stands in for the mean of a texture that is a file, which only the engine decodes.
-const MID_GREY: Vec3 = Vec3::splat(0.5);
+/// Stands in for a colour that cannot be known.
+pub const MID_GREY: Vec3 = Vec3::splat(0.5);
 
 /// Colours are in linear light.
 #[derive(Clone)]
 pub struct Swatch {
+    /// It is multiplied by the mean of `albedo_image`.
     pub albedo: Vec3,
+    pub albedo_image: Option<ImageSource>,
+    /// The mean of `emission_image` is added to it, and the sum is multiplied by `emission_energy`.
     pub emission: Vec3,
-    /// The albedo texture, if the scene holds it.
-    texture: Option<Arc<Resource>>,
+    pub emission_image: Option<ImageSource>,
+    pub emission_energy: f32,
 }
 
 impl Default for Swatch {
     fn default() -> Self {
-        Self { albedo: MID_GREY, emission: Vec3::ZERO, texture: None }
+        Self { albedo: MID_GREY, albedo_image: None, emission: Vec3::ZERO, emission_image: None, emission_energy: 0.0 }
     }
 }
 
 impl Swatch {
-    pub fn of(material: &Object) -> Self {
+    pub fn of(material: &Object, host: &dyn Host) -> Self {
         let color = |key| match material.get(key) {
             Some(Value::Color(color)) => Some(Vec3::from_slice(color).map(from_srgb)),
             _ => None,
         };
-        let mean = |key| {
-            material.get(key).map(|texture| texture.as_resource().and_then(Pixels::of).map_or(MID_GREY, Pixels::mean))
-        };
-        let plain = if material.class == "ShaderMaterial" { MID_GREY } else { Vec3::ONE };
-        let energy = material.get("emission_energy_multiplier").and_then(Value::as_number).unwrap_or(1.0) as f32;
-        let emission = match material.get("emission_enabled") {
-            Some(Value::Bool(true)) => {
-                (color("emission").unwrap_or_default() + mean("emission_texture").unwrap_or_default()) * energy
-            }
-            _ => Vec3::ZERO,
-        };
+        let glows = material.get("emission_enabled") == Some(&Value::Bool(true));
+        let energy = material.get("emission_energy_multiplier").and_then(Value::as_number).unwrap_or(1.0);
+        let texture = inspect::albedo(material);
+        let albedo_image = texture.and_then(|texture| image_of(texture, host));
+        let is_known = albedo_image.is_some() || texture.is_none() && material.class != "ShaderMaterial";
         Self {
-            // No surface gives back more than it gets, or light would grow with every bounce.
-            albedo: (color("albedo_color").unwrap_or(plain) * mean("albedo_texture").unwrap_or(Vec3::ONE))
-                .clamp(Vec3::ZERO, Vec3::ONE),
-            emission: emission.clamp(Vec3::ZERO, Vec3::splat(1e4)),
-            ..Self::holes_of(material)
+            albedo: color("albedo_color").unwrap_or(Vec3::ONE) * if is_known { Vec3::ONE } else { MID_GREY },
+            albedo_image,
+            emission: color("emission").unwrap_or_default(),
+            emission_image: material.get("emission_texture").filter(|_| glows).and_then(|it| image_of(it, host)),
+            emission_energy: if glows { energy as f32 } else { 0.0 },
         }
     }
 
-    /// Mid grey, with the holes of `material`.
-    pub fn holes_of(material: &Object) -> Self {
-        let texture =
-            if let Some(Value::Resource(texture)) = material.get("albedo_texture") { Some(texture) } else { None };
-        Self { texture: texture.filter(|texture| Pixels::of(texture).is_some()).cloned(), ..Self::default() }
-    }
-
-    /// Whether [`Swatch::has_hole_at`] can tell.
-    pub fn knows_holes(&self) -> bool {
-        self.texture.is_some()
-    }
-
-    pub fn has_hole_at(&self, uv: Vec2) -> bool {
-        let Some(Pixels { width, height, channels: 4, data }) = self.texture.as_deref().and_then(Pixels::of) else {
-            return false;
-        };
-        let at = |share: f32, size: usize| ((share.rem_euclid(1.0) * size as f32) as usize).min(size - 1);
-        data[4 * (at(uv.y, height) * width + at(uv.x, width)) + 3] < 128
+    /// It changes when the swatch does.
+    pub fn digest(&self) -> u64 {
+        let colors = [self.albedo, self.emission * self.emission_energy, Vec3::splat(self.emission_energy)];
+        digest((bytemuck::bytes_of(&colors), &self.albedo_image, &self.emission_image))
     }
 }
 
-/// The largest level of a texture that the scene holds.
-struct Pixels<'a> {
-    width: usize,
-    height: usize,
-    channels: usize,
-    data: &'a [u8],
-}
-
-impl<'a> Pixels<'a> {
-    fn of(texture: &'a Resource) -> Option<Self> {
-        let Resource::Object(texture) = texture else { return None };
-        let image = texture.get("image")?.as_object()?.get("data")?;
-        let [width, height] =
-            ["width", "height"].map(|key| image.get(key).and_then(Value::as_number).unwrap_or(0.0) as usize);
-        let channels =
-            3 + ["RGB8", "RGBA8"].iter().position(|name| image.get("format").and_then(Value::as_text) == Some(name))?;
-        let Value::Bytes(data) = image.get("data")? else { return None };
-        let data = data.get(..width.checked_mul(height)?.checked_mul(channels)?).filter(|data| !data.is_empty())?;
-        Some(Self { width, height, channels, data })
+/// The pixels of a texture that is a file, or that the scene holds.
+fn image_of(texture: &Value, host: &dyn Host) -> Option<ImageSource> {
+    if let Some(path) = texture.as_path() {
+        return host.image_source(path);
     }
-
-    fn mean(self) -> Vec3 {
-        let linear: [f32; 256] = std::array::from_fn(|value| from_srgb(value as f32 / 255.0));
-        let colors =
-            self.data.chunks(self.channels).map(|pixel| Vec3::from([0, 1, 2].map(|at| linear[usize::from(pixel[at])])));
-        colors.sum::<Vec3>() / (self.width * self.height) as f32
-    }
+    let image = texture.as_object()?.get("image")?.as_object()?.get("data")?;
+    let [width, height] =
+        ["width", "height"].map(|key| image.get(key).and_then(Value::as_number).unwrap_or(0.0) as u32);
+    let channels =
+        3 + ["RGB8", "RGBA8"].iter().position(|name| image.get("format").and_then(Value::as_text) == Some(name))?;
+    let Value::Bytes(data) = image.get("data")? else { return None };
+    let largest_level = data.get(..(width as usize).checked_mul(height as usize)?.checked_mul(channels)?)?;
+    Some(ImageSource::Pixels(width, height, largest_level.into()))
 }

@@ -41,7 +41,7 @@ pub struct Run {
 }
 
 /// How a run can be laid flat.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shape {
     /// In one plane, with no triangle over another.
     Flat,

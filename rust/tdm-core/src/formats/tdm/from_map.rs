@@ -77,6 +77,9 @@ pub fn root(map: &Map) -> Value {
 
 fn texture(settings: &TextureSettings) -> Value {
     Keys::default()
+        .maybe("bake", (!settings.is_baked).then_some(Value::Bool(false)))
+        .maybe("casts", (!settings.casts_shadow).then_some(Value::Bool(false)))
+        .maybe("texel_scale", (settings.texel_scale != 1.0).then_some(Value::Float(settings.texel_scale)))
         .maybe("size", settings.size.map(|size| floats(size.to_array())))
         .maybe("projection", settings.world_projection.then(|| "world".into()))
         .end()

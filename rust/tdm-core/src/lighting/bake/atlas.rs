@@ -11,6 +11,7 @@ use super::surfaces::Surfaces;
 use super::tone::{self, Tone};
 use crate::cancel::Cancellable;
 use crate::lighting::uv2::pack::{self, Slot, Spot};
+use crate::scene::{Value, image_resource};
 
 /// The side of the squares in which the game redraws the light of lamps that it switches.
 const BLOCK: u32 = 16;
@@ -25,6 +26,7 @@ pub struct Atlas {
 }
 
 /// Texels that change when the game switches a lamp, row by row in the compiler's units.
+#[derive(Clone)]
 pub struct Block {
     pub corner: UVec2,
     pub size: UVec2,
@@ -92,11 +94,17 @@ impl Atlas {
     }
 }
 
+/// The `Image` of these pixels, which are RGBE.
+pub fn image(size: UVec2, pixels: Vec<u32>) -> Value {
+    let bytes = pixels.into_iter().map(u32::to_le_bytes).collect::<Vec<_>>().into_flattened();
+    image_resource(size.x as usize, size.y as usize, "RGBE9995", false, bytes).into()
+}
+
 /// For each layer that reaches a chart, its light on every sample.
 fn by_layer(light: &ChartLight) -> std::collections::BTreeMap<u32, Vec<Vec3>> {
     let mut whole = std::collections::BTreeMap::new();
-    for (first, layers) in &light.layers {
-        for (layer, values) in layers {
+    for (first, batch) in &light.batches {
+        for (layer, values) in &batch.layers {
             let all = whole.entry(*layer).or_insert_with(|| vec![Vec3::ZERO; light.values.len()]);
             all[*first..][..values.len()].copy_from_slice(values);
         }

@@ -5,13 +5,15 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
+use super::changes::Changes;
 use super::direct::Frame;
-use super::job::{Job, Triangle};
+use super::job::{Job, Shadow, Triangle};
 use super::lanes::{Floats, LANES, Vectors};
 use super::samples::Sample;
 use super::surfaces::Surfaces;
 use super::tracer::{MISS, Tracer};
 use crate::cancel::{self, Cancellable};
+use crate::geom::GOLDEN_ANGLE;
 use crate::map::BounceLaw;
 
 /// In the Quake compiler, no surface lights another more than it would from this far.
@@ -26,7 +28,7 @@ const BRIGHTEST: Vec3 = Vec3::splat(1e6);
 #[derive(Default, Clone)]
 pub struct View {
     /// Tiles, each with the share of its light that arrives here.
-    links: Vec<(u32, f32)>,
+    pub links: Vec<(u32, f32)>,
     /// The light from the sky and from glowing faces.
     pub shine: Vec3,
 }
@@ -41,7 +43,9 @@ pub fn is_wanted(job: &Job) -> bool {
 /// Whether a triangle glows and is large enough for rays to find it. A smaller one is made into lamps.
 pub fn is_gathered(triangle: &Triangle, job: &Job) -> bool {
     const LARGE_TEXELS: f32 = 100.0;
-    job.swatches[triangle.swatch as usize].emission != Vec3::ZERO
+    job.colors[triangle.swatch as usize].emission != Vec3::ZERO
+        && triangle.shadow == Shadow::Solid
+        && !job.rules.glowing.is_even
         && triangle.facing().length() / 2.0 > LARGE_TEXELS * job.texel.powi(2)
 }
 
@@ -52,8 +56,7 @@ pub fn look(centres: &[Sample], job: &Job, tracer: &Tracer, surfaces: &Surfaces)
     for ray in (0..job.rays).map(|index| direction(index, job.rays)) {
         cancel::check();
         let directions = frame.turn(ray);
-        let hits =
-            tracer.first(positions, directions * Floats::splat(tracer.diameter), Floats::ONE.simd_gt(Floats::ZERO));
+        let hits = tracer.first(positions, directions * Floats::splat(job.diameter), Floats::ONE.simd_gt(Floats::ZERO));
         let share = 2.0 * ray.z / job.rays as f32;
         for (lane, view) in views.iter_mut().enumerate().take(centres.len()) {
             let (index, direction) = (hits.triangles[lane], directions.lane(lane));
@@ -62,28 +65,49 @@ pub fn look(centres: &[Sample], job: &Job, tracer: &Tracer, surfaces: &Surfaces)
                     share * job.sky[1].lerp(job.sky[if direction.y > 0.0 { 0 } else { 2 }], direction.y.abs().sqrt());
             } else if index != MISS {
                 let (triangle, distance) =
-                    (&job.triangles[index as usize], hits.shares.as_array()[lane] * tracer.diameter);
+                    (&job.triangles[index as usize], hits.shares.as_array()[lane] * job.diameter);
                 let cosine = -triangle.facing().normalize_or_zero().dot(direction);
                 if cosine > 0.0 && is_gathered(triangle, job) {
-                    view.shine += share * job.swatches[triangle.swatch as usize].emission;
+                    view.shine += share * job.colors[triangle.swatch as usize].emission;
                 }
                 let share = match job.rules.bounce.law {
                     BounceLaw::Physical => share,
                     BounceLaw::Quake => share * FRAC_PI_2 * (distance / NEAREST).min(1.0).powi(2),
                 };
-                let tile = surfaces
-                    .tile_at(index, centres[lane].position + direction * distance, job)
-                    .filter(|_| cosine > 0.0);
+                let tile =
+                    surfaces.tile_at(index, centres[lane].position + direction * distance).filter(|_| cosine > 0.0);
                 view.links.extend(tile.map(|tile| (tile, share)));
             }
         }
     }
-    for View { links, .. } in &mut views {
-        links.sort_by_key(|&(tile, _)| tile);
-        links.dedup_by(|next, kept| next.0 == kept.0 && (kept.1 += next.1, true).1);
-        links.shrink_to_fit();
-    }
+    views.iter_mut().for_each(View::tidy);
     views
+}
+
+/// Whether any of the rays with which these tiles look reaches what has changed.
+pub fn is_disturbed(centres: &[Sample], job: &Job, tracer: &Tracer, changes: &Changes) -> bool {
+    let (frame, positions) = (Frame::of(centres), Vectors::of(centres, |centre| centre.position));
+    let sees = |index| {
+        changes.are_seen(tracer, positions, frame.turn(direction(index, job.rays)) * Floats::splat(job.diameter))
+    };
+    changes.has_casters() && (0..job.rays).any(sees)
+}
+
+impl View {
+    /// The same view in a bake where each tile has the number that `renumbered` gives. None if a tile is gone.
+    pub fn carried_over(&self, renumbered: &[Option<u32>]) -> Option<Self> {
+        let mut view = self.clone();
+        view.links.iter_mut().try_for_each(|(tile, _)| renumbered[*tile as usize].map(|number| *tile = number))?;
+        view.tidy();
+        Some(view)
+    }
+
+    /// Lists each tile once, in their order.
+    fn tidy(&mut self) {
+        self.links.sort_by_key(|&(tile, _)| tile);
+        self.links.dedup_by(|next, kept| next.0 == kept.0 && (kept.1 += next.1, true).1);
+        self.links.shrink_to_fit();
+    }
 }
 
 /// The light that arrives at each tile in all rounds, given what each sends out at first and the share that it reflects.
@@ -107,8 +131,7 @@ pub fn spread(views: &[View], mut sent: Vec<Vec3>, albedos: &[Vec3], job: &Job) 
 }
 
 /// One of `count` directions that cover the half of the sphere around Z evenly.
-pub fn direction(index: usize, count: usize) -> Vec3 {
-    const GOLDEN_ANGLE: f32 = 2.399_963;
+fn direction(index: usize, count: usize) -> Vec3 {
     let height = (index as f32 + 0.5) / count as f32;
     (Vec2::from_angle(GOLDEN_ANGLE * index as f32) * (1.0 - height * height).sqrt()).extend(height)
 }

@@ -6,7 +6,7 @@
 use glam::{IVec2, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::job::{Job, Texels, Triangle};
+use super::job::{Job, Texels};
 use super::thin_walls;
 use crate::cancel::Cancellable;
 use crate::compile::meshes::Shape;
@@ -29,30 +29,38 @@ pub struct Chart {
     pub receiver: u32,
     /// The box around its triangles and the lit texels, on the lattice in map units.
     bounds: (Vec2, Vec2),
-    /// The lattice point of its first texel, and how many texels it has. [`Chart::fit`] sets both.
+    /// The lattice point of its first texel, and how many texels it has. [`Chart::fit`] sets these.
     pub origin: IVec2,
     pub size: UVec2,
+    /// The side of its texels, and how many times as dense they are as the level's.
+    pub texel: f32,
+    density: f32,
 }
 
 impl Chart {
-    fn new(triangles: Vec<(u32, f32)>, axes: [Vec3; 2], is_flat: bool, all: &[Triangle]) -> Self {
+    fn new(triangles: Vec<(u32, f32)>, axes: [Vec3; 2], is_flat: bool, job: &Job) -> Self {
+        let (all, receiver) = (&job.triangles, job.triangles[triangles[0].0 as usize].receiver);
         let own = triangles.iter().map(|&(index, _)| &all[index as usize]);
         let places = own.flat_map(|triangle| triangle.corners).map(|corner| project(axes, corner));
         Self {
             bounds: places.fold((Vec2::MAX, Vec2::MIN), |(min, max), place| (min.min(place), max.max(place))),
             is_split: triangles.iter().any(|&(_, margin)| margin > 1.0),
-            receiver: all[triangles[0].0 as usize].receiver,
+            receiver,
             triangles,
             axes,
             is_flat,
             origin: IVec2::ZERO,
             size: UVec2::ZERO,
+            texel: 0.0,
+            density: job.receivers[receiver as usize].density,
         }
     }
 
-    /// Sizes it for texels of this side. Godot's bicubic filter reads one more texel on each side than a linear one.
+    /// Sizes it for a level with texels of this side. Godot's bicubic filter reads one more texel on each side than a linear one.
     pub fn fit(&mut self, texel: f32) {
         const ROUNDING_ERROR: f32 = 1e-3;
+        let texel = texel / self.density;
+        self.texel = texel;
         self.origin = (self.bounds.0 / texel + ROUNDING_ERROR).floor().as_ivec2() - 1;
         let last = (self.bounds.1 / texel - ROUNDING_ERROR).ceil().as_ivec2() + 1;
         self.size = (last - self.origin + 1).max(IVec2::splat(3)).as_uvec2();
@@ -60,8 +68,8 @@ impl Chart {
 
     /// Where a position is among its texels, whose centres are at whole numbers.
     #[inline]
-    pub fn texel_at(&self, position: Vec3, texel: f32) -> Vec2 {
-        project(self.axes, position) / texel - self.origin.as_vec2()
+    pub fn texel_at(&self, position: Vec3) -> Vec2 {
+        project(self.axes, position) / self.texel - self.origin.as_vec2()
     }
 
     /// The step within the plane with this normal that moves a place on the lattice by `step`.
@@ -85,13 +93,13 @@ pub fn cut(job: &Job) -> Vec<Chart> {
 
     let mut charts = flat(&of_shape(Shape::Flat), job);
     for ground in of_shape(Shape::Heights).chunk_by(same_receiver) {
-        charts.push(Chart::new(whole(&mut ground.iter().copied()), axes_along(Vec3::Y), false, all));
+        charts.push(Chart::new(whole(&mut ground.iter().copied()), axes_along(Vec3::Y), false, job));
     }
     charts.par_extend(of_shape(Shape::Curved).par_chunk_by(same_receiver).cancellable().flat_map_iter(|curved| {
         let mut charts = Vec::new();
         grow::patches(&Vec::from_iter(curved.iter().map(|&index| all[index as usize].corners)), |members, normal| {
             let (across, up) = normal.normalize_or(Vec3::Y).any_orthonormal_pair();
-            charts.push(Chart::new(whole(&mut members.iter().map(|&member| curved[member])), [across, up], false, all));
+            charts.push(Chart::new(whole(&mut members.iter().map(|&member| curved[member])), [across, up], false, job));
         });
         charts
     }));
@@ -119,15 +127,16 @@ fn flat(indices: &[u32], job: &Job) -> Vec<Chart> {
     let charts = members.par_chunk_by(|a, b| a.0 == b.0).cancellable().flat_map_iter(|plane| {
         let triangle = |member: u32| &all[indices[member as usize] as usize];
         let axes = axes_along(plane.iter().map(|&(_, member)| triangle(member).facing()).sum());
+        let texel = job.texel / job.receivers[triangle(plane[0].1).receiver as usize].density;
         let local = |member: u32| plane.binary_search_by_key(&member, |&(_, member)| member).ok();
         let outline = |&(_, member): &(u32, u32)| thin_walls::Facet {
-            corners: triangle(member).corners.map(|corner| project(axes, corner) / job.texel),
+            corners: triangle(member).corners.map(|corner| project(axes, corner) / texel),
             neighbours: [0, 1, 2].map(|side| neighbours[3 * member as usize + side].and_then(local)),
         };
         let parts = thin_walls::split(&Vec::from_iter(plane.iter().map(outline)));
         parts.into_iter().map(move |part| {
             let triangles = part.into_iter().map(|(at, margin)| (indices[plane[at].1 as usize], margin));
-            Chart::new(triangles.collect(), axes, true, all)
+            Chart::new(triangles.collect(), axes, true, job)
         })
     });
     charts.collect()

@@ -1,15 +1,17 @@
 //! Light that comes straight from lamps and suns.
 
-use glam::{DVec3, Vec3};
-use rayon::prelude::*;
+use std::cell::LazyCell;
+
+use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
 
+use super::changes::Changes;
 use super::falloff::incidence;
-use super::job::{Job, Lamp, Point, Receiver, Shining};
+use super::job::{Job, Lamp, Receiver, Shining};
 use super::lanes::{Floats, LANES, Vectors};
-use super::samples::Sample;
+use super::samples::{self, Sample};
 use super::tracer::{Blocker, MISS, Tracer};
-use crate::cancel::{self, Cancellable};
+use crate::cancel;
 use crate::geom::{Aabb, Bvh};
 use crate::map::{Dirt, Falloff, Sun};
 
@@ -18,7 +20,7 @@ const FAINT: f32 = 4.0 / 128.0;
 /// A lamp that can be switched ends where it gives less than this, so that it changes only the texels near it.
 const FAINT_IF_SWITCHED: f32 = 1.5 / 128.0;
 /// Rays stop this far short of a lamp, which may lie in a surface.
-const CLEARANCE: f32 = 0.05;
+pub const CLEARANCE: f32 = 0.05;
 /// A sun still lights a wall that it only grazes.
 const GRAZING: f32 = -0.01;
 
@@ -44,7 +46,7 @@ pub struct Lamps<'a> {
     job: &'a Job,
     tracer: &'a Tracer<'a>,
     /// Those of the job, clear of the surfaces that they lay in.
-    all: Vec<Lamp>,
+    all: &'a [Lamp],
     /// The space in which each lamp is worked out for every texel.
     near: Bvh,
     /// The lamps that give faint light beyond that, and the space that it reaches.
@@ -57,6 +59,8 @@ pub struct Lamps<'a> {
 struct Packet {
     positions: Vectors,
     normals: Vectors,
+    /// The body that they lie on, if it is one.
+    body: Option<u32>,
     middle: Vec3,
     radius: f32,
     clean: Floats,
@@ -67,8 +71,7 @@ struct Packet {
 }
 
 impl<'a> Lamps<'a> {
-    pub fn new(job: &'a Job, tracer: &'a Tracer<'a>) -> Self {
-        let all: Vec<Lamp> = job.lamps.par_iter().cancellable().map(|lamp| nudged(lamp, job, tracer)).collect();
+    pub fn new(job: &'a Job, all: &'a [Lamp], tracer: &'a Tracer<'a>) -> Self {
         let around = |lamp: &Lamp, level| {
             Aabb::around([lamp.source.position.as_dvec3()]).grown(lamp.source.reach(level).min(1e7).into())
         };
@@ -87,7 +90,8 @@ impl<'a> Lamps<'a> {
 
     /// The light on samples that lie close together, apart from [`Lamps::on_tiles`].
     pub fn on_texels(&self, samples: &[Sample], receiver: &Receiver, sees_sky: bool) -> (Vec<Lit>, Layers) {
-        let mut packets: SmallVec<[Packet; 2]> = samples.chunks(LANES).map(Packet::new).collect();
+        let mut packets: SmallVec<[Packet; 2]> =
+            samples.chunks(LANES).map(|samples| Packet::new(samples, Some(receiver.body))).collect();
         if let Some(dirt) = self.job.rules.dirt.filter(|_| receiver.takes_dirt) {
             packets
                 .iter_mut()
@@ -144,7 +148,7 @@ impl<'a> Lamps<'a> {
 
     /// For up to sixteen tiles, the faint light of distant lamps, and whether any of the sky's dome lights them.
     pub fn on_tiles(&self, centres: &[Sample]) -> [(Lit, bool); LANES] {
-        let (mut packet, mut near) = (Packet::new(centres), SmallVec::<[usize; 32]>::new());
+        let (mut packet, mut near) = (Packet::new(centres, None), SmallVec::<[usize; 32]>::new());
         self.tails.1.near(bounds(centres), |index| near.push(self.tails.0[index]));
         near.sort_unstable();
         let mut blocker = Blocker::default();
@@ -157,6 +161,74 @@ impl<'a> Lamps<'a> {
         let sky =
             domes.filter_map(|sun| self.sunshine(sun, &packet)).fold(Floats::ZERO, |sum, light| sum + light.dot(light));
         std::array::from_fn(|lane| (packet.lit(lane), sky.as_array()[lane] > 0.0))
+    }
+
+    /// Whether [`Lamps::on_texels`] can differ from the last bake's for samples within the box `around`.
+    pub fn differ_on_texels(
+        &self,
+        samples: &[Sample],
+        around: (Vec3A, Vec3A),
+        sees_sky: bool,
+        changes: &Changes,
+    ) -> bool {
+        let in_depth = |dirt: Dirt| changes.lie_between(around, (around.0 - dirt.depth, around.1 + dirt.depth));
+        let reach_of = |lamp: &Lamp| Some(lamp.source.reach(faint_level(lamp)));
+        let suns = self.job.suns.iter().map(|sun| &sun.source).filter(|sun| sees_sky || !sun.is_dome);
+        self.job.rules.dirt.is_some_and(in_depth)
+            || self.differ(samples, around, (&self.near, &|index| index), reach_of, suns, changes)
+    }
+
+    /// Whether [`Lamps::on_tiles`] can.
+    pub fn differ_on_tiles(&self, centres: &[Sample], changes: &Changes) -> bool {
+        let reach_of = |lamp: &Lamp| is_shared_with_tiles(lamp).then(|| lamp.source.reach(0.0));
+        let domes = self.job.suns.iter().map(|sun| &sun.source).filter(|sun| sun.is_dome);
+        self.differ(
+            centres,
+            samples::bounds(centres),
+            (&self.tails.1, &|index| self.tails.0[index]),
+            reach_of,
+            domes,
+            changes,
+        )
+    }
+
+    /// Whether a changed lamp shines on the samples, or their way to any lamp or sun reaches a changed triangle.
+    /// `lamps` are the spaces that lamps reach, and the index among all of the lamp with each.
+    fn differ<'s>(
+        &self,
+        samples: &[Sample],
+        around: (Vec3A, Vec3A),
+        (lamps, index_of): (&Bvh, &dyn Fn(usize) -> usize),
+        reach_of: impl Fn(&Lamp) -> Option<f32>,
+        mut suns: impl Iterator<Item = &'s Sun>,
+        changes: &Changes,
+    ) -> bool {
+        let packets = LazyCell::new(|| Vec::from_iter(samples.chunks(LANES).map(|samples| Packet::new(samples, None))));
+        let sees_change = |packet: &Packet, along: Vectors| changes.are_seen(self.tracer, packet.positions, along);
+        let is_shaded_anew = |lamp: &Lamp| {
+            let (at, to_lamp) = (lamp.source.position, Vectors::splat(lamp.source.position));
+            changes.lie_between(around, (at.into(), at.into()))
+                && packets.iter().any(|packet| sees_change(packet, to_lamp - packet.positions))
+        };
+        let is_lit_by = |lamp: &Lamp| {
+            let Some(reach) = reach_of(lamp) else { return false };
+            let shines_on =
+                |packet| self.shine(lamp, packet, reach, |_| Floats::ONE, &mut Blocker::default()).is_some();
+            let at = Vec3A::from(lamp.source.position);
+            at.distance(at.clamp(around.0, around.1)) < reach && (packets.iter().any(shines_on) || is_shaded_anew(lamp))
+        };
+        let is_lit_anew = changes.lamps.iter().any(is_lit_by);
+        if is_lit_anew || !changes.has_casters() {
+            return is_lit_anew;
+        }
+        let mut differs = suns.any(|sun| {
+            let way = -sun.direction * self.job.diameter;
+            changes.lie_between(around, (around.0 + Vec3A::from(way), around.1 + Vec3A::from(way)))
+                && packets.iter().any(|packet| sees_change(packet, Vectors::splat(way)))
+        });
+        let bounds = Aabb { min: around.0.as_dvec3(), max: around.1.as_dvec3() };
+        lamps.near(bounds, |index| differs = differs || is_shaded_anew(&self.all[index_of(index)]));
+        differs
     }
 
     /// The light of a lamp on a packet. `part` is given the share that belongs to texels, and says which one is wanted.
@@ -181,12 +253,13 @@ impl<'a> Lamps<'a> {
         let distances = seen.dot(seen).sqrt().fast_max(Floats::splat(0.1));
         let (towards, left) = (seen * (Floats::ONE / distances), point.left_at(distances));
         let mut share =
-            if point.falloff == Falloff::Least { left } else { left * point.taken_by(packet.normals, towards) };
+            if point.falloff == Falloff::Least { left } else { point.taken_by(packet.normals, towards, left) };
         if point.has_tail() {
             let strength = left * (point.color.abs().max_element() / faint_level(lamp));
             share *= part((strength - 1.0).fast_max(Floats::ZERO).fast_min(Floats::ONE));
         }
-        let wanted = share.simd_gt(Floats::ZERO);
+        // A sample gets the same whichever others are in its packet.
+        let wanted = share.simd_gt(Floats::ZERO) & distances.simd_lt(Floats::splat(reach));
         if wanted.none() {
             return None;
         }
@@ -194,6 +267,7 @@ impl<'a> Lamps<'a> {
             packet.positions,
             to_lamp * (Floats::ONE - Floats::splat(CLEARANCE) / distances),
             wanted,
+            packet.body,
             blocker,
         );
         let share = if point.takes_dirt { share * packet.clean } else { share };
@@ -203,7 +277,12 @@ impl<'a> Lamps<'a> {
     fn sunshine(&self, sun: &Sun, packet: &Packet) -> Option<Vectors> {
         let share = incidence(packet.normals.dot(Vectors::splat(-sun.direction)), sun.angle_scale, GRAZING);
         let wanted = Some(share.simd_gt(Floats::ZERO)).filter(|wanted| wanted.any())?;
-        let hits = self.tracer.first(packet.positions, Vectors::splat(-sun.direction * self.tracer.diameter), wanted);
+        let hits = self.tracer.first_from(
+            packet.body,
+            packet.positions,
+            Vectors::splat(-sun.direction * self.job.diameter),
+            wanted,
+        );
         let share = share * Floats::from(hits.triangles.map(|triangle| f32::from(self.tracer.is_sky(triangle))));
         let share = if sun.takes_dirt { share * packet.clean } else { share };
         share.simd_gt(Floats::ZERO).any().then(|| Vectors::splat(sun.color) * share)
@@ -224,12 +303,13 @@ impl<'a> Lamps<'a> {
 }
 
 impl Packet {
-    fn new(samples: &[Sample]) -> Self {
+    fn new(samples: &[Sample], body: Option<u32>) -> Self {
         let (positions, none) = (Vectors::of(samples, |sample| sample.position), Vectors::default());
         let (min, max) = positions.bounds();
         Self {
             positions,
             normals: Vectors::of(samples, |sample| sample.normal),
+            body,
             middle: min.midpoint(max).into(),
             radius: min.distance(max) / 2.0,
             clean: Floats::ONE,
@@ -275,17 +355,6 @@ impl Frame {
     }
 }
 
-/// Mappers put lamps right on a wall, or just inside it. As in the compiler, such a lamp steps out.
-fn nudged(lamp: &Lamp, job: &Job, tracer: &Tracer) -> Lamp {
-    const STEP: f32 = 2.0;
-    let (at, ways) = (lamp.source.position, [Vec3::NEG_X, Vec3::X, Vec3::NEG_Y, Vec3::Y, Vec3::NEG_Z, Vec3::Z]);
-    let (from, along) = (Vectors::of(&ways, |way| at - way * CLEARANCE), Vectors::of(&ways, |way| way * STEP));
-    let hits = tracer.first(from, along, Floats::ONE.simd_gt(Floats::ZERO)).triangles;
-    let is_way_out = |&(way, hit): &(Vec3, u32)| hit != MISS && job.triangles[hit as usize].facing().dot(way) > 0.0;
-    let step = ways.into_iter().zip(hits).find(is_way_out).map_or(Vec3::ZERO, |(way, _)| way * STEP);
-    Lamp { source: Point { position: at + step, ..lamp.source }, ..*lamp }
-}
-
 fn is_shared_with_tiles(lamp: &Lamp) -> bool {
     lamp.source.has_tail() && lamp.layer.is_none() && lamp.source.color.element_sum() > 0.0
 }
@@ -295,9 +364,8 @@ fn faint_level(lamp: &Lamp) -> f32 {
 }
 
 fn bounds(samples: &[Sample]) -> Aabb {
-    let (min, max) =
-        samples.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at.position), max.max(at.position)));
-    Aabb { min: DVec3::from(min), max: DVec3::from(max) }
+    let (min, max) = samples::bounds(samples);
+    Aabb { min: min.as_dvec3(), max: max.as_dvec3() }
 }
 
 /// Three rings that divide the angle evenly, as the compiler's do, with half as many rays.

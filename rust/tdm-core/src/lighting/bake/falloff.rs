@@ -64,19 +64,23 @@ impl Point {
         }
     }
 
-    /// The share that surfaces with these normals take, where `towards` are the unit vectors to the lamp.
+    /// The share that surfaces with these normals take of the light that is `left` at their distance.
+    /// `towards` are the unit vectors to the lamp.
     #[inline]
-    pub fn taken_by(&self, normals: Vectors, towards: Vectors) -> Floats {
+    pub fn taken_by(&self, normals: Vectors, towards: Vectors, left: Floats) -> Floats {
         let taken = incidence(normals.dot(towards), self.angle_scale, 0.0);
-        let Some((axis, cone)) = self.cone else { return taken };
+        let Some((axis, cone)) = self.cone else { return taken * left };
         let cosine = towards.dot(Vectors::splat(-axis));
         let unit = |share: Floats| share.fast_max(Floats::ZERO).fast_min(Floats::ONE);
+        let soft = |inner: f32, outer: f32| unit((cosine - outer) * (inner - outer).max(1e-6).recip());
         taken
             * match cone {
-                Cone::Soft { inner, outer } => unit((cosine - outer) * (inner - outer).max(1e-6).recip()),
+                Cone::Soft { inner, outer } => soft(inner, outer) * left,
+                Cone::Lambert { inner, outer } => soft(inner, outer) * unit(cosine) * left,
+                Cone::Shortening { inner } => unit(soft(inner, 0.0) + left - 1.0),
                 Cone::Godot { outer, power } => {
                     let rim = ((Floats::ONE - cosine) * (1.0 - outer).recip()).fast_max(Floats::splat(1e-4));
-                    unit(Floats::ONE - rim.powf_simd(Floats::splat(power)))
+                    unit(Floats::ONE - rim.powf_simd(Floats::splat(power))) * left
                 }
             }
     }

@@ -1,14 +1,29 @@
 //! All that a bake depends on. Lengths are in map units, and a light of 1 shows a texture at its own brightness.
 
+use std::mem::discriminant;
+
 use glam::{Vec2, Vec3};
 
+use super::colors::Colors;
+use super::plan::Plan;
+use super::scenery;
+use super::sources::{self, Switch};
 use crate::assets::materials::swatch::Swatch;
+use crate::compile::CompiledLevel;
 use crate::compile::meshes::Shape;
+use crate::expand::looks::Looks;
+use crate::host::digest;
 use crate::map::{Cone, Falloff, LightRules, Sun};
+use crate::options::{Options, Quality};
 
+#[derive(Clone)]
 pub struct Job {
+    /// Those of the level's meshes in their order, then the unseen ones that stop light, then those of props.
     pub triangles: Vec<Triangle>,
-    pub swatches: Vec<Swatch>,
+    pub first_prop: usize,
+    pub materials: Vec<Material>,
+    /// One for each material, once the bake has begun.
+    pub colors: Vec<Colors>,
     pub receivers: Vec<Receiver>,
     pub lamps: Vec<Lamp>,
     pub suns: Vec<Shining<Sun>>,
@@ -23,6 +38,20 @@ pub struct Job {
     pub texel: f32,
     /// The rays with which each tile gathers light that has bounced.
     pub rays: usize,
+    /// No two points of the level are further apart. It is a power of two, so that few edits change it.
+    pub diameter: f32,
+    /// The places that need probes of their own, since the floor there is far away or in a prop's shadow.
+    pub probe_places: Vec<Vec3>,
+    /// The units in a metre.
+    pub meter: f32,
+}
+
+#[derive(Clone, Default)]
+pub struct Material {
+    pub swatch: Swatch,
+    /// In a compiler's level, it gives this much light in its own colour, and `light` besides.
+    pub glow: f32,
+    pub light: Vec3,
 }
 
 #[derive(Clone, Copy)]
@@ -38,22 +67,26 @@ pub struct Triangle {
 }
 
 /// What a triangle gets in the lightmap.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Texels {
     Own(Shape),
-    /// One texel that it shares with everything else that nobody can see.
+    /// One texel of the level's mean light.
+    Mean,
+    /// The same, where nobody can see it.
     Unseen,
     /// One texel of full light.
     Bright,
 }
 
 /// What a triangle does to a ray.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shadow {
     None,
     Solid,
     /// It stops the ray unless its swatch has a hole there.
     Holes,
+    /// It stops only the rays from lamps and suns to the receivers with this `body`.
+    On(u32),
     /// The ray has reached the sky.
     Sky,
 }
@@ -67,10 +100,14 @@ pub struct Receiver {
     pub takes_light: bool,
     /// Whether parts of it may lie inside something else, which CSG has not removed.
     pub may_be_buried: bool,
+    /// How many times as dense its texels are as the level's.
+    pub density: f32,
+    /// It tells entities apart, and is 0 for the world.
+    pub body: u32,
 }
 
 /// A lamp or a sun with what the level does to its light.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Shining<T> {
     pub source: T,
     /// Its index in [`Job::layers`], if it can be switched.
@@ -95,6 +132,77 @@ pub struct Point {
     /// The axis and shape of its beam.
     pub cone: Option<(Vec3, Cone)>,
     pub takes_dirt: bool,
+}
+
+impl Job {
+    /// The job for a level, and a switch for each of its layers.
+    pub fn new(level: &CompiledLevel, looks: &Looks, plan: &Plan, options: &Options) -> (Self, Vec<Switch>) {
+        let (triangles, receivers) = scenery::gather(level, looks, plan, options);
+        let mut job = Self {
+            first_prop: triangles.len(),
+            triangles,
+            materials: scenery::materials(looks, &plan.rules),
+            colors: Vec::new(),
+            receivers,
+            lamps: Vec::new(),
+            suns: Vec::new(),
+            layers: Vec::new(),
+            rules: plan.rules.clone(),
+            sky: [plan.rules.sky; 3],
+            is_sealed: level.is_sealed,
+            texel: options.bake_texel_size as f32,
+            rays: match options.bake_quality {
+                Quality::Low => 24,
+                Quality::Normal => 64,
+                Quality::High => 256,
+            },
+            diameter: 0.0,
+            probe_places: Vec::new(),
+            meter: options.units_per_meter as f32,
+        };
+        let switches = sources::add(&mut job, level, looks, plan, options);
+        scenery::add_props(&mut job, level);
+        let corners = job.triangles.iter().flat_map(|triangle| triangle.corners);
+        let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+        job.diameter = (max - min).max(Vec3::ONE).length().log2().ceil().exp2();
+        (job, switches)
+    }
+}
+
+impl Material {
+    pub fn digest(&self) -> u64 {
+        digest((self.swatch.digest(), bytemuck::bytes_of(&self.light.extend(self.glow))))
+    }
+}
+
+impl Receiver {
+    pub fn digest(&self) -> u64 {
+        let Self { least, takes_dirt, takes_light, may_be_buried, density, body } = *self;
+        digest((bytemuck::bytes_of(&least.extend(density)), takes_dirt, takes_light, may_be_buried, body))
+    }
+}
+
+impl Lamp {
+    pub fn digest(&self) -> u64 {
+        let Self { source: Point { position, color, falloff, angle_scale, cone, takes_dirt }, layer, direct, bouncing } =
+            *self;
+        let fading = match falloff {
+            Falloff::Linear { range: first } | Falloff::Inverse { unit: first } | Falloff::Disc { area: first } => {
+                Vec3::splat(first)
+            }
+            Falloff::InverseSquare { unit, offset } => Vec3::new(unit, offset, 0.0),
+            Falloff::Godot { range, power, meter } => Vec3::new(range, power, meter),
+            Falloff::Constant | Falloff::Least => Vec3::ZERO,
+        };
+        let [axis, beam] = cone.map_or([Vec3::ZERO; 2], |(axis, cone)| match cone {
+            Cone::Soft { inner, outer } | Cone::Lambert { inner, outer } => [axis, Vec3::new(inner, outer, 0.0)],
+            Cone::Shortening { inner } => [axis, Vec3::splat(inner)],
+            Cone::Godot { outer, power } => [axis, Vec3::new(outer, power, 0.0)],
+        });
+        let numbers = [position, color, fading, axis, beam, Vec3::new(angle_scale, direct, bouncing)];
+        let kinds = (discriminant(&falloff), cone.map(|(_, cone)| discriminant(&cone)));
+        digest((bytemuck::bytes_of(&numbers), kinds, takes_dirt, layer))
+    }
 }
 
 impl Triangle {

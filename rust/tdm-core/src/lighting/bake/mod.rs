@@ -3,12 +3,18 @@
 //! Direct light is worked out for every texel. What changes slowly, such as bounce, is worked out for tiles of texels.
 
 mod atlas;
+mod baked;
 mod bounce;
+mod changes;
 mod charts;
+mod colors;
 mod direct;
 mod falloff;
 mod job;
 mod lanes;
+mod mapping;
+mod oven;
+mod patches;
 mod plan;
 mod probe_grid;
 mod samples;
@@ -20,26 +26,25 @@ mod thin_walls;
 mod tone;
 mod tracer;
 
-use glam::{Vec2, Vec3};
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use super::Lightmap;
-use crate::cancel::Cancellable;
+use glam::{Vec2, Vec3};
+
+use super::probes::Probes;
+use super::{Lightmap, baked_bounds, one_layer};
 use crate::compile::CompiledLevel;
 use crate::expand::looks::Looks;
 use crate::limits;
-use crate::options::{Options, Quality};
+use crate::options::Options;
 use crate::report::{Kind, Report};
-use crate::scene::{Object, Surface, Value, image_resource};
-use atlas::Atlas;
-use charts::Chart;
+use crate::scene::Value;
+use baked::Baked;
 use job::{Job, Texels};
-use surfaces::Surfaces;
+use oven::Served;
 use tone::Tone;
-use tracer::Tracer;
 
 pub use atlas::Block;
+pub use oven::{Oven, Patience, Turn};
 pub use plan::Plan;
 pub use sources::Switch;
 
@@ -57,33 +62,16 @@ pub struct Switched {
     pub brightest: f32,
 }
 
-/// Bakes `level` and gives its meshes their second UVs. None if it has nothing to light, or passes a limit.
+/// Lights `level` and gives its meshes their second UVs. None if it has nothing to light, or passes a limit.
 pub fn bake(
     level: &mut CompiledLevel,
     looks: &Looks,
     plan: &Plan,
+    turn: Option<Turn>,
     options: &Options,
     report: &mut Report,
 ) -> Option<Lightmap> {
-    let (triangles, receivers) = scenery::gather(level, looks, plan, options);
-    let mut job = Job {
-        is_sealed: level.is_sealed,
-        triangles,
-        swatches: scenery::swatches(looks, plan),
-        receivers,
-        lamps: Vec::new(),
-        suns: Vec::new(),
-        layers: Vec::new(),
-        rules: plan.rules.clone(),
-        sky: [Vec3::ZERO; 3],
-        texel: options.bake_texel_size as f32,
-        rays: match options.bake_quality {
-            Quality::Low => 24,
-            Quality::Normal => 64,
-            Quality::High => 256,
-        },
-    };
-    let switches = sources::add(&mut job, level.entities, looks, plan, options);
+    let (job, switches) = report.stage("scenery", |_| Job::new(level, looks, plan, options));
     let world = &level.entities[0].placed;
     let sizes = [
         ("triangles", job.triangles.len(), limits::BAKED_TRIANGLES),
@@ -97,111 +85,63 @@ pub fn bake(
         ));
         return None;
     }
-    let charts = report.stage("charts", |_| fitting_charts(&mut job));
-    if charts.is_empty() {
-        return None;
-    }
-    if job.texel > options.bake_texel_size as f32 {
-        let cause =
-            format!("the level is too large for its texel size, so the light has texels of {:.0} units", job.texel);
-        report.add(world.problem(Kind::CoarseLight, cause));
-    }
-    let (tracer, atlas) = report.stage("ray tree", |_| rayon::join(|| Tracer::new(&job), || Atlas::new(&charts)));
-    let surfaces = report.stage("samples", |_| Surfaces::new(charts, &job, &tracer));
-    report.count("texels", surfaces.grids.iter().map(|grid| grid.samples.len()).sum());
-    let light = report.stage("light", |_| solve::solve(&job, &tracer, &surfaces));
-    let lightmap = report.stage("lightmap", |_| {
-        let tone = Tone::new(&job.rules);
-        let on_tiles = solve::on_tiles(&job, &surfaces, &light);
-        let mean = on_tiles.iter().sum::<Vec3>() / on_tiles.len().max(1) as f32;
-        let on_tiles = Vec::from_iter(on_tiles.into_iter().map(|light| tone.linear(light)));
-        let ((probes, fallback), ((pixels, blocks), ())) = rayon::join(
-            || probe_grid::build(&job, &tracer, &surfaces, &on_tiles, options.units_per_meter as f32),
-            || {
-                rayon::join(
-                    || atlas.paint(&job, &surfaces, &light, mean),
-                    || map_meshes(level, &job, &surfaces, &atlas),
-                )
-            },
-        );
-        let bytes = pixels.into_iter().flat_map(u32::to_le_bytes).collect();
-        let image = Value::from(image_resource(atlas.size.x as usize, atlas.size.y as usize, "RGBE9995", false, bytes));
-        let (min, max) = super::baked_bounds(level, options);
-        Lightmap {
-            textures: Value::Array(vec![
-                Object::new("Texture2DArray").with("_images", Value::Array(vec![image.clone()])).into(),
-            ]),
-            shadow_mask: None,
-            probes: probes.into_value(min, max, fallback),
-            switched: (!blocks.is_empty()).then(|| Switched {
-                image,
-                switches,
-                levels: job.layers.clone(),
-                blocks,
-                curve: tone.curve().to_vec(),
-                brightest: tone::BRIGHTEST,
-            }),
-        }
-    });
-    Some(lightmap)
-}
-
-/// The charts, with the job's texels made larger until they fit the limits.
-fn fitting_charts(job: &mut Job) -> Vec<Chart> {
-    loop {
-        let mut charts = charts::cut(job);
-        let wanted = job.texel;
-        let mut is_too_large = |texel: f32| {
-            charts.iter_mut().for_each(|chart| chart.fit(texel));
-            // Every chart has a few texels however large they are, and those do not count.
-            let texels = charts.iter().map(|chart| chart.size.as_u64vec2().element_product().saturating_sub(25));
-            charts.iter().any(|chart| chart.size.max_element() > limits::BAKED_SIDE)
-                || texels.fold(0, u64::saturating_add) > limits::BAKED_TEXELS
-        };
-        while is_too_large(job.texel) {
-            job.texel *= std::f32::consts::SQRT_2;
-        }
-        if job.texel == wanted {
-            return charts;
-        }
-    }
-}
-
-/// Gives every vertex its place in the atlas.
-fn map_meshes(level: &mut CompiledLevel, job: &Job, surfaces: &Surfaces, atlas: &Atlas) {
-    let mut first = 0;
-    let numbered = Vec::from_iter(level.cells_mut().flat_map(|cell| &mut cell.mesh.surfaces).map(|surface| {
-        first += surface.triangles.len();
-        (first - surface.triangles.len(), surface)
-    }));
-    numbered.into_par_iter().cancellable().for_each(|(first, surface)| {
-        map_surface(surface, |triangle, corner| {
-            let (triangle, chart) = (&job.triangles[first + triangle], surfaces.chart_of[first + triangle]);
-            // The job's corners turn the other way.
-            let position = triangle.corners[[0, 2, 1][corner]];
-            match chart.map(|chart| chart as usize) {
-                Some(chart) => atlas.uv(chart, surfaces.charts[chart].texel_at(position, job.texel)),
-                None => atlas.shared_uv(triangle.texels == Texels::Bright),
+    job.triangles.iter().any(|triangle| matches!(triangle.texels, Texels::Own(_))).then_some(())?;
+    let served = match turn {
+        Some(turn) => turn.serve(job, report),
+        None => Served::Final(Arc::new(Baked::new(job, None, report))),
+    };
+    Some(report.stage("uv2", |report| match served {
+        Served::Final(baked) => {
+            if baked.job.texel > options.bake_texel_size as f32 {
+                let cause = format!(
+                    "the level is too large for its texel size, so the light has texels of {:.0} units",
+                    baked.job.texel
+                );
+                report.add(world.problem(Kind::CoarseLight, cause));
             }
-        })
-    });
+            report.count("texels", baked.surfaces.grids.iter().map(|grid| grid.samples.len()).sum());
+            mapping::map(level, &baked.job, &baked.surfaces.chart_of, &baked);
+            let switched = (!baked.blocks.is_empty()).then(|| switched(&baked, switches));
+            let lightmap = Lightmap { switched, ..lightmap(level, baked.image.clone(), baked.probes.clone(), options) };
+            crate::threads::discard(baked);
+            lightmap
+        }
+        Served::Draft(job, last) => {
+            report.add(world.problem(Kind::LightPending, "its light is being baked"));
+            draft(level, &job, last.as_deref(), options)
+        }
+    }))
 }
 
-/// Sets each corner's second UV. A vertex that needs two is doubled.
-fn map_surface(surface: &mut Surface, uv_of: impl Fn(usize, usize) -> Vec2) {
-    let (mut is_set, mut copies) = (vec![false; surface.vertices.len()], FxHashMap::default());
-    surface.has_uv2 = true;
-    for (triangle, corners) in surface.triangles.iter_mut().enumerate() {
-        for (corner, index) in corners.iter_mut().enumerate() {
-            let (uv2, vertices) = (uv_of(triangle, corner), &mut surface.vertices);
-            if !std::mem::replace(&mut is_set[*index as usize], true) {
-                vertices[*index as usize].uv2 = uv2;
-            } else if vertices[*index as usize].uv2 != uv2 {
-                *index = *copies.entry((*index, uv2.to_array().map(f32::to_bits))).or_insert_with(|| {
-                    vertices.push(crate::scene::Vertex { uv2, ..vertices[*index as usize] });
-                    vertices.len() as u32 - 1
-                });
-            }
-        }
+/// The `last` light on what has stayed in its place, and even light on the rest.
+fn draft(level: &mut CompiledLevel, job: &Job, last: Option<&Baked>, options: &Options) -> Lightmap {
+    let Some(last) = last else {
+        mapping::set_uvs(level, |_, _| Vec2::splat(0.5));
+        let image = atlas::image(glam::UVec2::splat(4), vec![tone::rgbe(Vec3::ONE); 16]);
+        return lightmap(level, image, (Probes::default(), Vec3::ONE), options);
+    };
+    mapping::map(level, job, &mapping::charts_in(last, job), last);
+    lightmap(level, last.image.clone(), last.probes.clone(), options)
+}
+
+fn lightmap(level: &CompiledLevel, image: Value, (probes, fallback): (Probes, Vec3), options: &Options) -> Lightmap {
+    let (min, max) = baked_bounds(level, options);
+    Lightmap {
+        textures: one_layer(image),
+        shadow_mask: None,
+        probes: probes.into_value(min, max, fallback),
+        switched: None,
+    }
+}
+
+fn switched(baked: &Baked, switches: Vec<Switch>) -> Switched {
+    let Tone { curve, brightest } = Tone::new(&baked.job.rules);
+    Switched {
+        image: baked.image.clone(),
+        switches,
+        levels: baked.job.layers.clone(),
+        blocks: baked.blocks.clone(),
+        curve,
+        brightest,
     }
 }

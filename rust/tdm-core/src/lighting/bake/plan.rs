@@ -1,10 +1,9 @@
 //! Whether a level is baked, and by which rules.
 
-use glam::Vec3;
-
 use crate::expand::entities::Entity;
 use crate::expand::lights::{BakeMode, Light};
-use crate::map::{Bounce, BounceLaw, LightRules, Map};
+use crate::expand::looks::Wanted;
+use crate::map::{Bounce, LightRules, Map};
 use crate::options::{Bake, Options};
 
 /// Physical light is followed until it is too faint to matter, which is long before this.
@@ -18,40 +17,47 @@ impl Plan {
     /// None if the level is not to be baked.
     pub fn of(map: &Map, entities: &[Entity], options: &Options) -> Option<Self> {
         let lights = || entities.iter().filter_map(|entity| entity.light.as_deref());
-        let is_lit = |rules: &&LightRules| {
-            lights().any(|light| light.compiler.is_some()) || lights().next().is_none() && !rules.suns.is_empty()
+        let glows = |entity: &Entity| {
+            let solids = entity.shapes().iter().flat_map(|shape| shape.node.polyhedra());
+            solids.flat_map(|solid| &solid.faces).any(|face| face.traits.glow > 0)
         };
-        // A map that sets our own keys for its sun or ambient light has said how it wants to be lit.
-        let own_keys = ["sun_energy", "sun_angles", "ambient_energy", "environment"];
-        let compiler = map
-            .light_rules
-            .as_ref()
-            .filter(is_lit)
-            .filter(|_| !own_keys.iter().any(|key| map.properties.contains_key(*key)));
-        let rules = match options.bake {
-            Bake::Off => return None,
-            Bake::Auto => compiler.filter(|_| map.lightmap.is_none() && !options.lightmap_uv2)?.clone(),
-            Bake::On => compiler.cloned().unwrap_or(LightRules {
-                suns: Vec::new(),
-                dirt: None,
-                bounce: Bounce { count: PHYSICAL_BOUNCES, scale: 1.0, tint: 1.0, law: BounceLaw::Physical },
-                ambient: Vec3::ZERO,
-                least: Vec3::ZERO,
-                soils_least: false,
-                unit: 1.0 / 255.0,
-                gamma: None,
-            }),
+        let is_lit = |rules: &&LightRules| match lights().next() {
+            Some(_) if lights().any(|light| light.compiler.is_some()) => true,
+            // A lamp that was made for Godot says how the map wants to be lit, unless it is only off for the day.
+            _ if lights().any(|light| light.starts_on != Some(false)) => false,
+            _ => {
+                !rules.suns.is_empty()
+                    || !rules.glowing.materials.is_empty()
+                    || rules.glowing.unit > 0.0 && entities.iter().any(glows)
+            }
         };
-        Some(Self { rules })
+        let is_asked_for = || {
+            let of_sun = BakeMode::stated(&entities[0].keys(), "sun_bake_mode");
+            lights()
+                .map(|light| light.stated_bake_mode)
+                .chain([of_sun])
+                .flatten()
+                .any(|mode| mode != BakeMode::Disabled)
+        };
+        let is_left_alone = map.lightmap.is_some() || options.lightmap_uv2;
+        if options.bake == Bake::Off || options.bake == Bake::Auto && is_left_alone {
+            return None;
+        }
+        let physical = || {
+            let dark = LightRules::dark(None);
+            LightRules { bounce: Bounce { count: PHYSICAL_BOUNCES, ..dark.bounce }, ..dark }
+        };
+        let of_compiler = map.light_rules.as_ref().filter(is_lit).cloned();
+        Some(Self { rules: of_compiler.or_else(|| (options.bake == Bake::On || is_asked_for()).then(physical))? })
     }
 
     pub fn is_physical(&self) -> bool {
-        self.rules.bounce.law == BounceLaw::Physical
+        self.rules.screen.is_none()
     }
 
-    /// Whether the colours of materials count.
-    pub fn needs_colors(&self) -> bool {
-        self.rules.bounce.count > 0 && self.rules.bounce.tint > 0.0
+    /// What the bake needs to know of images.
+    pub fn wanted(&self) -> Wanted {
+        if self.rules.bounce.count > 0 && self.rules.bounce.tint > 0.0 { Wanted::Colors } else { Wanted::Holes }
     }
 
     /// How much of a light goes into the bake. One whose rules are not those of the level shines in real time.

@@ -1,14 +1,17 @@
 //! The points at which light is worked out: one for each texel that is drawn, and one for each tile of texels.
 
+use std::hash::Hasher;
 use std::ops::Range;
 
-use glam::{IVec2, UVec2, Vec2, Vec3};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec3A};
+use rustc_hash::FxHasher;
 
 use super::charts::Chart;
 use super::job::{Job, mix};
 use super::lanes::{Floats, LANES, Vectors, floats};
 use super::tracer::{MISS, Tracer};
 use crate::cancel;
+use crate::host::digest;
 
 /// The texels along the side of a tile. Light that changes slowly is worked out once for each tile.
 pub const TILE: u32 = 4;
@@ -46,6 +49,21 @@ pub struct Tile {
     pub samples: Range<usize>,
     /// The sample that stands for all of them.
     pub centre: Sample,
+    /// A digest of the square of the world that it covers, by which the next bake knows it.
+    pub place: u64,
+}
+
+/// It changes when the light on one of the samples may.
+pub fn digest_of(samples: &[Sample]) -> u64 {
+    let mut hasher = FxHasher::default();
+    samples.iter().for_each(|sample| hasher.write(bytemuck::bytes_of(&[sample.position, sample.normal])));
+    hasher.finish()
+}
+
+/// The lowest and the highest corner of the box around them.
+pub fn bounds(samples: &[Sample]) -> (Vec3A, Vec3A) {
+    let positions = samples.iter().map(|sample| Vec3A::from(sample.position));
+    positions.fold((Vec3A::MAX, Vec3A::MIN), |(min, max), position| (min.min(position), max.max(position)))
 }
 
 /// A sample on its own triangle, and the way from there to where its texel really is.
@@ -88,8 +106,11 @@ impl Grid {
             let centre = samples.iter().min_by_key(|sample| sample.position.distance_squared(middle).to_bits());
             let (start, square) = (grid.tiles.last().map_or(0, |last| last.samples.end), square_of(&samples[0]));
             grid.squares[(square.y * counts.x + square.x) as usize] = Some(grid.tiles.len() as u32);
-            grid.tiles
-                .push(Tile { samples: start..start + samples.len(), centre: *centre.expect("a tile has samples") });
+            let centre = *centre.expect("a tile has samples");
+            let (corner, position) =
+                (chart.origin + (square * TILE).as_ivec2() - phase.as_ivec2(), centre.position.round());
+            let place = digest((corner, position.as_ivec3(), centre.normal.round().as_ivec3()));
+            grid.tiles.push(Tile { samples: start..start + samples.len(), centre, place });
         }
         grid
     }
@@ -106,7 +127,7 @@ impl Grid {
             let free = tracer.first(at, directions * tried, moves).shares * tried - INSET;
             at = at + directions * free.fast_max(Floats::ZERO);
         }
-        let along = Vectors::of(anchors, |anchor| anchor.sample.normal * tracer.diameter);
+        let along = Vectors::of(anchors, |anchor| anchor.sample.normal * tracer.job.diameter);
         let above = may_be_buried.then(|| tracer.first(at, along, Floats::ONE.simd_gt(Floats::ZERO)).triangles);
         for (lane, Anchor { sample, .. }) in anchors.iter().enumerate() {
             match above.is_some_and(|above| tracer.is_inside(above[lane], sample.normal)) {
@@ -184,7 +205,7 @@ fn rasterize(chart: &Chart, job: &Job) -> Vec<(f32, u32)> {
 }
 
 fn corners_of(chart: &Chart, job: &Job, triangle: u32) -> [Vec2; 3] {
-    job.triangles[triangle as usize].corners.map(|corner| chart.texel_at(corner, job.texel))
+    job.triangles[triangle as usize].corners.map(|corner| chart.texel_at(corner))
 }
 
 fn anchor(chart: &Chart, job: &Job, owner: u32, texel: UVec2) -> Anchor {
@@ -196,7 +217,7 @@ fn anchor(chart: &Chart, job: &Job, owner: u32, texel: UVec2) -> Anchor {
     };
     let (exact, lengths) = (weights_at(point), Vec3::new(b.distance(c), c.distance(a), a.distance(b)));
     // The weights of points that keep the inset from every side. A sliver is left with little more than its middle.
-    let least = lengths * (INSET / job.texel / doubled_area).min(0.9 / lengths.element_sum().max(1e-9));
+    let least = lengths * (INSET / chart.texel / doubled_area).min(0.9 / lengths.element_sum().max(1e-9));
     let weights = if exact.cmpge(least).all() {
         exact
     } else {
@@ -212,7 +233,7 @@ fn anchor(chart: &Chart, job: &Job, owner: u32, texel: UVec2) -> Anchor {
     let (position, facing) = (mix(triangle.corners, weights), triangle.facing().normalize_or(Vec3::Y));
     // Along the plane, the way to the texel follows from the projection alone, which stays exact on a sliver.
     let stride = if chart.is_flat {
-        chart.along_plane((point - mix([a, b, c], weights)) * job.texel, facing)
+        chart.along_plane((point - mix([a, b, c], weights)) * chart.texel, facing)
     } else {
         Vec3::ZERO
     };

@@ -1,17 +1,26 @@
 //! The lamps, suns and sky of a level as a bake sees them.
 
 use std::collections::BTreeMap;
+use std::f32::consts::PI;
 
 use glam::{Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::bounce;
-use super::job::{Job, Lamp, Point, Shining, Texels, Triangle};
+use super::direct::CLEARANCE;
+use super::job::{Job, Lamp, Point, Shining, Texels};
+use super::lanes::{Floats, Vectors};
+use super::patches::{Patch, patches};
 use super::plan::Plan;
-use crate::cancel;
+use super::tracer::{MISS, Tracer};
+use crate::cancel::{self, Cancellable};
+use crate::compile::CompiledLevel;
+use crate::compile::body::Blocker;
 use crate::expand::daylight;
 use crate::expand::entities::Entity;
 use crate::expand::lights::{BakeMode, Beam, Light};
 use crate::expand::looks::Looks;
+use crate::limits;
 use crate::map::{CompilerLight, Cone, Falloff, Sun, SurfaceLight};
 use crate::options::Options;
 use crate::scene::from_srgb;
@@ -19,8 +28,10 @@ use crate::scene::from_srgb;
 /// A `_surface` lamp is copied to each square of this side. The Quake compiler has squares of 128, but starts from
 /// faces that its tree has already cut up, and so makes about as many copies.
 const SURFACE_SPACING: f32 = 96.0;
-/// A small glowing face shines from one lamp in each square of this many texels.
-const GLOW_TEXELS: f32 = 1.0;
+/// The side of the squares in which the compilers' glowing faces shine from one point. Physical ones use texels.
+const COMPILER_PATCH: f32 = 64.0;
+/// The squares grow if the glowing faces would fill more than this many.
+const MOST_GLOWS: f32 = 20_000.0;
 
 /// Lamps whose light the game can change together.
 pub struct Switch {
@@ -29,13 +40,13 @@ pub struct Switch {
     pub pattern: &'static str,
 }
 
-/// Adds every source of light to a job that has its triangles. Gives a switch for each of its layers.
-pub fn add(job: &mut Job, entities: &[Entity], looks: &Looks, plan: &Plan, options: &Options) -> Vec<Switch> {
+/// Adds the lamps, the suns and the sky to a job that has its triangles. Gives a switch for each of its layers.
+pub fn add(job: &mut Job, level: &CompiledLevel, looks: &Looks, plan: &Plan, options: &Options) -> Vec<Switch> {
     let (mut switches, mut flickering) = (Vec::new(), BTreeMap::new());
     let mut by_look = vec![Vec::new(); looks.all().len()];
     let seen = job.triangles.iter().enumerate().filter(|(_, triangle)| triangle.texels != Texels::Unseen);
     seen.for_each(|(index, triangle)| by_look[triangle.swatch as usize].push(index));
-    for entity in entities {
+    for entity in level.entities {
         cancel::check();
         let Some((light, pose)) = entity.light.as_deref().zip(entity.pose) else { continue };
         let pose = light.pose.unwrap_or(pose);
@@ -72,9 +83,9 @@ pub fn add(job: &mut Job, entities: &[Entity], looks: &Looks, plan: &Plan, optio
     }
     job.suns.extend(plan.rules.suns.iter().map(|&source| whole(source)));
     if plan.is_physical() {
-        add_daylight(job, &entities[0]);
-        add_glows(job, &by_look);
+        add_daylight(job, &level.entities[0]);
     }
+    add_glowing_sky(job, level);
     switches
 }
 
@@ -160,68 +171,63 @@ fn add_daylight(job: &mut Job, world: &Entity) {
     job.rules.ambient = sky.ambient_color.unwrap_or_default().map(from_srgb) * ambient_energy * 0.5;
 }
 
-/// Lamps for the glowing triangles that are too small for rays to find.
-fn add_glows(job: &mut Job, by_look: &[Vec<usize>]) {
-    let mut lamps = Vec::new();
-    for (swatch, indices) in job.swatches.iter().zip(by_look).filter(|(swatch, _)| swatch.emission != Vec3::ZERO) {
-        let small =
-            indices.iter().map(|&index| &job.triangles[index]).filter(|triangle| !bounce::is_gathered(triangle, job));
-        lamps.extend(patches(small, GLOW_TEXELS * job.texel).map(|patch| {
-            whole(Point {
-                position: patch.middle() + patch.normal() * 0.1,
-                color: swatch.emission,
-                falloff: Falloff::Disc { area: patch.area },
-                angle_scale: 1.0,
-                cone: Some((patch.normal(), Cone::Soft { inner: 1.0, outer: 0.0 })),
-                takes_dirt: false,
-            })
-        }));
+/// Adds the light of the sky faces that have a light value, as that of an even sky.
+fn add_glowing_sky(job: &mut Job, level: &CompiledLevel) {
+    /// Sky textures are not drawn, and so count as this grey.
+    const COLOR: f32 = 0.6;
+    let sky = level.bodies.iter().flat_map(|body| &body.blockers).filter(|blocker| blocker.is_sky && blocker.glow > 0);
+    let (light, area) = sky.fold((0.0, 0.0), |(light, sum), &Blocker { corners: [a, b, c], glow, .. }| {
+        let area = (b - a).cross(c - a).length();
+        (light + area * f32::from(glow), sum + area)
+    });
+    // Rounding keeps the sum the same while faces of one value come and go.
+    job.sky = job.sky.map(|sky| sky + (light / area.max(1.0)).round() * job.rules.glowing.unit * COLOR);
+}
+
+/// Adds lamps for the glowing triangles that rays do not gather, once the job has its colours and its texel size.
+pub fn add_glows(job: &mut Job) {
+    let mut by_material = vec![Vec::new(); job.colors.len()];
+    for triangle in job.triangles.iter().filter(|triangle| triangle.texels != Texels::Unseen) {
+        if job.colors[triangle.swatch as usize].emission != Vec3::ZERO && !bounce::is_gathered(triangle, job) {
+            by_material[triangle.swatch as usize].push(triangle);
+        }
     }
+    let area: f32 = by_material.iter().flatten().map(|triangle| triangle.facing().length() / 2.0).sum();
+    let is_physical = job.rules.screen.is_none();
+    let side = if is_physical { job.texel } else { COMPILER_PATCH }.max((area / MOST_GLOWS).sqrt());
+    let lamp = |patch: Patch, color: Vec3| {
+        let (lift, falloff) = match is_physical {
+            true => (0.1, Falloff::Disc { area: patch.area }),
+            false => (2.0, Falloff::InverseSquare { unit: (patch.area / PI).sqrt(), offset: 0.0 }),
+        };
+        let cone = (!job.rules.glowing.is_even).then(|| (patch.normal(), Cone::Soft { inner: 1.0, outer: 0.0 }));
+        whole(Point {
+            position: patch.middle() + patch.normal() * lift,
+            color,
+            falloff,
+            angle_scale: 1.0,
+            cone,
+            takes_dirt: false,
+        })
+    };
+    let lamps = by_material
+        .into_iter()
+        .zip(&job.colors)
+        .flat_map(|(triangles, colors)| patches(triangles.into_iter(), side).map(|patch| lamp(patch, colors.emission)));
+    let lamps = Vec::from_iter(lamps.take(limits::BAKED_LAMPS));
     job.lamps.extend(lamps);
 }
 
-/// The part of one plane that lies in one square.
-#[derive(Default)]
-struct Patch {
-    area: f32,
-    /// Positions and normals, weighted by area.
-    moment: Vec3,
-    facing: Vec3,
-}
-
-impl Patch {
-    fn middle(&self) -> Vec3 {
-        self.moment / self.area
-    }
-
-    fn normal(&self) -> Vec3 {
-        self.facing.normalize_or(Vec3::Y)
-    }
-}
-
-/// Divides triangles among squares of this `side`, by points that are spread evenly over each.
-fn patches<'a>(triangles: impl Iterator<Item = &'a Triangle>, side: f32) -> impl Iterator<Item = Patch> {
-    const MOST_STEPS: f32 = 128.0;
-    let mut patches: BTreeMap<_, Patch> = BTreeMap::new();
-    for triangle in triangles {
-        cancel::check();
-        let ([a, b, c], (normal, doubled_area)) = (triangle.corners, triangle.facing().normalize_and_length());
-        let steps =
-            (a.distance(b).max(b.distance(c)).max(c.distance(a)) * 4.0 / side).ceil().clamp(1.0, MOST_STEPS) as u32;
-        let area = doubled_area / 2.0 / (steps * steps) as f32;
-        for index in (0..steps * steps).filter(|_| area > 0.0) {
-            // The middles of the small triangles: those of a parallelogram's far half are folded back.
-            let (u, v) = ((index % steps) as f32 + 1.0 / 3.0, (index / steps) as f32 + 1.0 / 3.0);
-            let (u, v) = if u + v > steps as f32 { (steps as f32 - u, steps as f32 - v) } else { (u, v) };
-            let point = a + ((b - a) * u + (c - a) * v) / steps as f32;
-            let plane = (
-                (normal * 2.0).round().as_ivec3().to_array(),
-                (normal.dot(point) / side * 16.0).round() as i32 * i32::from(normal.abs().max_element() > 0.999),
-            );
-            let patch = patches.entry((plane, ((point + normal) / side).floor().as_ivec3().to_array())).or_default();
-            (patch.area, patch.moment, patch.facing) =
-                (patch.area + area, patch.moment + point * area, patch.facing + normal * area);
-        }
-    }
-    patches.into_values()
+/// The job's lamps. Mappers put some right on a wall, or just inside it. As in the compiler, such a lamp steps out.
+pub fn clear_of_walls(job: &Job, tracer: &Tracer) -> Vec<Lamp> {
+    const STEP: f32 = 2.0;
+    let nudged = |lamp: &Lamp| {
+        let (at, ways) = (lamp.source.position, [Vec3::NEG_X, Vec3::X, Vec3::NEG_Y, Vec3::Y, Vec3::NEG_Z, Vec3::Z]);
+        let (from, along) = (Vectors::of(&ways, |way| at - way * CLEARANCE), Vectors::of(&ways, |way| way * STEP));
+        let hits = tracer.first(from, along, Floats::ONE.simd_gt(Floats::ZERO)).triangles;
+        let is_way_out = |&(way, hit): &(Vec3, u32)| hit != MISS && job.triangles[hit as usize].facing().dot(way) > 0.0;
+        let step = ways.into_iter().zip(hits).find(is_way_out).map_or(Vec3::ZERO, |(way, _)| way * STEP);
+        Lamp { source: Point { position: at + step, ..lamp.source }, ..*lamp }
+    };
+    job.lamps.par_iter().cancellable().map(nudged).collect()
 }

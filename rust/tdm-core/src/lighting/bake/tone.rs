@@ -2,39 +2,28 @@
 
 use glam::Vec3;
 
-use crate::map::LightRules;
+use crate::map::{LightRules, Screen};
 use crate::scene::from_srgb;
 
 /// The games multiply a texture's screen values by their lightmap, and Godot its linear values. The two agree for a
 /// texture of this screen value, and nearly so for others.
 const TYPICAL_TEXTURE: f32 = 0.45;
-/// A game's lightmap can make a texture this many times as bright.
-pub const BRIGHTEST: f32 = 255.0 / 128.0;
 const STEPS: usize = 1024;
 
 pub struct Tone {
-    /// The linear light for each step up to [`BRIGHTEST`]. Empty if the light is linear already.
-    curve: Vec<f32>,
+    /// The linear light for even steps up to `brightest`. Empty if the light is linear already.
+    pub curve: Vec<f32>,
+    pub brightest: f32,
 }
 
 impl Tone {
     pub fn new(rules: &LightRules) -> Self {
-        let linear = |step: usize, gamma: f32| {
-            let shown = BRIGHTEST * (step as f32 / STEPS as f32).powf(gamma.recip());
+        let Some(Screen { brightest, gamma }) = rules.screen else { return Self { curve: Vec::new(), brightest: 0.0 } };
+        let linear = |step: usize| {
+            let shown = brightest * (step as f32 / STEPS as f32).powf(gamma.recip());
             from_srgb(TYPICAL_TEXTURE * shown) / from_srgb(TYPICAL_TEXTURE)
         };
-        Self {
-            curve: rules
-                .gamma
-                .into_iter()
-                .flat_map(|gamma| (0..=STEPS + 1).map(move |step| linear(step, gamma)))
-                .collect(),
-        }
-    }
-
-    /// The curve that the game needs to redraw the light of switched lamps.
-    pub fn curve(&self) -> &[f32] {
-        &self.curve
+        Self { curve: (0..=STEPS + 1).map(linear).collect(), brightest }
     }
 
     #[inline]
@@ -44,7 +33,7 @@ impl Tone {
             return light;
         }
         // As in the compilers, a light that is too bright keeps its hue.
-        let steps = light * (STEPS as f32 / light.max_element().max(BRIGHTEST));
+        let steps = light * (STEPS as f32 / light.max_element().max(self.brightest));
         steps.map(|step| {
             let below = step as usize;
             self.curve[below] + (self.curve[below + 1] - self.curve[below]) * (step - below as f32)

@@ -11,7 +11,7 @@ use obvhs::aabb::Aabb;
 use obvhs::bvh2::builder::build_bvh2;
 use smallvec::SmallVec;
 
-use super::job::{Job, Shadow, mix};
+use super::job::{Job, Shadow, Triangle, mix};
 use super::lanes::{Floats, LANES, Vectors};
 
 /// Triangles overlap by this share of their size, so that no ray slips between two of them.
@@ -23,12 +23,11 @@ const TIGHT_TEXELS: f32 = 10.0;
 pub const MISS: u32 = u32::MAX;
 
 pub struct Tracer<'a> {
-    job: &'a Job,
+    pub job: &'a Job,
+    triangles: &'a [Triangle],
     nodes: Vec<Node>,
     /// In the order of the tree's leaves.
     casters: Vec<Caster>,
-    /// No two points of the level are further apart.
-    pub diameter: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +46,7 @@ struct Caster {
     normal: Vec3,
     gradients: [Vec3; 2],
     triangle: u32,
-    has_holes: bool,
+    shadow: Shadow,
 }
 
 /// Where rays ended.
@@ -63,14 +62,13 @@ pub struct Hits {
 pub struct Blocker(Option<u32>);
 
 impl<'a> Tracer<'a> {
-    pub fn new(job: &'a Job) -> Self {
+    pub fn new(job: &'a Job, triangles: &'a [Triangle]) -> Self {
         let casts = |&index: &usize| {
-            job.triangles[index].shadow != Shadow::None && job.triangles[index].facing().length_squared() > 1e-8
+            triangles[index].shadow != Shadow::None && triangles[index].facing().length_squared() > 1e-8
         };
-        let indices = Vec::from_iter((0..job.triangles.len()).filter(casts));
-        let boxes = Vec::from_iter(
-            indices.iter().map(|&index| Aabb::from_points(&job.triangles[index].corners.map(Vec3A::from))),
-        );
+        let indices = Vec::from_iter((0..triangles.len()).filter(casts));
+        let boxes =
+            Vec::from_iter(indices.iter().map(|&index| Aabb::from_points(&triangles[index].corners.map(Vec3A::from))));
         let params =
             BvhBuildParams { max_prims_per_leaf: 2, collapse_traversal_cost: 1.0, ..BvhBuildParams::very_fast_build() };
         let tree =
@@ -82,7 +80,7 @@ impl<'a> Tracer<'a> {
             count: node.prim_count,
         };
         let caster = |&leaf: &u32| {
-            let triangle = &job.triangles[indices[leaf as usize]];
+            let triangle = &triangles[indices[leaf as usize]];
             let ([a, b, c], normal) = (triangle.corners, triangle.facing());
             Caster {
                 corner: a,
@@ -90,24 +88,31 @@ impl<'a> Tracer<'a> {
                 gradients: [(c - a).cross(normal), normal.cross(b - a)]
                     .map(|towards| towards / normal.length_squared()),
                 triangle: indices[leaf as usize] as u32,
-                has_holes: triangle.shadow == Shadow::Holes,
+                shadow: triangle.shadow,
             }
         };
-        let corners = job.triangles.iter().flat_map(|triangle| triangle.corners);
-        let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
         Self {
             job,
+            triangles,
             nodes: tree.nodes.iter().map(node).collect(),
             casters: tree.primitive_indices.iter().map(caster).collect(),
-            diameter: (max - min).max(Vec3::ONE).length(),
         }
     }
 
-    /// Those of the `wanted` rays that reach `from + along` with nothing in their way.
-    pub fn clear(&self, from: Vectors, along: Vectors, wanted: Floats, blocker: &mut Blocker) -> Floats {
+    /// Those of the `wanted` rays that reach `from + along` with nothing in their way. They start on `body`, if on one.
+    pub fn clear(
+        &self,
+        from: Vectors,
+        along: Vectors,
+        wanted: Floats,
+        body: Option<u32>,
+        blocker: &mut Blocker,
+    ) -> Floats {
         let (mut reach, last) = (wanted & Floats::ONE, blocker.0);
         let mut stop = |index: u32, reach: &mut Floats| {
-            let Some((hit, _)) = self.cross(&self.casters[index as usize], &from, &along, *reach) else { return false };
+            let Some((hit, _)) = self.cross(&self.casters[index as usize], &from, &along, *reach, body) else {
+                return false;
+            };
             (*reach, *blocker) = (*reach & !hit, Blocker(Some(index)));
             reach.simd_gt(Floats::ZERO).none()
         };
@@ -119,10 +124,16 @@ impl<'a> Tracer<'a> {
 
     /// The first thing that each of the `wanted` rays hits on its way to `from + along`.
     pub fn first(&self, from: Vectors, along: Vectors, wanted: Floats) -> Hits {
+        self.first_from(None, from, along, wanted)
+    }
+
+    /// The same for rays that start on `body`, if on one.
+    #[inline]
+    pub fn first_from(&self, body: Option<u32>, from: Vectors, along: Vectors, wanted: Floats) -> Hits {
         let (mut reach, mut triangles) = (wanted & Floats::ONE, Floats::splat(f32::from_bits(MISS)));
         self.walk(&from, &along, &mut reach, &mut |index, reach| {
             let caster = &self.casters[index as usize];
-            if let Some((hit, shares)) = self.cross(caster, &from, &along, *reach) {
+            if let Some((hit, shares)) = self.cross(caster, &from, &along, *reach, body) {
                 *reach = hit.select(shares, *reach);
                 triangles = hit.select(Floats::splat(f32::from_bits(caster.triangle)), triangles);
             }
@@ -131,11 +142,29 @@ impl<'a> Tracer<'a> {
         Hits { shares: wanted.select(reach, Floats::ONE), triangles: triangles.to_array().map(f32::to_bits) }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.casters.is_empty()
+    }
+
+    /// Whether a caster may lie on a straight way from one box to another, each given by two corners.
+    pub fn may_lie_between(&self, start: (Vec3A, Vec3A), end: (Vec3A, Vec3A)) -> bool {
+        let (envelope, mut pending) =
+            (Envelope::new(start, end), SmallVec::<[&Node; 48]>::from_iter(self.nodes.first()));
+        while let Some(node) = pending.pop() {
+            match (envelope.entry(node) <= 1.0, node.count) {
+                (true, 0) => pending.extend(&self.nodes[node.first as usize..][..2]),
+                (true, _) => return true,
+                (false, _) => {}
+            }
+        }
+        false
+    }
+
     /// Whether a ray that hit `triangle` has reached the sky.
     pub fn is_sky(&self, triangle: u32) -> bool {
         match triangle {
             MISS => !self.job.is_sealed,
-            _ => self.job.triangles[triangle as usize].shadow == Shadow::Sky,
+            _ => self.triangles[triangle as usize].shadow == Shadow::Sky,
         }
     }
 
@@ -144,7 +173,7 @@ impl<'a> Tracer<'a> {
         match triangle {
             MISS => self.job.is_sealed,
             _ => {
-                let triangle = &self.job.triangles[triangle as usize];
+                let triangle = &self.triangles[triangle as usize];
                 triangle.shadow == Shadow::Solid && triangle.facing().dot(direction) > 0.0
             }
         }
@@ -197,7 +226,14 @@ impl<'a> Tracer<'a> {
 
     /// The rays that cross a caster within their reach, and how far along they do.
     #[inline]
-    fn cross(&self, caster: &Caster, from: &Vectors, along: &Vectors, reach: Floats) -> Option<(Floats, Floats)> {
+    fn cross(
+        &self,
+        caster: &Caster,
+        from: &Vectors,
+        along: &Vectors,
+        reach: Floats,
+        body: Option<u32>,
+    ) -> Option<(Floats, Floats)> {
         let (offset, normal) = (*from - Vectors::splat(caster.corner), Vectors::splat(caster.normal));
         let shares = -offset.dot(normal) / along.dot(normal);
         let in_reach = shares.simd_gt(Floats::ZERO) & shares.simd_lt(reach);
@@ -207,20 +243,21 @@ impl<'a> Tracer<'a> {
         let at = offset + *along * shares;
         let (u, v) = (at.dot(Vectors::splat(caster.gradients[0])), at.dot(Vectors::splat(caster.gradients[1])));
         let mut hit = in_reach & u.fast_min(v).fast_min(Floats::ONE - u - v).simd_ge(Floats::splat(-OVERLAP));
-        if caster.has_holes && hit.any() {
-            hit &= self.is_opaque(caster, u, v);
+        match caster.shadow {
+            Shadow::Holes if hit.any() => hit &= self.is_opaque(caster, u, v),
+            Shadow::On(only) if body != Some(only) => return None,
+            _ => {}
         }
         hit.any().then_some((hit, shares))
     }
 
     #[cold]
     fn is_opaque(&self, caster: &Caster, u: Floats, v: Floats) -> Floats {
-        let triangle = &self.job.triangles[caster.triangle as usize];
+        let triangle = &self.triangles[caster.triangle as usize];
         let opacities: [f32; LANES] = std::array::from_fn(|lane| {
             let (u, v) = (u.as_array()[lane], v.as_array()[lane]);
             f32::from(
-                !self.job.swatches[triangle.swatch as usize]
-                    .has_hole_at(mix(triangle.uvs, Vec3::new(1.0 - u - v, u, v))),
+                !self.job.colors[triangle.swatch as usize].has_hole_at(mix(triangle.uvs, Vec3::new(1.0 - u - v, u, v))),
             )
         });
         Floats::from(opacities).simd_gt(Floats::ZERO)

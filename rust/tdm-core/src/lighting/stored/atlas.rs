@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
+use crate::lighting::one_layer;
 use crate::limits;
 use crate::map::Lightmap;
-use crate::scene::{Object, Value, image_resource};
+use crate::scene::{Value, image_resource};
 
 const LIGHT_TEXEL_BYTES: usize = 6;
 /// The bits of 65504. Higher ones are infinite, not a number, or negative.
@@ -40,8 +41,7 @@ pub fn shadow(stored: &Lightmap) -> Value {
 }
 
 fn textures(stored: &Lightmap, format: &str, data: Vec<u8>) -> Value {
-    let image = image_resource(stored.width as usize, stored.height as usize + 1, format, false, data);
-    Value::Array(vec![Object::new("Texture2DArray").with("_images", Value::Array(vec![image.into()])).into()])
+    one_layer(image_resource(stored.width as usize, stored.height as usize + 1, format, false, data).into())
 }
 
 /// The nearest half float to a number that is not negative. The factor moves the exponent from one bias to the other.

@@ -5,7 +5,7 @@ use smol_str::{StrExt, ToSmolStr};
 use super::context::Context;
 use super::faces::percent;
 use super::keys::{MARKER, SMOOTH_ANGLE, stock};
-use super::{lights, movers, triggers};
+use super::{compilers, lights, movers, triggers};
 use crate::cancel;
 use crate::formats::quake::syntax::SourceEntity;
 use crate::map::{Blocks, Brush, Mesh, Node, NodeKind, Role, Traits, Translation};
@@ -74,6 +74,13 @@ pub fn apply_to_shapes(entity: &SourceEntity, dialect: Dialect, shapes: &mut [No
     if entity.is("func_group") && (entity.is_set("_phong") || entity.is_set("_phong_angle")) {
         let angle = entity.number("_phong_angle").filter(|angle| *angle > 0.0);
         change(shapes, |traits| traits.smooth_angle = angle.map_or(SMOOTH_ANGLE, |angle| angle.min(180.0) as u8));
+    }
+    if entity.is("func_group") {
+        let least_light = compilers::least_light_of_group(entity, dialect);
+        let casts_shadow = entity.number("_shadow").is_some_and(|shadow| shadow < 0.0).then_some(false);
+        if casts_shadow.is_some() || least_light != [0; 3] {
+            change(shapes, |traits| *traits = Traits { casts_shadow, least_light, ..*traits });
+        }
     }
     // A trigger fills its brushes whatever they are textured with.
     if entity.classname.to_ascii_lowercase_smolstr().starts_with("trigger_") {

@@ -54,11 +54,13 @@ pub struct Contents {
     blocks: Blocks,
     liquid: Option<Liquid>,
     views: Views,
+    /// Whether it is there only to cast a shadow.
+    stops_light: bool,
 }
 
 impl Contents {
     fn seen(blocks: Blocks) -> Self {
-        Self { role: None, blocks, liquid: None, views: Views::ALL }
+        Self { role: None, blocks, liquid: None, views: Views::ALL, stops_light: false }
     }
 
     fn unseen(role: Role, blocks: Blocks) -> Self {
@@ -138,13 +140,14 @@ impl Rules {
             Tool::Occluder => Role::Occluder,
             _ => Role::Hidden,
         });
-        let Contents { blocks, liquid, views, .. } = *contents;
-        let unseen = Traits { role, blocks, liquid, views, ..Traits::default() };
+        let (&Contents { blocks, liquid, views, stops_light, .. }, flags) = (contents, self.flags(flags));
+        let has = |mask: u32| flags.surface & mask != 0;
+        let glows = has(surface::LIGHT) && matches!(role, Role::Drawn | Role::Sky);
+        let (glow, casts_shadow) = (if glows { flags.value as u16 } else { 0 }, stops_light.then_some(true));
+        let unseen = Traits { role, blocks, liquid, views, glow, casts_shadow, ..Traits::default() };
         if role != Role::Drawn {
             return unseen;
         }
-        let flags = self.flags(flags);
-        let has = |mask: u32| flags.surface & mask != 0;
         let opacity = match liquid {
             _ if has(surface::THIN_ALPHA) => 33,
             _ if has(surface::THICK_ALPHA) => 66,
@@ -154,7 +157,6 @@ impl Rules {
         Traits {
             opacity,
             cutout: texture.cutout || has(surface::ALPHA_TEST),
-            glow: if has(surface::LIGHT) { flags.value as u16 } else { 0 },
             smooth_angle: if self.dialect == Dialect::UfoAi && has(surface::UFO_SMOOTH) { SMOOTH_ANGLE } else { 0 },
             ..unseen
         }
@@ -186,8 +188,9 @@ fn ufo_contents(has_bits: impl Fn(u32) -> bool, has: impl Fn(Tool) -> bool, name
     let mut clips = Blocks::empty();
     clips.set(Blocks::ACTORS, has_bits(content::ACTOR_CLIP) || has(Tool::ActorClip));
     clips.set(Blocks::SHOTS, has_bits(content::UFO_WEAPON_CLIP) || has(Tool::WeaponClip));
-    if !clips.is_empty() || has_bits(content::UFO_LIGHT_CLIP) || has(Tool::LightClip) {
-        Contents::unseen(Role::Hidden, clips)
+    let stops_light = has_bits(content::UFO_LIGHT_CLIP) || has(Tool::LightClip);
+    if !clips.is_empty() || stops_light {
+        Contents { stops_light, ..Contents::unseen(Role::Hidden, clips) }
     } else if has_bits(content::WATER) || named.is_some() {
         Contents::filled(Liquid::Water)
     } else {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use smol_str::format_smolstr;
 
-use super::compiler;
+use super::compilers;
 use super::context::Context;
 use super::heading::Heading;
 use super::keys::{decimal, stock, tint, unless_set};
@@ -75,7 +75,9 @@ pub fn translate(class: &str, entity: &SourceEntity, context: &Context) -> Trans
     if let Some(Heading { yaw, pitch }) = heading {
         properties.insert("angles".into(), format_smolstr!("{} {} 0", decimal(-pitch), decimal(yaw)));
     }
-    let light = compiler::lamp(entity, strength, heading.is_some(), context);
+    // A lamp of the night is no part of the day's bake, but the game may still turn it on.
+    let is_baked = !(is_off && dialect == Dialect::UfoAi);
+    let light = compilers::lamp(entity, strength, heading.is_some(), context).filter(|_| is_baked);
     Translation { properties, light, ..stock_class(heading.is_some()) }
 }
 

@@ -1,6 +1,6 @@
 //! What each game means by its texture names, flags, classes and keys.
 
-mod compiler;
+mod compilers;
 mod context;
 mod entities;
 mod faces;
@@ -16,7 +16,7 @@ mod sun;
 mod triggers;
 mod wiring;
 
-pub use compiler::rules as light_rules;
+pub use compilers::rules as light_rules;
 pub use context::Context;
 pub use entities::{apply_to_shapes, translate};
 pub use faces::Rules;

@@ -24,14 +24,19 @@ struct Glow {
     tint: Option<Text>,
 }
 
+/// A map that sets our own keys for its sun or ambient light has said how it wants to be lit.
+pub(super) fn has_our_keys(world: &SourceEntity) -> bool {
+    world.any_text(&["sun_energy", "sun_angles", "ambient_energy", "environment"]).is_some()
+}
+
 pub fn keys(world: &SourceEntity, context: &Context) -> Properties {
-    // A map that sets our own keys has said how it wants to be lit.
-    if world.any_text(&["sun_energy", "sun_angles", "ambient_energy", "environment"]).is_some() {
+    if has_our_keys(world) {
         return Properties::new();
     }
     let is_ufo = context.options.dialect == Dialect::UfoAi;
     let is_night = is_ufo && context.options.time_of_day == TimeOfDay::Night;
-    let (sun, ambient) = if is_ufo { ufo(world, is_night) } else { (sun(world, context), ambient(world)) };
+    let (sun, ambient) =
+        if is_ufo { ufo(world, context.options.time_of_day) } else { (sun(world, context), ambient(world)) };
     let is_quake3 = context.options.dialect == Dialect::Quake3;
     let ambient = match ambient {
         None if is_quake3 => Some(Glow { strength: QUAKE3_AMBIENT, tint: None }),
@@ -56,17 +61,36 @@ pub fn keys(world: &SourceEntity, context: &Context) -> Properties {
     unless_set(keys, &world.keys)
 }
 
-fn ufo(world: &SourceEntity, is_night: bool) -> (Option<(Glow, Heading)>, Option<Glow>) {
-    let (time, strength, angles, sun_color, ambient) = match is_night {
-        false => ("day", 280.0, [-75.0, 100.0], "1 0.96 0.88", "0.4 0.4 0.4"),
-        true => ("night", 70.0, [-80.0, 220.0], "0.7 0.75 1", "0.16 0.16 0.2"),
-    };
-    let text = |key: &str| world.text(&format!("{key}_{time}"));
-    // These point at the sun, and a negative pitch is up.
-    let [pitch, yaw] = text("angles").and_then(parse::numbers).unwrap_or(angles);
-    let strength = text("light").and_then(parse::number).unwrap_or(strength);
-    let sun = Glow { strength, tint: tint(text("color").unwrap_or(sun_color)) };
-    (Some((sun, Heading { yaw: yaw - 180.0, pitch })), colored(text("ambient").unwrap_or(ambient)))
+/// What a UFO:AI map says of one time of day, or else its game's defaults.
+pub(super) struct UfoDaylight<'a> {
+    pub strength: f64,
+    /// The way that the sun's light goes.
+    pub heading: Heading,
+    pub color: &'a str,
+    pub ambient: &'a str,
+}
+
+impl<'a> UfoDaylight<'a> {
+    pub fn of(world: Option<&'a SourceEntity>, time: TimeOfDay) -> Self {
+        let (time, strength, angles, color, ambient) = match time {
+            TimeOfDay::Day => ("day", 280.0, [-75.0, 100.0], "1 0.96 0.88", "0.4 0.4 0.4"),
+            TimeOfDay::Night => ("night", 70.0, [-80.0, 220.0], "0.7 0.75 1", "0.16 0.16 0.2"),
+        };
+        let text = |key: &str| world?.text(&format!("{key}_{time}"));
+        // These point at the sun, and a negative pitch is up.
+        let [pitch, yaw] = text("angles").and_then(parse::numbers).unwrap_or(angles);
+        Self {
+            strength: text("light").and_then(parse::number).unwrap_or(strength),
+            heading: Heading { yaw: yaw - 180.0, pitch },
+            color: text("color").unwrap_or(color),
+            ambient: text("ambient").unwrap_or(ambient),
+        }
+    }
+}
+
+fn ufo(world: &SourceEntity, time: TimeOfDay) -> (Option<(Glow, Heading)>, Option<Glow>) {
+    let UfoDaylight { strength, heading, color, ambient } = UfoDaylight::of(Some(world), time);
+    (Some((Glow { strength, tint: tint(color) }, heading)), colored(ambient))
 }
 
 /// The light that a colour stands for when it gives the brightness too.

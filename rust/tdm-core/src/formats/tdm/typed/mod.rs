@@ -103,8 +103,12 @@ fn texture_settings(settings: &Value) -> Option<TextureSettings> {
     let Value::Object(_) = settings else { return None };
     let size = settings.get("size").and_then(Value::as_numbers).map(DVec2::from);
     let projection = settings.get("projection").and_then(Value::as_str);
+    let scale = settings.get("texel_scale").and_then(Value::as_f64);
     Some(TextureSettings {
         size: size.filter(|size| size.min_element() > 0.0).map(|size| size.clamp(DVec2::ONE, DVec2::splat(65536.0))),
         world_projection: projection.is_some_and(|name| name.eq_ignore_ascii_case("world")),
+        is_baked: settings.get("bake").and_then(Value::as_bool).unwrap_or(true),
+        casts_shadow: settings.get("casts").and_then(Value::as_bool).unwrap_or(true),
+        texel_scale: scale.filter(|scale| scale.is_finite()).map_or(1.0, |scale| scale.clamp(0.125, 16.0)),
     })
 }

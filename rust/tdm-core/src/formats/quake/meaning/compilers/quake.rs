@@ -1,71 +1,21 @@
-//! Lamps, suns and the keys of worldspawn as Quake's light compiler reads them.
+//! The `light` program of ericw-tools.
 
 use std::f64::consts::TAU;
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
-use super::context::Context;
-use super::heading::Heading;
-use super::keys;
+use super::settings::Settings;
+use super::{Source, UNIT, plain_sun};
+use crate::formats::quake::meaning::context::Context;
+use crate::formats::quake::meaning::heading::Heading;
 use crate::formats::quake::syntax::SourceEntity;
-use crate::map::{Bounce, BounceLaw, CompilerLight, Cone, Dirt, Falloff, LightRules, Sun, SurfaceLight};
-use crate::options::Dialect;
-use crate::text::parse;
+use crate::geom::GOLDEN_ANGLE;
+use crate::map::{Bounce, BounceLaw, CompilerLight, Cone, Dirt, Falloff, LightRules, Screen, Sun, SurfaceLight};
 
-/// The lightmap value that shows a texture at its own brightness, and the distance at which inverse light is whole.
-const UNIT: f32 = 128.0;
-/// No key is taken to be larger, so that no sum of light overflows.
-const LARGEST: f64 = 1e7;
 /// The rays over which a soft sun is spread.
 const PENUMBRA_RAYS: usize = 12;
 
-/// A lamp with one of these is meant to shine as Godot makes it.
-const OUR_KEYS: [&str; 7] =
-    ["light_energy", "light_color", "omni_range", "omni_attenuation", "spot_range", "spot_attenuation", "spot_angle"];
-
-/// The game's flickering, by `style`.
-const PATTERNS: [&str; 12] = [
-    "",
-    "mmnmmommommnonmmonqnmmo",
-    "abcdefghijklmnopqrstuvwxyzyxwvutsrqponmlkjihgfedcba",
-    "mmmmmaaaaammmmmaaaaaabcdefgabcdefg",
-    "mamamamamama",
-    "jklmnopqrstuvwxyzyxwvutsrqponmlkj",
-    "nmonqnmomnmomomno",
-    "mmmaaaabcdefgmmmmaaaammmaamm",
-    "mmmaaammmaaammmabcdefaaaammmmabcdefmmmaaaa",
-    "aaaaaaaazzzzzzzz",
-    "mmamammmmammamamaaamammma",
-    "abcdefghijklmnopqrrqponmlkjihgfedcba",
-];
-
-/// An entity's keys, which the compiler takes with and without a leading underscore.
-#[derive(Clone, Copy)]
-struct Settings<'a>(Option<&'a SourceEntity>);
-
-impl<'a> Settings<'a> {
-    /// `names` have the underscore.
-    fn text(self, names: &[&str]) -> Option<&'a str> {
-        names.iter().find_map(|name| self.0?.any_text(&[name, &name[1..]]))
-    }
-
-    fn number(self, names: &[&str]) -> Option<f32> {
-        Some(parse::number(self.text(names)?)?.clamp(-LARGEST, LARGEST) as f32)
-    }
-
-    fn positive(self, names: &[&str]) -> Option<f32> {
-        self.number(names).filter(|number| *number > 0.0)
-    }
-
-    /// 1 is on, -1 is off, and 0 says nothing.
-    fn switch(self, names: &[&str]) -> Option<bool> {
-        self.number(names).filter(|number| *number != 0.0).map(|number| number > 0.0)
-    }
-
-    fn color(self, names: &[&str]) -> Vec3 {
-        self.text(names).and_then(keys::color).map_or(Vec3::ONE, DVec3::as_vec3)
-    }
-
+impl Settings<'_> {
     /// Of worldspawn: the light that a key of 1 stands for.
     fn unit(self) -> f32 {
         self.number(&["_range"]).unwrap_or(0.5).clamp(0.0, 100.0) / UNIT
@@ -80,12 +30,9 @@ impl<'a> Settings<'a> {
     }
 }
 
-/// The lamp of `entity`, if the map is for that compiler. `strength` is what its `light` key says.
-pub fn lamp(entity: &SourceEntity, strength: f64, is_spot: bool, context: &Context) -> Option<Box<CompilerLight>> {
-    let (own, world) = (Settings(Some(entity)), Settings(context.world));
-    (context.options.dialect == Dialect::Quake && entity.any_text(&OUR_KEYS).is_none()).then_some(())?;
+pub fn lamp(&Source { entity, own, world, strength, is_spot }: &Source) -> CompilerLight {
     let is_dome = ["_sunlight2", "_sunlight3"].into_iter().any(|key| entity.is_set(key));
-    let strength = if is_dome { 0.0 } else { strength.clamp(-LARGEST, LARGEST) as f32 };
+    let strength = if is_dome { 0.0 } else { strength };
     let fading = (own.positive(&["_wait"]).unwrap_or(1.0) * world.positive(&["_dist"]).unwrap_or(1.0)).max(1e-6);
     let unit = UNIT / fading;
     let falloff = match own.number(&["_delay"]).unwrap_or(0.0) as i32 {
@@ -103,8 +50,7 @@ pub fn lamp(entity: &SourceEntity, strength: f64, is_spot: bool, context: &Conte
     let width = own.positive(&["_cone"]).map(|half| 2.0 * half).or(own.positive(&["_angle"])).unwrap_or(40.0);
     let [inner, outer] = [own.positive(&["_softangle"]).unwrap_or(width).min(width), width];
     let cone = Cone::Soft { inner: (inner / 2.0).to_radians().cos(), outer: (outer / 2.0).to_radians().cos() };
-    let style = own.positive(&["_style"]).filter(|_| entity.text("targetname").is_none());
-    Some(Box::new(CompilerLight {
+    CompilerLight {
         color: tint_of(entity) * strength * copies * world.unit(),
         falloff,
         angle_scale: own.angle_scale().or(world.angle_scale()).unwrap_or(0.5),
@@ -112,35 +58,31 @@ pub fn lamp(entity: &SourceEntity, strength: f64, is_spot: bool, context: &Conte
         takes_dirt: own.dirt().or(world.dirt()).unwrap_or(false),
         bouncing: own.number(&["_bouncescale"]).unwrap_or(1.0).clamp(0.0, 100.0),
         radius,
-        pattern: style.and_then(|style| PATTERNS.get(style as usize)).unwrap_or(&""),
+        pattern: "",
         surface: entity.text("_surface").map(|material| SurfaceLight {
             material: material.into(),
             offset: own.number(&["_surface_offset"]).filter(|offset| *offset != 0.0).unwrap_or(2.0),
             cone: entity.is_set("_surface_spotlight").then_some(cone),
         }),
-    }))
+    }
 }
 
 fn tint_of(entity: &SourceEntity) -> Vec3 {
     Settings(Some(entity)).color(&["_color", "_light"])
 }
 
-/// The rules of the whole level, if the map is for that compiler.
-pub fn rules(context: &Context) -> Option<LightRules> {
-    (context.options.dialect == Dialect::Quake).then_some(())?;
+pub fn rules(context: &Context) -> LightRules {
     let world = Settings(context.world);
-    let lights = || context.entities.iter().filter(|entity| entity.classname.starts_with("light"));
-    let suns = suns(world, lights(), context);
+    let suns = suns(world.unit(), context);
     let soils_least = world.switch(&["_minlight_dirt"]).or(world.dirt()).unwrap_or(false);
     let has_dirt = soils_least
         || world.dirt() == Some(true)
         || suns.iter().any(|sun| sun.takes_dirt)
-        || lights().any(|light| Settings(Some(light)).dirt() == Some(true));
-    let least = world.color(&["_minlight_color", "_mincolor"])
-        * world.positive(&["_minlight", "_light"]).unwrap_or(0.0)
-        * world.unit();
+        || lights(context).any(|light| Settings(Some(light)).dirt() == Some(true));
+    let least = world.least_light(&["_minlight", "_light"]) * world.unit();
     let adds_least = world.switch(&["_addmin"]) == Some(true);
-    Some(LightRules {
+    let gamma = world.positive(&["_gamma"]).unwrap_or(1.0).clamp(0.01, 100.0);
+    LightRules {
         suns,
         dirt: has_dirt.then(|| Dirt {
             depth: world.positive(&["_dirtdepth"]).unwrap_or(128.0).max(1.0),
@@ -152,22 +94,29 @@ pub fn rules(context: &Context) -> Option<LightRules> {
             count: world.positive(&["_bounce"]).unwrap_or(0.0).min(100.0) as u32,
             scale: world.number(&["_bouncescale"]).unwrap_or(1.0).clamp(0.0, 100.0),
             tint: world.number(&["_bouncecolorscale"]).unwrap_or(0.0).clamp(0.0, 1.0),
+            lift: 1.0,
             law: BounceLaw::Quake,
         },
         ambient: if adds_least { least } else { Vec3::ZERO },
         least: if adds_least { Vec3::ZERO } else { least },
         soils_least,
-        unit: world.unit(),
-        gamma: Some(world.positive(&["_gamma"]).unwrap_or(1.0).clamp(0.01, 100.0)),
-    })
+        least_unit: world.unit(),
+        ..LightRules::dark(Some(Screen { brightest: 255.0 / UNIT, gamma }))
+    }
 }
 
-fn suns<'a>(world: Settings, lights: impl Iterator<Item = &'a SourceEntity>, context: &Context) -> Vec<Sun> {
+fn lights<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a SourceEntity> {
+    context.entities.iter().filter(|entity| entity.classname.starts_with("light"))
+}
+
+/// The suns and sky domes of worldspawn and of lamps. `unit` is the light that a key of 1 stands for.
+pub fn suns(unit: f32, context: &Context) -> Vec<Sun> {
+    let world = Settings(context.world);
     let mangle = |settings: Settings, names| settings.text(names).and_then(Heading::of_mangle);
     let shining = |strength: Option<f32>, color: Vec3, own: Settings, dirt_key| {
         Some(Sun {
             direction: Vec3::NEG_Y,
-            color: color * strength? * world.unit(),
+            color: color * strength? * unit,
             angle_scale: own.angle_scale().or(world.angle_scale()).unwrap_or(0.5),
             is_dome: false,
             takes_dirt: own.switch(&[dirt_key]).or(world.dirt()).unwrap_or(false),
@@ -176,12 +125,15 @@ fn suns<'a>(world: Settings, lights: impl Iterator<Item = &'a SourceEntity>, con
     let of_world = |strength, color, dirt_key| shining(world.positive(strength), world.color(color), world, dirt_key);
     let penumbra = world.positive(&["_sunlight_penumbra"]);
     let first = of_world(&["_sunlight", "_sun_light"], &["_sunlight_color", "_sun_color"], "_sunlight_dirt");
-    let mut suns = beam(first, mangle(world, &["_sunlight_mangle", "_sun_mangle", "_sun_angle"]), penumbra);
+    // A `_sun` key names the target of a lamp that shows the way.
+    let pointer = world.text(&["_sun"]).and_then(|name| lights(context).find(|lamp| lamp.text("target") == Some(name)));
+    let pointed = pointer.and_then(|lamp| context.aim(lamp)).map(Heading::along);
+    let mut suns = beam(first, pointed.or(mangle(world, &["_sunlight_mangle", "_sun_mangle", "_sun_angle"])), penumbra);
     let second = of_world(&["_sun2"], &["_sun2_color"], "_sunlight_dirt");
     suns.extend(beam(second, mangle(world, &["_sun2_mangle"]), penumbra));
     suns.extend(dome(of_world(&["_sunlight2"], &["_sunlight2_color", "_sunlight_color2"], "_sunlight2_dirt"), -1.0));
     suns.extend(dome(of_world(&["_sunlight3"], &["_sunlight3_color", "_sunlight_color3"], "_sunlight2_dirt"), 1.0));
-    for entity in lights {
+    for entity in lights(context) {
         let own = Settings(Some(entity));
         let sun = || shining(own.positive(&["_light"]).or(Some(300.0)), tint_of(entity), own, "_dirt");
         if entity.is_set("_sun") {
@@ -195,17 +147,15 @@ fn suns<'a>(world: Settings, lights: impl Iterator<Item = &'a SourceEntity>, con
 }
 
 fn turned(sun: Sun, heading: Heading, share: f32) -> Sun {
-    let DVec3 { x, y, z } = heading.direction();
-    Sun { direction: DVec3::new(y, z, x).as_vec3(), color: sun.color * share, ..sun }
+    Sun { direction: plain_sun(sun.color, heading).direction, color: sun.color * share, ..sun }
 }
 
 /// A sun, as several where it has a `penumbra` of some degrees.
 fn beam(sun: Option<Sun>, heading: Option<Heading>, penumbra: Option<f32>) -> Vec<Sun> {
-    const GOLDEN_ANGLE: f64 = 2.399_963;
     let (count, Heading { yaw, pitch }) = (penumbra.map_or(1, |_| PENUMBRA_RAYS), heading.unwrap_or(Heading::DOWN));
     let ray = |sun: Sun, index: usize| {
         let off = f64::from(penumbra.unwrap_or(0.0)) * ((index as f64 + 0.5) / count as f64).sqrt();
-        let (up, aside) = (GOLDEN_ANGLE * index as f64).sin_cos();
+        let (up, aside) = f64::from(GOLDEN_ANGLE * index as f32).sin_cos();
         turned(sun, Heading { yaw: yaw + aside * off, pitch: pitch + up * off }, 1.0 / count as f32)
     };
     sun.into_iter().flat_map(|sun| (0..count).map(move |index| ray(sun, index))).collect()

@@ -1,24 +1,20 @@
 extends Node3D
-## Starts the walk, or with `-- --screenshot=<path>` saves a picture and quits.
+## Starts the walk through the node called Map,
+## or with `-- --screenshot=<path>` saves a picture and quits.
 
 const SCREENSHOT_ARGUMENT: String = "--screenshot="
 ## The sky's light and the shadows are there by the second frame.
 const SETTLING_FRAMES: int = 2
 ## Whoever walks off the edge of the terrain starts again from this depth.
 const LOWEST_HEIGHT: float = -60.0
-## The Compatibility renderer adds a light with shadows after tone mapping, far brighter.
-const COMPATIBILITY_SUN_SHARE: float = 0.08
 
-@onready var _map: TdmMap = $Monastery
-@onready var _sun: DirectionalLight3D = $Monastery/sun
+@onready var _map: TdmMap = $Map
 @onready var _player: CharacterBody3D = $Player
 @onready var _hud: CanvasLayer = $Hud
 @onready var _viewpoint: Camera3D = $Viewpoint
 
 
 func _ready() -> void:
-	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
-		_sun.light_energy *= COMPATIBILITY_SUN_SHARE
 	_move_player_to_start()
 	for argument: String in OS.get_cmdline_user_args():
 		if argument.begins_with(SCREENSHOT_ARGUMENT):

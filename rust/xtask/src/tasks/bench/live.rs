@@ -41,7 +41,7 @@ fn cancelled(name: &str, map: fn() -> Value, import_options: &'static [&'static 
     Case { map: format!("cancel/{name}/map.tdm"), prepare: Box::new(prepare), import_options, rivals: None }
 }
 
-fn beside(path: &str, name: &str) -> String {
+pub fn beside(path: &str, name: &str) -> String {
     Path::new(path).with_file_name(name).display().to_string()
 }
 

@@ -9,6 +9,7 @@ mod live;
 mod measure;
 mod peers;
 mod projects;
+mod relight;
 mod table;
 mod wired;
 
@@ -83,6 +84,7 @@ pub fn run(options: &Options) -> Result<()> {
         .chain([wired::case()])
         .chain(ids::cases())
         .chain(live::cases())
+        .chain(relight::cases())
         .chain(levels::cases(&corpus))
         .collect();
     let is_wanted = |name: &str| options.filters.is_empty() || options.filters.iter().any(|part| name.contains(part));

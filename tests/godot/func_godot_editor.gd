@@ -13,6 +13,7 @@ func test_the_menu_item_moves_the_project():
 	equal(_importer("lit.map"), "tdm.scene")
 	_check_swapped(level)
 
+	await maps_checked()
 	var history = EditorInterface.get_editor_undo_redo()
 	history = history.get_history_undo_redo(history.get_object_history_id(level))
 	history.undo()
@@ -26,19 +27,16 @@ func test_the_menu_item_moves_the_project():
 	saved.free()
 
 
-func test_the_editor_sees_what_hooks_did_and_follows_their_script():
+func test_the_editor_sees_what_hooks_did_and_follows_their_files():
 	var map = load("res://level.map").instantiate()
 	equal(map.get_node("entity_lamp").light_color, Color.RED)
 	equal(map.get_node("entity_lift/label").text, "first")
 	map.free()
-	var source = FileAccess.get_file_as_string("res://things/mover.gd")
-	var file = FileAccess.open("res://things/mover.gd", FileAccess.WRITE)
-	file.store_string(source.replace('"first"', '"second"'))
-	file.close()
-	await EditorInterface.get_resource_filesystem().resources_reimported
-	await maps_checked()
-	map = ResourceLoader.load("res://level.map", "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
+	map = await _after_change("things/mover.gd", '"first"', '"second"')
 	equal(map.get_node("entity_lift/label").text, "second")
+	map.free()
+	map = await _after_change("fgd/lamp.tres", '"reach": 4.0', '"reach": 4.5')
+	equal(map.get_node("entity_lamp").omni_range, 4.5)
 	map.free()
 
 
@@ -51,6 +49,16 @@ func test_a_script_in_another_language_defines_a_class():
 	equal(state.get_node_type(bell), &"Marker3D")
 	equal(values.script.resource_path, "res://entities/ItemBell.toy")
 	equal(values.MaxPitch, 2.0)
+
+
+func _after_change(path, from, to):
+	var text = FileAccess.get_file_as_string("res://" + path)
+	var file = FileAccess.open("res://" + path, FileAccess.WRITE)
+	file.store_string(text.replace(from, to))
+	file.close()
+	await maps_checked()
+	var scene = ResourceLoader.load("res://level.map", "", ResourceLoader.CACHE_MODE_IGNORE)
+	return scene.instantiate()
 
 
 func _check_swapped(level):

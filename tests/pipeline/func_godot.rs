@@ -418,3 +418,10 @@ fn map_editors_are_offered_its_classes() {
     assert_eq!(dot.model_hints, [r#"model({ "path": "dot.glb", "scale": 32 })"#]);
     assert_eq!(two.model_hints, [r#"model({{ big == 1 -> { "path": b }, { "path": a } }})"#]);
 }
+
+#[test]
+fn without_the_engine_a_script_may_have_any_input() {
+    let project = project("", &[("gong", "point", "script_class = <gong.gd>")]).file("gong.gd", "");
+    let built = build(project, &[entity("gong", &[("targetname", "gong"), ("OnStruck", "gong,mute")], &[])]);
+    assert_eq!(built.report.problems(), []);
+}

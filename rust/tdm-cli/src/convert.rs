@@ -69,6 +69,7 @@ fn load(path: &Path, for_json: bool) -> Result<(Document, bool)> {
     let mut report = Report::default();
     let (document, not_carried) = if formats::is_foreign(&name) {
         let (project, project_path, options) = check::locate(path, &name, None)?;
+        let options = options.with_func_godot(&project, &mut report);
         let mut map = formats::read_with(&bytes, &name, &options, &mut report)?;
         IdFile::restore(&mut map, &project_path, &project, &mut report);
         let catalog = Catalog::new(&project, &options, &mut Report::default());

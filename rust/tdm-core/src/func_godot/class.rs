@@ -153,6 +153,11 @@ impl Class {
     pub(crate) fn resolve(&self, host: &dyn Host, report: &mut Report) -> (Definition, Self) {
         let (mut class, stated) = (self.clone(), &self.stated);
         let mut definition = class.node(host, report);
+        if definition.sources.is_empty() {
+            // A class with sources is not taken for a plain node, even where the engine has not looked into them.
+            let named = Some(&stated.node_class).filter(|name| !name.is_empty() && engine::class(name).is_none());
+            definition.sources.extend(stated.script.iter().chain(&stated.scene).chain(named).cloned());
+        }
         let exports = std::mem::take(&mut definition.properties);
         definition.variables.extend(exports.iter().map(|export| export.variable().into()));
         if class.applies_keys {

@@ -29,7 +29,10 @@ const CLASSES: [(&str, &str, &str); 6] = [
 ];
 
 const FILES: [(&str, &str); 6] = [
-    ("things/late.gd", "extends Node3D\nvar got\nfunc _func_godot_apply_properties(keys):\n\tgot = keys.count\n"),
+    (
+        "things/late.gd",
+        "extends Node3D\nvar got\nfunc _func_godot_apply_properties(keys):\n\tgot = [keys.count, is_inside_tree(), is_node_ready()]\n",
+    ),
     (
         "things/faulty.gd",
         "@tool\nextends Node3D\nfunc _func_godot_apply_properties(keys):\n\tname = keys.absent\n\thide.call_deferred()\n",

@@ -13,7 +13,7 @@ func test_hooks_ran_once_at_import_and_their_results_are_saved():
 
 
 func test_a_script_that_is_no_tool_gets_its_hook_in_the_game():
-	equal(spawn("level.map").get_node("entity_late").got, 7)
+	equal(spawn("level.map").get_node("entity_late").got, [7, true, false])
 
 
 func test_a_named_class_a_scene_and_engine_properties():
@@ -45,6 +45,6 @@ func test_the_baker_sees_the_lamp_that_the_hook_made():
 func test_the_loader_builds_from_the_definitions():
 	var map = TdmLoader.new().load_map("res://loaded.map")
 	add_child(map)
-	equal(map.get_node("entity_late").got, 7)
+	equal(map.get_node("entity_late").got, [7, true, false])
 	equal(map.get_node("entity_speaker").volume_db, -6.0)
 	map.free()

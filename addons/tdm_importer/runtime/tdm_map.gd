@@ -49,6 +49,8 @@ var _has_applied_properties: bool = false
 var _has_restyled: bool = false
 var _has_started: bool = false
 var _follower: Node
+## It enters the tree after all the entities, and before any is ready.
+var _last_to_enter: Node
 var _by_id: Dictionary[int, Variant] = {}
 var _on_some_levels: Array = []
 
@@ -67,6 +69,10 @@ func _notification(what: int) -> void:
 		_apply_properties()
 	elif what == NOTIFICATION_ENTER_TREE and not _has_started:
 		_start()
+	elif what == NOTIFICATION_PARENTED and func_godot_entities and _last_to_enter == null:
+		_last_to_enter = Node.new()
+		_last_to_enter.tree_entered.connect(_apply_properties_in_tree)
+		add_child(_last_to_enter, false, INTERNAL_MODE_BACK)
 
 
 ## Returns the entities with a targetname, or with a prefix if [param pattern] ends in
@@ -174,11 +180,23 @@ func _apply_properties() -> void:
 		return
 	_has_applied_properties = true
 	for entity: Node in _nodes_at(func_godot_entities):
-		if entity.has_method(&"_func_godot_apply_properties"):
-			# Copies of the map share the stored values.
-			var values: Dictionary[String, Variant] = {}
-			values.assign(entity.get_meta(&"_td_values", {}).duplicate(true))
-			entity.call(&"_func_godot_apply_properties", values)
+		if not entity.has_meta(&"_td_hook_in_tree"):
+			_call_hook(entity)
+
+
+func _apply_properties_in_tree() -> void:
+	for entity: Node in _nodes_at(func_godot_entities):
+		if entity.get_meta(&"_td_hook_in_tree", false):
+			entity.set_meta(&"_td_hook_in_tree", false)
+			_call_hook(entity)
+
+
+func _call_hook(entity: Node) -> void:
+	if entity.has_method(&"_func_godot_apply_properties"):
+		# Copies of the map share the stored values.
+		var values: Dictionary[String, Variant] = {}
+		values.assign(entity.get_meta(&"_td_values", {}).duplicate(true))
+		entity.call(&"_func_godot_apply_properties", values)
 
 
 func _named() -> Names:

@@ -36,7 +36,7 @@ impl IEditorPlugin for TdmPlugin {
         watcher.set_name("TdmWatcher");
         plugin.add_child(&watcher);
         editor_configs::register(&mut plugin, &watcher);
-        hand_over::register(&mut plugin);
+        hand_over::register(&mut plugin, &watcher);
         export::register(&mut plugin, &watcher);
         check::register(&mut plugin, &watcher);
         link::register(&mut plugin);

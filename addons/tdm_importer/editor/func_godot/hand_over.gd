@@ -15,7 +15,7 @@ const _UNWRAP_UV2: int = 1
 var _files: PackedStringArray = []
 
 
-func run() -> void:
+func run(watcher: Node) -> void:
 	_list(EditorInterface.get_resource_filesystem().get_filesystem())
 	var scene: Node = EditorInterface.get_edited_scene_root()
 	var nodes: Array[Node] = []
@@ -36,6 +36,8 @@ func run() -> void:
 		else:
 			maps[node] = _map_of(node)
 	var handed: int = _hand_over_maps(maps)
+	# An import empties the undo history, so the maps that the setting has outdated come first.
+	watcher.call(&"reimport_stale")
 	_swap(scene, maps)
 	_name_scripts()
 	var summary: String = "Maps are built from %s. Maps handed over: %d. Nodes swapped: %d."

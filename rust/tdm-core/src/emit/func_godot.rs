@@ -45,6 +45,9 @@ pub fn configure(object: &mut Object, entity: &Entity, class: &Class, body: &Bod
     definition.script.as_ref().map(|script| object.set("script", Value::file("Script", script)));
     object.properties.extend(of_script);
     object.set("metadata/_td_values", values);
+    if definition.has_func_godot_hooks {
+        object.set("metadata/_td_hook_in_tree", true);
+    }
     if definition.is_tool && (definition.has_func_godot_hooks || !handed.is_empty()) {
         object.set(hooks::MARK, Value::Texts(handed));
         if definition.defers_in_hooks {

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shipped;
-use crate::host::{Host, paths, text_resource};
+use crate::host::{Host, Pattern, paths, text_resource};
 use crate::map::Text;
 use crate::report::{Kind, Place, Problem};
 use crate::scene::{self, Object, Value};
@@ -70,12 +70,13 @@ impl Resource {
 pub struct Reader<'a> {
     host: &'a dyn Host,
     opened: RefCell<FxHashMap<Text, Result<Value, String>>>,
-    found: RefCell<FxHashMap<Text, Option<String>>>,
+    /// The names in each folder with each extension.
+    listed: RefCell<FxHashMap<(Text, Text), FxHashSet<String>>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(host: &'a dyn Host) -> Self {
-        Self { host, opened: RefCell::default(), found: RefCell::default() }
+        Self { host, opened: RefCell::default(), listed: RefCell::default() }
     }
 
     pub fn open(&self, path: &str) -> Result<Resource, Problem> {
@@ -94,7 +95,13 @@ impl<'a> Reader<'a> {
 
     /// How the project spells `path`, if that exists.
     pub fn find(&self, path: &str) -> Option<String> {
-        self.found.borrow_mut().entry(path.into()).or_insert_with(|| paths::find_ignoring_case(self.host, path)).clone()
+        let (folder, name) = (paths::folder_of(path), paths::file_name(path));
+        let extension = name.rsplit('.').next().unwrap_or_default();
+        let list = || self.host.find(folder, &Pattern::types(&[extension])).into_iter().collect();
+        match self.listed.borrow_mut().entry((folder.into(), extension.into())).or_insert_with(list).contains(name) {
+            true => Some(path.into()),
+            false => paths::find_ignoring_case(self.host, path),
+        }
     }
 
     fn read(&self, path: &str) -> Result<Value, String> {

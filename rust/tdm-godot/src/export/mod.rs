@@ -8,6 +8,7 @@ use godot::classes::editor_export_platform::ExportMessageType;
 use godot::classes::editor_export_preset::ExportFilter;
 use godot::classes::{EditorExportPlugin, EditorPlugin, FileAccess, IEditorExportPlugin, Os, ProjectSettings};
 use godot::prelude::*;
+use tdm_core::func_godot;
 use tdm_core::host::{Folder, Host, Pattern, paths, write_atomically};
 use tdm_core::report::{Kind, Report, Severity};
 
@@ -98,6 +99,7 @@ impl IEditorExportPlugin for TdmExport {
         }
         let inside = path.strip_prefix(paths::ADDON).unwrap_or_default();
         let is_for_editor = inside.starts_with("/editor/") || inside.starts_with("/bin/");
+        let is_for_editor = is_for_editor || func_godot::is_orphan(&path, &ProjectHost::new());
         if is_for_editor || self.added.contains(&path) || path == EXTENSION && !self.with_loader {
             self.base_mut().skip();
         }

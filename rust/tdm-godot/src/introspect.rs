@@ -81,9 +81,12 @@ pub fn definition(path: &str) -> Result<Definition, String> {
     }
     described.engine_signals = classes.class_get_signal_list(class).iter_shared().map(callable).collect();
     let is_public = |name: &Text| !classes.class_has_method("Node", name.as_str());
-    let methods = classes.class_get_method_list(class);
-    described.engine_methods =
-        methods.iter_shared().map(|method| variant::text(&method.at("name"))).filter(is_public).collect();
+    // Listing them takes longer than all the rest.
+    if described.constants.iter().any(|(name, _)| name.starts_with("TDM_INPUTS")) {
+        let methods = classes.class_get_method_list(class);
+        described.engine_methods =
+            methods.iter_shared().map(|method| variant::text(&method.at("name"))).filter(is_public).collect();
+    }
     described.methods.retain(|(name, _)| is_public(name));
     let Definition { script, scene, root_basis, .. } = definition;
     Ok(Definition { script, scene, root_basis, ..described.to_definition() })

@@ -10,18 +10,18 @@ use tdm_core::import::{Import, Record, Survey};
 use crate::project::*;
 use crate::wads::wad;
 
-struct Disk {
-    folder: tempfile::TempDir,
+pub struct Disk {
+    pub folder: tempfile::TempDir,
     options: Options,
     addon: u64,
 }
 
 impl Disk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self { folder: tempfile::tempdir().unwrap(), options: Options::default(), addon: 0 }
     }
 
-    fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         let file = self.folder.path().join(path);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
         fs::write(&file, content).unwrap();
@@ -30,6 +30,10 @@ impl Disk {
         for path in file.ancestors().take(path.split('/').count() + 1) {
             let _ = fs::File::open(path).and_then(|file| file.set_modified(later));
         }
+    }
+
+    pub fn build(&self, path: &str) -> Built {
+        Built::of(path, &Folder::new(self.folder.path()), &self.options)
     }
 
     fn save_path(&self) -> PathBuf {
@@ -43,7 +47,7 @@ impl Disk {
     }
 
     /// Imports the map.
-    fn report(&self) -> Report {
+    pub fn report(&self) -> Report {
         let (project, save_path) = (Folder::new(self.folder.path()), self.save_path());
         let import = Import {
             path: "res://a.tdm",
@@ -56,7 +60,7 @@ impl Disk {
         import.run().0
     }
 
-    fn is_stale(&self) -> bool {
+    pub fn is_stale(&self) -> bool {
         let project = Folder::new(self.folder.path());
         Survey::new(&project, &project, self.addon)
             .is_stale(&mut Record::load(&self.save_path()).unwrap(), &Ok(self.options.clone()))

@@ -52,11 +52,7 @@ impl Project {
     }
 
     pub fn build_file(&self, path: &str) -> Built {
-        let built = tdm_core::pipeline::build_file(&format!("res://{path}"), self, &self.options);
-        let root = built.scene.unwrap_or_else(|| panic!("no scene: {:?}", built.report.problems())).root;
-        let built = Built { root, report: built.report };
-        built.validate();
-        built
+        Built::of(path, self, &self.options)
     }
 }
 
@@ -106,6 +102,14 @@ pub struct Built {
 }
 
 impl Built {
+    pub fn of(path: &str, host: &dyn Host, options: &Options) -> Self {
+        let built = tdm_core::pipeline::build_file(&format!("res://{path}"), host, options);
+        let root = built.scene.unwrap_or_else(|| panic!("no scene: {:?}", built.report.problems())).root;
+        let built = Built { root, report: built.report };
+        built.validate();
+        built
+    }
+
     /// What must hold for every scene.
     fn validate(&self) {
         for node in self.root.walk() {

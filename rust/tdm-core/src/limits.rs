@@ -46,9 +46,19 @@ pub const WAD_PIXELS_PER_BYTE: usize = 4;
 pub const MOD_IMAGE_SIDE: usize = 8192;
 /// Pixels of all the images that one map loads at run time.
 pub const MOD_PIXELS: u64 = 1 << 28;
+/// Files in one `.pak` or `.pk3`.
+pub const PACKED_FILES: u64 = 500_000;
+/// Bytes that one of those files may unpack to.
+pub const PACKED_FILE_BYTES: u64 = 128 << 20;
+/// Bytes in the path of one of them. A file with a longer one is not seen.
+pub const PACKED_PATH_BYTES: usize = 256;
+/// Pixels along one side of an image that the build decodes: a `.wal`, a `.pcx`, a skin, or one in an archive.
+pub const IMAGE_SIDE: usize = 8192;
+/// Pixels of all those images in one build.
+pub const DECODED_PIXELS: u64 = 1 << 28;
 /// WADs that one map may name. Further ones are not looked for.
 pub const NAMED_WADS: usize = 256;
-/// Folders that are searched for a WAD or a palette.
+/// Folders that are searched for a WAD, a palette or an archive.
 pub const SEARCHED_FOLDERS: usize = 50_000;
 /// Steps of CSG work, each about a test of two boxes, that the scenery shares. All other entities share as many.
 pub const CSG_WORK: usize = 1_500_000_000;

@@ -3,6 +3,7 @@
 pub mod addon;
 pub mod files;
 pub mod func_godot;
+pub mod game_files;
 pub mod godot;
 pub mod manual;
 pub mod maps;

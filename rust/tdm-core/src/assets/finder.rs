@@ -1,11 +1,20 @@
 //! Finding the files of a material or a model by its name, in any letter case.
 
-use super::IMAGE_EXTENSIONS;
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use super::{GAME_IMAGE_EXTENSIONS, IMAGE_EXTENSIONS};
 use crate::host::{Host, Lookup, Pattern, paths};
+use crate::limits;
 
 pub const ALBEDO: &str = "albedo";
 /// The suffixes of the images that belong to a texture.
 pub const MAPS: [&str; 8] = [ALBEDO, "normal", "metallic", "roughness", "emission", "ao", "height", "orm"];
+/// That of the normal maps whose green points down the image.
+pub const GREEN_DOWN_SUFFIX: &str = "_nm";
+pub const GLOW_SUFFIX: &str = "_gm";
+/// UFO:AI's suffixes, each with what its image holds.
+const UFO_MAPS: [(&str, &str); 3] = [(GREEN_DOWN_SUFFIX, "normal"), (GLOW_SUFFIX, "emission"), ("_sm", "specular")];
 
 pub struct Finder<'a> {
     host: &'a dyn Host,
@@ -33,11 +42,18 @@ impl<'a> Finder<'a> {
     fn find_images(&self, root: &str, name: &str) -> Vec<(&'static str, String)> {
         let (folders, stems) = self.candidates(root, name);
         let images_in = |family: &[String], stem: &str| {
-            let albedo = ["", "_albedo"].iter().find_map(|suffix| pick(family, stem, suffix, &IMAGE_EXTENSIONS))?;
+            let albedo = ["", "_albedo"].iter().find_map(|suffix| pick(family, stem, suffix, &IMAGE_EXTENSIONS));
+            let albedo = albedo.or_else(|| pick(family, stem, "", &GAME_IMAGE_EXTENSIONS))?;
             let others = MAPS[1..]
                 .iter()
                 .filter_map(|map| Some((*map, pick(family, stem, &format!("_{map}"), &IMAGE_EXTENSIONS)?)));
-            Some([(ALBEDO, albedo)].into_iter().chain(others).collect())
+            let mut images: Vec<_> = [(ALBEDO, albedo)].into_iter().chain(others).collect();
+            for (suffix, map) in UFO_MAPS {
+                if images.iter().all(|(known, _)| *known != map) {
+                    images.extend(pick(family, stem, suffix, &IMAGE_EXTENSIONS).map(|path| (map, path)));
+                }
+            }
+            Some(images)
         };
         let of_stem = |stem: &String| {
             let beside = self.family(&folders, stem);
@@ -55,7 +71,7 @@ impl<'a> Finder<'a> {
 
     /// The folders that may hold `name`, and the file stems it may have there.
     fn candidates(&self, root: &str, name: &str) -> (Vec<String>, Vec<String>) {
-        let root = paths::resolve(self.host, paths::ROOT, root);
+        let root = paths::resolve(self.host, paths::ROOT, root).map(|root| paths::child(&root, ""));
         let parts = paths::folder_of(name).split(['/', '\\']).filter(|part| !part.is_empty());
         let folders = parts.fold(Vec::from_iter(root), |folders, part| folders_in(self.family(&folders, part), part));
         // Windows forbids `*` in a file name, so the tools that unpack Quake's liquids drop or replace it.
@@ -75,6 +91,35 @@ impl<'a> Finder<'a> {
         }
         family
     }
+}
+
+/// Whether the name of an image ends in `suffix`.
+pub fn has_suffix(path: &str, suffix: &str) -> bool {
+    paths::stem(path).to_ascii_lowercase().ends_with(suffix)
+}
+
+/// All the files with these extensions outside hidden folders, shallowest first.
+pub fn everywhere(host: &dyn Host, extensions: &[&str]) -> Vec<String> {
+    let (mut found, mut folders) = (Vec::new(), VecDeque::from([paths::ROOT.to_owned()]));
+    // Links can make a folder hold itself.
+    let mut room = limits::SEARCHED_FOLDERS;
+    while let Some(folder) = folders.pop_front() {
+        for name in &host.find(&folder, &Pattern::types(extensions)) {
+            if !name.ends_with('/') {
+                found.push(paths::child(&folder, name));
+            } else if room > 0 {
+                room -= 1;
+                folders.push_back(paths::child(&folder, name));
+            }
+        }
+    }
+    found
+}
+
+/// Least for the file that shares most folders with `user`. What an addon ships comes after the project's own.
+pub fn distance(path: &str, user: &str) -> (Reverse<usize>, bool) {
+    let shared = path.split('/').zip(user.split('/')).take_while(|(a, b)| a == b).count();
+    (Reverse(shared), path.starts_with("res://addons/"))
 }
 
 fn folders_in(mut family: Vec<String>, name: &str) -> Vec<String> {

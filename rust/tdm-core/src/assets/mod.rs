@@ -2,6 +2,8 @@
 
 pub mod classes;
 pub(crate) mod finder;
+pub mod game_files;
+pub mod images;
 pub(crate) mod materials;
 
 use crate::definitions::MODEL_EXTENSIONS;
@@ -9,6 +11,8 @@ use crate::host::paths;
 
 /// The images that a texture can be, best first.
 pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "tga", "bmp"];
+/// The images that only the build can read, which come after those.
+pub const GAME_IMAGE_EXTENSIONS: [&str; 2] = ["wal", "pcx"];
 
 /// Who turns a kind of file into something that a scene can use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +30,8 @@ const KINDS: &[(&[&str], Reader)] = &[
     (MODEL_EXTENSIONS.split_at(2).1, Reader::Engine),
     (&["wav", "ogg", "mp3"], Reader::Engine),
     (&["wad", "lmp"], Reader::Core),
+    (&GAME_IMAGE_EXTENSIONS, Reader::Core),
+    (&paths::ARCHIVE_EXTENSIONS, Reader::Core),
 ];
 
 /// Who reads a file of this name, if it is an asset.

@@ -10,7 +10,7 @@ use super::placement::Placed;
 use crate::assets::materials::finish::{self, Finish};
 use crate::assets::materials::layers::{self, Second, Shaders};
 use crate::assets::materials::swatch::Swatch;
-use crate::assets::materials::{FALLBACK_SIZE, MaterialLibrary, canonical};
+use crate::assets::materials::{FALLBACK_SIZE, MaterialLibrary, canonical, is_green_down};
 use crate::cancel::{self, Cancellable};
 use crate::map::{Face, NodeKind, Properties, Role, Text, Traits};
 use crate::report::Report;
@@ -44,6 +44,8 @@ pub struct Look {
     pub glow: u16,
     pub vertex_alpha: VertexAlpha,
     pub is_liquid: bool,
+    /// Whether its normal map needs the binormals flipped.
+    pub is_green_down: bool,
     pub baking: Baking,
     /// The project path of its physics material.
     pub physics: Option<Text>,
@@ -134,6 +136,7 @@ impl Looks {
             glow: 0,
             vertex_alpha: VertexAlpha::Kept,
             is_liquid: false,
+            is_green_down: false,
             baking: Baking::default(),
             physics: None,
         };
@@ -291,6 +294,7 @@ impl LookMaker<'_, '_> {
             glow: finish.glow,
             vertex_alpha,
             is_liquid: finish.two_sided && !finish.decal,
+            is_green_down: is_green_down(&material.properties),
             baking,
             physics: self.materials.physics(&key.material, report),
         }

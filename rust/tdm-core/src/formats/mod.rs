@@ -1,8 +1,13 @@
 //! The file formats, and the one way in from bytes to a [`Map`].
 
+mod fields;
+pub mod pcx;
 pub mod quake;
 pub mod tdm;
 pub mod wad;
+pub mod wal;
+
+pub(crate) use fields::pixel_count;
 
 use crate::host::paths;
 use crate::limits;

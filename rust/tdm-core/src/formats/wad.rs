@@ -111,7 +111,12 @@ impl<'a> Wad<'a> {
     }
 }
 
-impl Texture<'_> {
+impl<'a> Texture<'a> {
+    /// One that shares a palette. It has `width * height` indices, of which 255 is a hole in a `cutout`.
+    pub(super) fn new(width: usize, height: usize, indices: &'a [u8], cutout: bool) -> Self {
+        Self { width, height, indices, cutout, colors: None }
+    }
+
     /// Its colours. Those of a cut-out have alpha.
     pub fn albedo(&self, colors: &Colors) -> Image {
         if !self.cutout {

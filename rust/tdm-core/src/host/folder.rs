@@ -3,31 +3,61 @@
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use glam::UVec2;
+use parking_lot::Mutex;
+use rawzip::FileReader;
 
-use super::{Host, ImageSource, Listings, Pattern, paths, stamp, text_resource};
+use super::{Archive, Host, ImageSource, Listings, Pattern, paths, stamp, text_resource};
 use crate::{limits, text};
+
+/// An archive, or what is wrong with it.
+type Opened = Result<Arc<Archive<FileReader>>, String>;
 
 /// The files below one folder, which is `res://`. It lists each folder once, so make a new one for each build.
 #[derive(Debug)]
 pub struct Folder {
     root: PathBuf,
     listings: Listings,
+    archives: Mutex<HashMap<String, Opened>>,
     paths_by_uid: OnceLock<HashMap<String, String>>,
 }
 
 impl Folder {
     /// The project whose root is `root`.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), listings: Listings::default(), paths_by_uid: OnceLock::new() }
+        Self {
+            root: root.into(),
+            listings: Listings::default(),
+            archives: Mutex::default(),
+            paths_by_uid: OnceLock::new(),
+        }
     }
 
     /// Where a project path is on disk.
     pub fn locate(&self, path: &str) -> PathBuf {
         self.root.join(path.strip_prefix(paths::ROOT).unwrap_or(path))
+    }
+
+    /// The file on disk that holds what is at `path`, which for the content of an archive is that archive.
+    pub fn holder(&self, path: &str) -> PathBuf {
+        self.locate(self.split_archive(path).map_or(path, |(archive, _)| archive))
+    }
+
+    /// A folder may be named like an archive too.
+    fn split_archive<'p>(&self, path: &'p str) -> Option<(&'p str, &'p str)> {
+        paths::split_archive(path).filter(|(archive, _)| self.locate(archive).is_file())
+    }
+
+    fn archive(&self, path: &str) -> Opened {
+        let open = || {
+            let file = fs::File::open(self.locate(path))?;
+            let length = file.metadata()?.len();
+            Archive::open(file.into(), length).map(Arc::new)
+        };
+        self.archives.lock().entry(path.into()).or_insert_with(|| open().map_err(|error| error.to_string())).clone()
     }
 
     /// The project path of a file on disk, if it is inside the project. The file need not exist.
@@ -78,6 +108,10 @@ impl Folder {
 
 impl Host for Folder {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        if let Some((archive, inside)) = self.split_archive(path) {
+            let archive = self.archive(archive).map_err(io::Error::other)?;
+            return if inside.is_empty() { Ok(Vec::new()) } else { archive.read(inside) };
+        }
         let file = self.locate(path);
         let metadata = fs::metadata(&file)?;
         if !metadata.is_file() {
@@ -96,8 +130,9 @@ impl Host for Folder {
             let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
             Some(entry.file_name().into_string().ok()? + if is_folder { "/" } else { "" })
         };
-        self.listings.find(folder, pattern, || {
-            fs::read_dir(self.locate(folder)).into_iter().flatten().flatten().filter_map(name).collect()
+        self.listings.find(folder, pattern, || match self.split_archive(&paths::child(folder, "")) {
+            Some((archive, inside)) => self.archive(archive).map(|it| it.list(inside)).unwrap_or_default(),
+            None => fs::read_dir(self.locate(folder)).into_iter().flatten().flatten().filter_map(name).collect(),
         })
     }
 
@@ -113,7 +148,9 @@ impl Host for Folder {
     }
 
     fn check_loadable(&self, path: &str) -> Result<(), String> {
-        if self.is_ignored(path) {
+        if self.split_archive(path).is_some() {
+            Err("it is inside an archive".into())
+        } else if self.is_ignored(path) {
             Err("it is in a folder that Godot ignores".into())
         } else if self.is_left_alone(path) || self.import_file_has(path, &["valid=false"]) {
             Err("Godot has not imported it".into())

@@ -21,6 +21,8 @@ pub enum Lookup {
     Images(Text, Text),
     /// The project's WADs and palettes.
     Wads,
+    /// The project's archives.
+    Archives,
     /// What matters of a material that the scene only refers to.
     Material(Text),
     /// All of a material that the scene copies from.

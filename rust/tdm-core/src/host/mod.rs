@@ -2,6 +2,7 @@
 //!
 //! [`Folder`] is the [`Host`] for a project on disk. Inside Godot the extension has one that asks the engine.
 
+mod archive;
 mod folder;
 mod image_source;
 mod listing;
@@ -18,6 +19,7 @@ use crate::definitions::{self, Definition};
 use crate::map::Collision;
 use crate::scene::{Object, Scene};
 
+pub use archive::Archive;
 pub use folder::{Folder, write_atomically};
 pub use image_source::ImageSource;
 pub(crate) use image_source::stamp;
@@ -27,6 +29,9 @@ pub(crate) use lookup::{digest, digest_of_debug};
 pub use model::{Model, ModelPart, ModelSurface};
 
 /// The files and classes of a project. Paths start with `res://` and hold no `..`.
+///
+/// A path may lead into an archive, as `res://pak0.pk3/textures/wall.tga` does. Godot cannot load such a file.
+/// Reading `res://pak0.pk3/` gives nothing, or the fault that makes the whole archive unusable.
 ///
 /// A build calls it only from the thread that started the build.
 pub trait Host {

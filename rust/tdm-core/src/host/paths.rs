@@ -7,6 +7,8 @@ use crate::report::Kind;
 pub const ROOT: &str = "res://";
 /// Where the addon is installed.
 pub const ADDON: &str = "res://addons/tdm_importer";
+/// The files that a path can lead into.
+pub const ARCHIVE_EXTENSIONS: [&str; 2] = ["pak", "pk3"];
 
 /// The project path that `reference` names when it is written in a file in `folder`, or none if it leaves the project.
 pub fn resolve(host: &(impl Host + ?Sized), folder: &str, reference: &str) -> Option<String> {
@@ -67,6 +69,12 @@ pub fn stem(path: &str) -> &str {
 /// Whether `path` has one of these extensions, in any letter case.
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, last)| extensions.iter().any(|known| last.eq_ignore_ascii_case(known)))
+}
+
+/// The archive that `path` leads into, going by its name, and the path inside it.
+pub fn split_archive(path: &str) -> Option<(&str, &str)> {
+    let mut splits = path.match_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..]));
+    splits.find(|(archive, _)| has_extension(archive, &ARCHIVE_EXTENSIONS))
 }
 
 /// The existing file whose path differs from `path` in letter case at most.

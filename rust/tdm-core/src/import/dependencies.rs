@@ -108,7 +108,7 @@ impl<'a> Recorder<'a> {
 
     /// A file's stamp when it was first looked at.
     pub fn stamp(&self, path: &str) -> u64 {
-        *self.stamps.borrow_mut().entry(path.into()).or_insert_with(|| stamp(&self.project.locate(path)))
+        *self.stamps.borrow_mut().entry(path.into()).or_insert_with(|| stamp(&self.project.holder(path)))
     }
 
     /// The stamp is taken before the answer, so a save in between is noticed at the next check.

@@ -126,6 +126,14 @@ impl Surface {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize].position))
     }
 
+    /// Reverses the way in which the green of a normal map tilts it.
+    pub fn flip_binormals(&mut self) {
+        for vertex in &mut self.vertices {
+            let (tangent, sign) = vertex.tangent.as_tangent();
+            vertex.tangent = Direction::tangent(tangent, -sign);
+        }
+    }
+
     fn to_value(&self) -> Value {
         const POSITION_NORMAL_TANGENT_UV_INDEX: i64 = 0b111 | 1 << 4 | 1 << 12;
         const VERSION_2: i64 = 1 << 35;

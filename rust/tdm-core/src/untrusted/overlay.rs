@@ -39,7 +39,7 @@ pub enum Origin<'a> {
     Game(&'a str),
 }
 
-/// The mod's folder and the game, both as `res://`. The mod gives maps, WADs and images, and nothing that can hold code.
+/// The mod's folder and the game, both as `res://`. The mod gives maps, WADs, archives and images, and nothing that can hold code.
 pub struct Overlay<'a> {
     folder: Folder,
     game: &'a dyn Host,
@@ -106,7 +106,7 @@ impl<'a> Overlay<'a> {
     }
 
     fn confine(&self, path: &str) -> io::Result<()> {
-        match self.folder.locate(path).canonicalize()?.starts_with(self.folder.locate(paths::ROOT)) {
+        match self.folder.holder(path).canonicalize()?.starts_with(self.folder.locate(paths::ROOT)) {
             true => Ok(()),
             false => Err(io::Error::other("a link leads out of the root folder")),
         }
@@ -120,7 +120,8 @@ impl<'a> Overlay<'a> {
 impl Host for Overlay<'_> {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         match path {
-            _ if is_mod_only(path) => self.read_from_mod(path),
+            _ if is_mod_only(path) || paths::split_archive(path).is_some() => self.read_from_mod(path),
+            _ if is_image(path) && matches!(self.origin(path), Origin::Mod) => self.read_from_mod(path),
             _ if paths::has_extension(path, &["fgd", "tres"]) => self.game.read(path),
             _ => Err(io::Error::other("it is not a .tdm, .gtm or .map file")),
         }

@@ -19,10 +19,17 @@ pub fn from_template(template: &Object, textures: &[(&str, Value)], host: &dyn H
         return material;
     }
     for (map, texture) in textures {
-        let slot = if *map == "height" { "heightmap" } else { map };
+        let slot = match *map {
+            "height" => "heightmap",
+            // A clear coat is the only highlight whose strength Godot takes from an image.
+            "specular" => "clearcoat",
+            map => map,
+        };
         material.set(&format!("{slot}_texture"), texture.clone());
         match slot {
-            "normal" | "emission" | "ao" | "heightmap" => _ = material.set(&format!("{slot}_enabled"), true),
+            "normal" | "emission" | "ao" | "heightmap" | "clearcoat" => {
+                _ = material.set(&format!("{slot}_enabled"), true)
+            }
             // The engine multiplies the texture by this, which is 0 by default.
             "metallic" => _ = material.set("metallic", 1.0),
             "orm" => material = Object { class: "ORMMaterial3D".into(), ..material.with("ao_enabled", true) },

@@ -10,8 +10,10 @@ use crate::scene::{Object, Value};
 /// Levels of `#include` that are followed.
 const INCLUDE_DEPTH: usize = 4;
 /// The properties that decide whether a face needs a variant of its material, and whether it has holes.
-const DECISIVE: [&str; 5] =
-    ["transparency", "cull_mode", "depth_draw_mode", "vertex_color_use_as_albedo", "emission_enabled"];
+const DECISIVE: [&str; 6] =
+    ["transparency", "cull_mode", "depth_draw_mode", "vertex_color_use_as_albedo", "emission_enabled", GREEN_DOWN];
+/// Marks a material whose normal map has green pointing down. Godot has no such setting, so meshes flip their binormals.
+pub const GREEN_DOWN: &str = "metadata/normal_green_down";
 
 /// The project's material at `path`, used unchanged. `image_size` is that of the image with the same name.
 pub fn project_material(host: &dyn Host, path: &str, image_size: Option<DVec2>) -> Result<Material, Problem> {
@@ -87,6 +89,10 @@ pub fn albedo(material: &Object) -> Option<&Value> {
     material
         .get("albedo_texture")
         .or_else(|| parameters.min_by_key(|(name, _)| !name.contains("albedo")).map(|(_, value)| value))
+}
+
+pub fn is_green_down(material: &Object) -> bool {
+    material.get(GREEN_DOWN) == Some(&Value::Bool(true))
 }
 
 pub fn is_opaque(host: &dyn Host, material: &Object) -> bool {

@@ -16,6 +16,8 @@ use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finder::{self, Finder};
+use super::game_files;
+use super::images::Images;
 use crate::cancel;
 use crate::host::{Host, Lookup, Usage, paths};
 use crate::map::{Map, Text, TextureSettings};
@@ -24,7 +26,7 @@ use crate::report::{Kind, Problem, Report, Site};
 use crate::scene::{Object, Value};
 use wads::Wads;
 
-pub use inspect::is_opaque;
+pub use inspect::{image_size, is_green_down, is_opaque};
 pub use wad_search::any_palette;
 
 /// The size of a texture that nothing gives a size.
@@ -48,6 +50,7 @@ pub struct MaterialLibrary<'a> {
     settings: FxHashMap<String, TextureSettings>,
     found: FxHashMap<String, Rc<Material>>,
     finder: Finder<'a>,
+    pub images: Images<'a>,
     wads: Wads<'a>,
     template: Option<Object>,
     placeholder: Option<Rc<Material>>,
@@ -59,7 +62,8 @@ impl<'a> MaterialLibrary<'a> {
         let settings = maps[0].0.textures.iter().map(|(name, settings)| (canonical(name), *settings)).collect();
         let (found, finder) = (FxHashMap::default(), Finder::new(host));
         let wads = Wads::new(maps, host, options);
-        Self { host, options, settings, found, finder, wads, template: None, placeholder: None }
+        let images = Images::new(host, maps[0].1, &options.texture_folder);
+        Self { host, options, settings, found, finder, images, wads, template: None, placeholder: None }
     }
 
     /// The material called `name`, for a scene that copies its properties.
@@ -99,7 +103,7 @@ impl<'a> MaterialLibrary<'a> {
             }
             self.placeholder.get_or_insert_with(|| Rc::new(builtin::placeholder())).clone()
         });
-        report.extend(problems);
+        report.extend(problems.into_iter().chain(self.images.take_problems()));
         self.found.insert(key, material.clone());
         material
     }
@@ -143,39 +147,38 @@ impl<'a> MaterialLibrary<'a> {
     }
 
     fn find(&mut self, name: &str, problems: &mut Vec<Problem>) -> Option<Material> {
-        let images = self.finder.images(&self.options.texture_folder, name);
-        let from_wad = self.wads.take(&canonical(name));
-        let albedo_size = images
-            .first()
-            .filter(|(map, _)| *map == finder::ALBEDO)
-            .map(|(_, path)| inspect::image_size(self.host, path));
-        if let Some(path) = self.material_file(name) {
-            let image_size = albedo_size.as_ref().and_then(|size| size.as_ref().ok()).copied();
+        let mut images = self.finder.images(&self.options.texture_folder, name);
+        let (from_wad, file) = (self.wads.take(&canonical(name)), self.material_file(name));
+        if images.is_empty() && from_wad.is_none() && file.is_none() && builtin::grid(name).is_none() {
+            images = self.images.files.packed_texture(name);
+        }
+        if let Some(path) = file {
+            let image_size = images.first().and_then(|(_, path)| self.images.load(path).ok()).map(|(_, size)| size);
             match inspect::project_material(self.host, &path, image_size.or(from_wad.as_ref().map(|wad| wad.size))) {
                 Ok(material) => return Some(material),
                 Err(problem) => problems.push(problem),
             }
         }
-        match albedo_size {
-            Some(Ok(size)) => {
-                let readable = |(map, path): (&'static str, String)| {
-                    let checked = if map == finder::ALBEDO { Ok(size) } else { inspect::image_size(self.host, &path) };
-                    let checked = checked.map_err(|problem| problems.push(problem));
-                    checked.ok().map(|_| (map, Value::file("Texture2D", &path)))
-                };
-                let textures: Vec<_> = images.into_iter().filter_map(readable).collect();
-                Some(self.generate(name, &textures, size, problems))
-            }
-            Some(Err(problem)) => {
-                problems.push(problem);
-                None
-            }
-            None => match from_wad {
-                Some(wad) => Some(self.generate(name, &wad.images, wad.size, problems)),
-                None => builtin::grid(name)
-                    .map(|texture| self.generate(name, &[(finder::ALBEDO, texture)], FALLBACK_SIZE, problems)),
-            },
+        if !images.is_empty() {
+            return self.generate_from_files(name, &images, problems);
         }
+        let grid = || Some((vec![(finder::ALBEDO, builtin::grid(name)?)], FALLBACK_SIZE));
+        let (textures, size) = from_wad.map(|wad| (wad.images, wad.size)).or_else(grid)?;
+        Some(self.generate(name, &textures, size, problems))
+    }
+
+    fn generate_from_files(
+        &mut self,
+        name: &str,
+        images: &[(&'static str, String)],
+        problems: &mut Vec<Problem>,
+    ) -> Option<Material> {
+        let (textures, size) = self.images.load_set(images, problems)?;
+        let mut material = self.generate(name, &textures, size, problems);
+        if images.iter().any(|(map, path)| *map == "normal" && finder::has_suffix(path, finder::GREEN_DOWN_SUFFIX)) {
+            material.resource = material.properties.set(inspect::GREEN_DOWN, true).clone().into();
+        }
+        Some(material)
     }
 
     fn generate(
@@ -216,6 +219,7 @@ pub fn look_up_again(lookup: &Lookup, host: &dyn Host) {
         }
         Lookup::Images(root, name) => _ = Finder::new(host).images(root, name),
         Lookup::Wads => _ = wad_search::all_wads(host),
+        Lookup::Archives => _ = game_files::all_archives(host),
         Lookup::Material(path) => _ = inspect::project_material(host, path, None),
         Lookup::MaterialProperties(path) => {
             let properties = || inspect::load(host, path).unwrap_or_else(|_| Object::new(""));

@@ -2,11 +2,10 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 
+use crate::assets::finder::{distance, everywhere};
 use crate::formats::wad::{self, Colors, Wad};
-use crate::host::{Host, Lookup, Pattern, paths};
-use crate::limits;
+use crate::host::{Host, Lookup, paths};
 
 pub const PALETTE_FILE: &str = "palette.lmp";
 
@@ -55,22 +54,8 @@ impl<'a> Search<'a> {
 /// All WADs and palettes outside hidden folders, shallowest first.
 pub fn all_wads(host: &dyn Host) -> Vec<String> {
     Lookup::Wads.answer(host, || {
-        let (mut found, mut folders) = (Vec::new(), VecDeque::from([paths::ROOT.to_owned()]));
-        // Links can make a folder hold itself.
-        let mut room = limits::SEARCHED_FOLDERS;
-        while let Some(folder) = folders.pop_front() {
-            let mut names = host.find(&folder, &Pattern::types(&["wad", "lmp"]));
-            names.retain(|name| name.ends_with('/') || is_wad(name) || name.eq_ignore_ascii_case(PALETTE_FILE));
-
-            for name in &names {
-                if !name.ends_with('/') {
-                    found.push(paths::child(&folder, name));
-                } else if room > 0 {
-                    room -= 1;
-                    folders.push_back(paths::child(&folder, name));
-                }
-            }
-        }
+        let mut found = everywhere(host, &["wad", "lmp"]);
+        found.retain(|path| is_wad(path) || paths::file_name(path).eq_ignore_ascii_case(PALETTE_FILE));
         found
     })
 }
@@ -85,10 +70,4 @@ pub fn any_palette(host: &dyn Host) -> Colors {
 
 fn is_wad(path: &str) -> bool {
     paths::has_extension(path, &["wad"])
-}
-
-/// Least for the file that shares most folders with `user`. What an addon ships comes after the project's own.
-fn distance(path: &str, user: &str) -> (Reverse<usize>, bool) {
-    let shared = path.split('/').zip(user.split('/')).take_while(|(a, b)| a == b).count();
-    (Reverse(shared), path.starts_with("res://addons/"))
 }

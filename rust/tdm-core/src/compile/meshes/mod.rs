@@ -111,5 +111,8 @@ fn surface(soup: &Soup, parts: &[&Part], context: Context) -> Surface {
     if surface.has_colors && look.vertex_alpha == VertexAlpha::Dropped {
         surface.vertices.iter_mut().for_each(|vertex| vertex.color[3] = u8::MAX);
     }
+    if look.is_green_down {
+        surface.flip_binormals();
+    }
     surface
 }

@@ -50,7 +50,9 @@ fn names_and_flags_decide_what_is_drawn_and_solid() {
         ("tex_a/b 131072 512 0", Role::Drawn, Blocks::SHOTS, None),
         ("tex_a/water01 0 0 0", Role::Drawn, NONE, Some(Liquid::Water)),
     ] {
-        assert_eq!(traits(side), Traits { role, blocks, liquid, ..Traits::default() }, "{side}");
+        let glow = if side == "e1u1/sky1 0 133 100" { 100 } else { 0 };
+        let casts_shadow = (side.contains("lightclip") || side.contains(" 524288 ")).then_some(true);
+        assert_eq!(traits(side), Traits { role, blocks, liquid, glow, casts_shadow, ..Traits::default() }, "{side}");
     }
 }
 

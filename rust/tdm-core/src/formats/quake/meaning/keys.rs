@@ -79,3 +79,8 @@ pub fn is_ours(entity: &SourceEntity) -> bool {
 pub fn has_any(entity: &SourceEntity, keys: &[&str]) -> bool {
     entity.any_text(keys).is_some() || entity.keys.keys().any(|key| key.ends_with(z_up::SUFFIX))
 }
+
+/// A map that sets our own keys for its sun or ambient light has said how it wants to be lit.
+pub fn has_our_daylight(world: &SourceEntity) -> bool {
+    world.any_text(&["sun_energy", "sun_angles", "ambient_energy", "environment"]).is_some()
+}

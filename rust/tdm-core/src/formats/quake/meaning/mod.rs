@@ -14,6 +14,7 @@ mod names;
 mod own;
 mod sun;
 mod triggers;
+mod ufo_daylight;
 mod wiring;
 
 pub use compilers::rules as light_rules;

@@ -4,12 +4,12 @@ use smol_str::format_smolstr;
 
 use super::context::Context;
 use super::heading::Heading;
-use super::keys::{color, decimal, tint, unless_set};
+use super::keys::{color, decimal, has_our_daylight, tint, unless_set};
 use super::lights::{self, FULL};
+use super::ufo_daylight::UfoDaylight;
 use crate::formats::quake::syntax::SourceEntity;
 use crate::map::{Properties, Text};
 use crate::options::{Dialect, TimeOfDay};
-use crate::text::parse;
 
 /// The most energy that a sun or the ambient light gets.
 const BRIGHTEST: f64 = 2.0;
@@ -24,13 +24,8 @@ struct Glow {
     tint: Option<Text>,
 }
 
-/// A map that sets our own keys for its sun or ambient light has said how it wants to be lit.
-pub(super) fn has_our_keys(world: &SourceEntity) -> bool {
-    world.any_text(&["sun_energy", "sun_angles", "ambient_energy", "environment"]).is_some()
-}
-
 pub fn keys(world: &SourceEntity, context: &Context) -> Properties {
-    if has_our_keys(world) {
+    if has_our_daylight(world) {
         return Properties::new();
     }
     let is_ufo = context.options.dialect == Dialect::UfoAi;
@@ -59,33 +54,6 @@ pub fn keys(world: &SourceEntity, context: &Context) -> Properties {
         ("sky_energy", is_night.then(|| "0.05".into())),
     ];
     unless_set(keys, &world.keys)
-}
-
-/// What a UFO:AI map says of one time of day, or else its game's defaults.
-pub(super) struct UfoDaylight<'a> {
-    pub strength: f64,
-    /// The way that the sun's light goes.
-    pub heading: Heading,
-    pub color: &'a str,
-    pub ambient: &'a str,
-}
-
-impl<'a> UfoDaylight<'a> {
-    pub fn of(world: Option<&'a SourceEntity>, time: TimeOfDay) -> Self {
-        let (time, strength, angles, color, ambient) = match time {
-            TimeOfDay::Day => ("day", 280.0, [-75.0, 100.0], "1 0.96 0.88", "0.4 0.4 0.4"),
-            TimeOfDay::Night => ("night", 70.0, [-80.0, 220.0], "0.7 0.75 1", "0.16 0.16 0.2"),
-        };
-        let text = |key: &str| world?.text(&format!("{key}_{time}"));
-        // These point at the sun, and a negative pitch is up.
-        let [pitch, yaw] = text("angles").and_then(parse::numbers).unwrap_or(angles);
-        Self {
-            strength: text("light").and_then(parse::number).unwrap_or(strength),
-            heading: Heading { yaw: yaw - 180.0, pitch },
-            color: text("color").unwrap_or(color),
-            ambient: text("ambient").unwrap_or(ambient),
-        }
-    }
 }
 
 fn ufo(world: &SourceEntity, time: TimeOfDay) -> (Option<(Glow, Heading)>, Option<Glow>) {

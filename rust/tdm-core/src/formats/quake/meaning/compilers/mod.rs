@@ -11,7 +11,7 @@ use glam::{DVec3, Vec3};
 
 use super::context::Context;
 use super::heading::Heading;
-use super::sun;
+use super::keys::has_our_daylight;
 use crate::formats::quake::syntax::SourceEntity;
 use crate::map::{CompilerLight, Cone, Falloff, LightRules, Sun};
 use crate::options::Dialect;
@@ -70,7 +70,7 @@ pub fn lamp(entity: &SourceEntity, strength: f64, is_spot: bool, context: &Conte
 
 /// The rules of the whole level, unless it is lit by our own keys.
 pub fn rules(context: &Context) -> Option<LightRules> {
-    (!context.world.is_some_and(sun::has_our_keys)).then(|| match context.options.dialect {
+    (!context.world.is_some_and(has_our_daylight)).then(|| match context.options.dialect {
         Dialect::Quake2 => quake2::rules(context),
         Dialect::HalfLife => half_life::rules(context),
         Dialect::Quake3 => quake3::rules(context),

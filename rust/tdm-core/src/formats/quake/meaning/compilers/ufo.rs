@@ -8,7 +8,7 @@ use super::settings::{LARGEST, Settings, hue};
 use super::{Source, linear, plain_lamp, plain_sun, quake2};
 use crate::formats::quake::meaning::context::Context;
 use crate::formats::quake::meaning::keys;
-use crate::formats::quake::meaning::sun::UfoDaylight;
+use crate::formats::quake::meaning::ufo_daylight::UfoDaylight;
 use crate::map::{CompilerLight, Cone, Glowing, LightRules, Screen};
 
 /// The lightmap value that shows a texture at its own brightness, which is also the highest.

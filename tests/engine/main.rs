@@ -2,6 +2,7 @@
 
 mod definitions;
 mod func_godot;
+mod game_models;
 mod harness;
 
 mod bad_input;

@@ -112,3 +112,24 @@ fn a_textures_settings_say_whether_it_casts_and_how_many_texels_it_gets() {
     assert_within(light_at(&coarse, vec3(256.0, 0.0, 256.0)).x, 1.0, 0.02);
     assert!(texels(&level(json!({"dev/grey": {"bake": false}}))) < texels(&plain) / 50.0);
 }
+
+#[test]
+fn a_games_model_casts_the_shadow_of_its_frame_unless_it_can_move() {
+    let lamp = [("origin", "0 0 4096"), ("delay", "3"), ("light", "200"), ("_anglescale", "0")];
+    // Pitched up and enlarged, the sheet lies 64 units above the floor and is 128 units wide and 256 long.
+    let sheet = [("model", "a.md2"), ("origin", "128 -64 -32"), ("angles", "-90 0 0"), ("modelscale", "8")];
+    let cases: [(&[_], f32); 3] = [
+        (&[("frame", "1")], 0.0),
+        (&[("frame", "1"), ("targetname", "a")], 100.0),
+        (&[("origin", "128 -64 -96")], 100.0),
+    ];
+    for (keys, expected) in cases {
+        let text = quake::entity("worldspawn", &[], &[block([-256, -256, -16], [256, 256, 0], "dev/grey")])
+            + &quake::entity("misc_model", &[&sheet[..], keys].concat(), &[])
+            + &quake::entity("light", &lamp, &[]);
+        let project = Project::default().file("a.md2", xtask::game_models::md2(&[], &["a", "b"]));
+        let built = project.file("level.map", text).build_file("level.map");
+        assert!((on_floor(&built, 0.0, 0.0) - expected).abs() < 1.0, "{keys:?}");
+        assert!((on_floor(&built, 200.0, 200.0) - 100.0).abs() < 1.0);
+    }
+}

@@ -11,6 +11,7 @@ mod editors;
 mod entities;
 mod fgd;
 mod func_godot;
+mod game_models;
 mod game_textures;
 mod geometry;
 mod identity;

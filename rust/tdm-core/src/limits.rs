@@ -56,6 +56,17 @@ pub const PACKED_PATH_BYTES: usize = 256;
 pub const IMAGE_SIDE: usize = 8192;
 /// Pixels of all those images in one build.
 pub const DECODED_PIXELS: u64 = 1 << 28;
+/// Frames of one MD2, MD3 or MDL file.
+pub const MODEL_FRAMES: usize = 4096;
+/// Its vertices in all its frames, or its triangles in all its frames where its normals have to be worked out.
+pub const MODEL_VERTICES: usize = 8_000_000;
+pub const MODEL_TRIANGLES: usize = 200_000;
+pub const MODEL_SKINS: usize = 256;
+pub const MODEL_TAGS: usize = 32;
+/// Frames in all the animations of an `.anm` file.
+pub const MODEL_CLIP_FRAMES: usize = 32_768;
+/// Vertices and triangles that one map reads and makes for those models, counted for each frame, skin and shape.
+pub const MAP_MODEL_SIZE: usize = 64_000_000;
 /// WADs that one map may name. Further ones are not looked for.
 pub const NAMED_WADS: usize = 256;
 /// Folders that are searched for a WAD, a palette or an archive.

@@ -1,12 +1,15 @@
 //! The order of the stages, from a map's bytes to its scene.
 
 use crate::assets::materials::MaterialLibrary;
+use crate::assets::models::GameModel;
 use crate::compile::{CompiledLevel, Context, body, props, scatter, terrain};
 use crate::emit::{self, Emitter};
 use crate::expand::entities::{Entities, Entity};
 use crate::expand::level::{Item, Level};
 use crate::expand::looks::Looks;
+use crate::expand::models;
 use crate::expand::prefabs::Prefabs;
+use crate::formats::model::is_model;
 use crate::host::Host;
 use crate::identity::IdFile;
 use crate::lighting::bake::{Plan, Turn};
@@ -28,7 +31,7 @@ pub struct Built {
     pub ids: IdFile,
 }
 
-/// Reads the map at a project path and builds its scene.
+/// Reads the map, or the game's model, at a project path and builds its scene.
 pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
     build_file_with(path, host, options, None)
 }
@@ -37,6 +40,10 @@ pub fn build_file(path: &str, host: &dyn Host, options: &Options) -> Built {
 pub fn build_file_with(path: &str, host: &dyn Host, options: &Options, turn: Option<Turn>) -> Built {
     let mut report = Report::default();
     let options = &options.with_func_godot(host, &mut report);
+    if is_model(path) {
+        let scene = build_model(path, host, options, &mut report).map_err(|problem| report.add(problem)).ok();
+        return Built { scene, report, ids: IdFile::default() };
+    }
     let map = report.stage("read", |report| {
         let bytes = host
             .read(path)
@@ -77,6 +84,9 @@ fn build_with(
     let mut entities = report.stage("entities", |report| Entities::gather(map, &level, host, options, report));
     check_node_count(entities.all().iter().map(Entity::least_nodes).sum(), path)?;
     let mut materials = MaterialLibrary::new(&prefabs.with_root(map, path), host, options);
+    if entities.all().iter().any(Entity::is_misc_model) {
+        report.stage("models", |report| models::place(entities.all_mut(), path, &mut materials, host, options, report));
+    }
     let plan = Plan::of(map, entities.all(), options);
     if plan.is_some() {
         Emitter { path, host, options, materials: &mut materials }.learn_lamps(&level, &mut entities);
@@ -116,6 +126,13 @@ fn build_with(
     let surfaces = root.walk().filter_map(Node::mesh).flat_map(|mesh| &mesh.surfaces);
     report.count("triangles", surfaces.map(|surface| surface.triangles.len()).sum());
     Ok(emit::scene(root, report))
+}
+
+fn build_model(path: &str, host: &dyn Host, options: &Options, report: &mut Report) -> Result<Scene, Problem> {
+    options.check().map_err(|cause| Problem::new(Kind::BadOption, path, Place::File, cause))?;
+    let (model, no_map) = (GameModel::read(path, host, options.units_per_meter, report)?, Map::default());
+    let materials = &mut MaterialLibrary::new(&[(&no_map, path)], host, options);
+    Ok(Scene { root: emit::model::scene_root(&model, materials, report) })
 }
 
 fn check_node_count(count: usize, path: &str) -> Result<(), Problem> {

@@ -1,6 +1,7 @@
 //! Feeds changed files to every reader. `fuzz/` drives these targets with libFuzzer, and the tests with fixed seeds.
 
 pub mod container;
+mod game_targets;
 mod mutation;
 pub mod oversize;
 pub mod project;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::{fs, io};
 
 use tdm_core::glam::{Affine3A, UVec2, Vec3};
-use tdm_core::host::{Folder, Host, Model, ModelPart, ModelSurface, Pattern, paths};
+use tdm_core::host::{Folder, Host, Listings, Model, ModelPart, ModelSurface, Pattern, paths};
 use tdm_core::map::Collision;
 use tdm_core::options::Options;
 use tdm_core::pipeline::{Built, build_file};
@@ -78,5 +78,28 @@ impl Host for Replaced<'_> {
             scripted: false,
             solids: vec![vec![Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]],
         }))
+    }
+}
+
+/// A project of just these files in its root. Of two with one name, the first counts.
+pub(crate) struct Files<'a>(pub &'a [(&'a str, Vec<u8>)]);
+
+impl Host for Files<'_> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let file = self.0.iter().find(|(name, _)| path.strip_prefix(paths::ROOT) == Some(name));
+        file.map(|(_, content)| content.clone()).ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String> {
+        let names = self.0.iter().filter(|_| folder == paths::ROOT).map(|(name, _)| name.to_string());
+        Listings::default().find(folder, pattern, || names.collect())
+    }
+
+    fn image_size(&self, _: &str) -> Result<UVec2, String> {
+        Ok(UVec2::ONE)
+    }
+
+    fn localize(&self, _: &str) -> Option<String> {
+        None
     }
 }

@@ -12,7 +12,9 @@ use tdm_core::live::{Conversation, Sessions};
 use tdm_core::options::{Options, WorldCollision};
 use tdm_core::pipeline::Built;
 use tdm_core::report::Report;
+use xtask::{game_files, game_models};
 
+use crate::game_targets::{self as game, build_with};
 use crate::project::{FOLDER, Replaced, fixture, fixtures};
 use crate::{container, scene};
 
@@ -24,7 +26,7 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub static TARGETS: [Target; 12] = [
+pub static TARGETS: [Target; 19] = [
     Target { name: "container", run: read_tdm, seeds: || tdm_as(Document::to_binary) },
     Target { name: "variant", run: decode_variant, seeds: || tdm_as(|map| variant::encode(&map.root)) },
     Target { name: "tdm_json", run: convert_tdm, seeds: || fixtures("tdm") },
@@ -37,6 +39,13 @@ pub static TARGETS: [Target; 12] = [
         run: read_wad,
         seeds: || ["textures/quake.wad", "textures/half_life.wad"].map(fixture).into(),
     },
+    Target { name: "archive", run: game::read_archive, seeds: game::archives },
+    Target { name: "wal", run: game::read_wal, seeds: || vec![game_files::wal([4, 2], 255, [1, 2, 3])] },
+    Target { name: "pcx", run: game::read_pcx, seeds: || vec![game_files::pcx([3, 2], &[0xC2, 5, 9, 0, 0xC4, 200])] },
+    Target { name: "model", run: |input| build_with("m.md2", input), seeds: game::models },
+    Target { name: "anm", run: |input| build_with("m.anm", input), seeds: || vec![game::CLIPS.into()] },
+    Target { name: "tag", run: |input| build_with("m.tag", input), seeds: || vec![game_models::tag_file(3)] },
+    Target { name: "skin", run: |input| build_with("m_0.skin", input), seeds: || vec![game::SKINS.into()] },
     Target { name: "resource", run: read_material, seeds: || vec![fixture(MATERIAL)] },
     Target { name: "link", run: converse, seeds: || fixtures("jsonl") },
     Target { name: "build_tdm", run: build_tdm, seeds: || [fixtures("tdm"), open_binaries()].concat() },

@@ -9,27 +9,29 @@ use tdm_core::formats::FORMATS;
 use tdm_core::import::Import;
 
 use crate::host::{self, ProjectHost};
+use crate::model_importer::TdmModelImporter;
 use crate::project;
 use crate::{baking, log, progress, settings, staleness};
 
 thread_local! {
-    /// The engine owns the importer; a `Gd` here would outlive it.
-    static REGISTERED: Cell<Option<InstanceId>> = const { Cell::new(None) };
+    /// The engine owns the importers; a `Gd` here would outlive them.
+    static REGISTERED: Cell<Option<[InstanceId; 2]>> = const { Cell::new(None) };
 }
 
-/// Adds the importer to the editor, unless it is there already.
+/// Adds the importers of maps and models to the editor, unless they are there already.
 pub fn register(plugin: &mut Gd<EditorPlugin>) {
     if REGISTERED.get().is_none() {
         settings::declare_project_settings();
-        let importer = TdmImporter::new_gd();
-        plugin.add_import_plugin(&importer);
-        REGISTERED.set(Some(importer.instance_id()));
+        let importers: [Gd<EditorImportPlugin>; 2] =
+            [TdmImporter::new_gd().upcast(), TdmModelImporter::new_gd().upcast()];
+        importers.iter().for_each(|importer| plugin.add_import_plugin(importer));
+        REGISTERED.set(Some(importers.map(|importer| importer.instance_id())));
     }
 }
 
 pub fn unregister(plugin: &mut Gd<EditorPlugin>) {
-    if let Some(id) = REGISTERED.take() {
-        plugin.remove_import_plugin(&Gd::<TdmImporter>::from_instance_id(id));
+    for id in REGISTERED.take().into_iter().flatten() {
+        plugin.remove_import_plugin(&Gd::<EditorImportPlugin>::from_instance_id(id));
     }
 }
 

@@ -22,6 +22,7 @@ mod log;
 mod main_thread;
 mod model;
 mod model_copies;
+mod model_importer;
 mod navigation;
 mod overrides;
 mod plugin;

@@ -1,4 +1,4 @@
-//! Which of the project's maps are out of date.
+//! Which of the project's maps and models are out of date.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use godot::classes::{ConfigFile, EditorFileSystemDirectory};
 use godot::global::Error;
 use godot::prelude::*;
-use tdm_core::formats;
+use tdm_core::assets::models;
+use tdm_core::formats::{self, model};
 use tdm_core::import::{Patience, Record, Survey};
 
 use crate::baking;
@@ -25,7 +26,7 @@ pub fn remember(record: Record) {
     RECORDS.with_borrow_mut(|records| records.insert(record.path.clone(), record));
 }
 
-/// A map that we import, as its `.import` file describes it.
+/// A map or a model that we import, as its `.import` file describes it.
 pub struct Imported {
     pub options: VarDictionary,
     /// The project path of its saved scene, without the extension.
@@ -41,7 +42,8 @@ impl Imported {
         let text = |file: &Gd<ConfigFile>, key: &str| {
             file.get_value_ex("remap", key).default(&"".to_variant()).done().stringify()
         };
-        if file.load(&format!("{path}.import")) != Error::OK || text(&file, "importer") != project::IMPORTER {
+        let importer = if model::is_model(path) { models::IMPORTER } else { project::IMPORTER };
+        if file.load(&format!("{path}.import")) != Error::OK || text(&file, "importer") != importer {
             return None;
         }
         let keys = if file.has_section("params") { file.get_section_keys("params") } else { PackedStringArray::new() };
@@ -54,13 +56,18 @@ impl Imported {
 
 /// Every file in and below `folder` that could be a map.
 pub fn maps_in(folder: &Gd<EditorFileSystemDirectory>) -> Vec<String> {
-    let mut maps: Vec<String> =
-        (0..folder.get_file_count()).map(|index| folder.get_file_path(index).to_string()).collect();
-    maps.retain(|path| formats::is_map(path));
-    maps.extend(
-        (0..folder.get_subdir_count()).filter_map(|index| folder.get_subdir(index)).flat_map(|inner| maps_in(&inner)),
-    );
-    maps
+    files_in(folder, formats::is_map)
+}
+
+/// The same with every file that could be a game's model.
+pub fn imports_in(folder: &Gd<EditorFileSystemDirectory>) -> Vec<String> {
+    files_in(folder, |path| formats::is_map(path) || model::is_model(path))
+}
+
+fn files_in(folder: &Gd<EditorFileSystemDirectory>, is_wanted: fn(&str) -> bool) -> Vec<String> {
+    let own = (0..folder.get_file_count()).map(|index| folder.get_file_path(index).to_string());
+    let inner = (0..folder.get_subdir_count()).filter_map(|index| folder.get_subdir(index));
+    own.filter(|path| is_wanted(path)).chain(inner.flat_map(|inner| files_in(&inner, is_wanted))).collect()
 }
 
 /// The maps that have been imported or checked since the editor started.

@@ -206,7 +206,7 @@ impl TdmWatcher {
         let backlog = &mut self.backlog;
         backlog.unchecked.extend(staleness::known_maps());
         if !std::mem::replace(&mut self.knows_all_maps, true) {
-            backlog.unchecked.extend(files().get_filesystem().iter().flat_map(staleness::maps_in));
+            backlog.unchecked.extend(files().get_filesystem().iter().flat_map(staleness::imports_in));
         }
         for path in written.into_iter().filter(|path| formats::is_map(path) && exists(path)) {
             if exists(&format!("{path}.import")) { &mut backlog.unchecked } else { &mut backlog.stale }

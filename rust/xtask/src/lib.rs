@@ -4,6 +4,7 @@ pub mod addon;
 pub mod files;
 pub mod func_godot;
 pub mod game_files;
+pub mod game_models;
 pub mod godot;
 pub mod manual;
 pub mod maps;

@@ -31,6 +31,22 @@ impl<'a> GameFiles<'a> {
         self.first(|root| Finder::new(self.host).file(root, name, extensions))
     }
 
+    /// The same among the loose files alone.
+    pub fn loose_file(&self, name: &str, extensions: &[&str]) -> Option<String> {
+        self.folders().iter().find_map(|root| Finder::new(self.host).file(root, name, extensions))
+    }
+
+    /// The images of the skin that the model at a project path calls `name`. In UFO:AI `.name` is beside the model.
+    /// A skin that is not where the model says is looked for there too.
+    pub fn skin(&self, model: &str, name: &str) -> Vec<(&'static str, String)> {
+        let is_beside = name.starts_with('.') && !name.starts_with("..");
+        let (stem, own) = (paths::stem(&name[usize::from(is_beside)..]), paths::folder_of(model));
+        let folder =
+            if is_beside { paths::split_archive(own).map(|(_, inside)| inside) } else { Some(paths::folder_of(name)) };
+        let stated = folder.map(|folder| self.images(&format!("{folder}{stem}"))).filter(|images| !images.is_empty());
+        stated.or_else(|| self.images_in(own, stem)).unwrap_or_default()
+    }
+
     /// The images of `name` by what they hold, albedo first.
     pub fn images(&self, name: &str) -> Vec<(&'static str, String)> {
         self.first(|root| self.images_in(root, name)).unwrap_or_default()

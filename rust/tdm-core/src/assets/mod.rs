@@ -5,6 +5,7 @@ pub(crate) mod finder;
 pub mod game_files;
 pub mod images;
 pub(crate) mod materials;
+pub mod models;
 
 use crate::definitions::MODEL_EXTENSIONS;
 use crate::host::paths;
@@ -30,6 +31,7 @@ const KINDS: &[(&[&str], Reader)] = &[
     (MODEL_EXTENSIONS.split_at(2).1, Reader::Engine),
     (&["wav", "ogg", "mp3"], Reader::Engine),
     (&["wad", "lmp"], Reader::Core),
+    (&["anm", "tag", "skin"], Reader::Core),
     (&GAME_IMAGE_EXTENSIONS, Reader::Core),
     (&paths::ARCHIVE_EXTENSIONS, Reader::Core),
 ];

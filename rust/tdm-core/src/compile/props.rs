@@ -1,15 +1,17 @@
 //! The models that stand still, and so cast shadows into a bake.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::scatter::ScatterSet;
 use crate::assets::materials::swatch::Swatch;
 use crate::assets::materials::{self, finish};
 use crate::expand::entities::Entity;
 use crate::expand::looks::Sight;
-use crate::expand::models;
+use crate::expand::models::{self, Posed};
 use crate::expand::shading::{Casts, Shading};
 use crate::host::{Host, Model, ModelPart, ModelSurface};
 use crate::map::{Collision, Views};
@@ -46,6 +48,10 @@ pub fn gather(
             host.model(&path, Collision::None).and_then(Result::ok).filter(|model| !(is_class && model.scripted));
         all.extend(model.map(|model| Props { surfaces: surfaces(&model, part, host), places }));
     }
+    for (posed, places) in posed_by_entities(entities) {
+        let surfaces = posed.surfaces.iter().filter_map(|surface| prop_surface(surface, Affine3A::IDENTITY, host));
+        all.push(Props { surfaces: surfaces.collect(), places });
+    }
     for set in scatter.iter().filter(|set| set.set.cast_shadows) {
         let placement = set.placed.placement.transform;
         let origin =
@@ -77,13 +83,8 @@ fn placed_by_entities<'a>(
     host: &dyn Host,
 ) -> BTreeMap<(String, Option<&'a str>, bool), Vec<Affine3A>> {
     let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for entity in entities.iter().filter(|entity| entity.views != Views(0)) {
-        cancel::check();
+    for (entity, pose) in casters(entities) {
         let (keys, scene) = (entity.keys(), entity.class.definition.scene.as_deref());
-        let has_model = scene.is_some() || keys.text("model").is_some();
-        let Some(pose) = entity.pose.filter(|_| has_model && Shading::of(entity).casts == Casts::Everywhere) else {
-            continue;
-        };
         let model = models::path_of(entity, &keys, host).map(|path| (path, keys.text("model_node"), false));
         for key in model.into_iter().chain(scene.map(|path| (path.into(), None, true))) {
             places.entry(key).or_default().push(pose);
@@ -92,29 +93,55 @@ fn placed_by_entities<'a>(
     places
 }
 
+/// The places of each of the games' models, in the order of their first use.
+fn posed_by_entities<'a>(entities: &'a [Entity]) -> Vec<(&'a Posed, Vec<Affine3A>)> {
+    let (mut indices, mut all) = (FxHashMap::default(), Vec::new());
+    for (prop, pose) in casters(entities).filter_map(|(entity, pose)| Some((entity.prop()?, pose))) {
+        let index = *indices.entry(Arc::as_ptr(&prop.posed)).or_insert_with(|| {
+            all.push((&*prop.posed, Vec::new()));
+            all.len() - 1
+        });
+        all[index].1.push(prop.carrier.as_ref().map_or(pose, |carrier| pose * carrier.model * carrier.tag));
+    }
+    all
+}
+
+/// The entities whose model or scene casts a shadow, each with its place.
+fn casters<'a, 'l>(entities: &'a [Entity<'l>]) -> impl Iterator<Item = (&'a Entity<'l>, Affine3A)> {
+    entities.iter().filter(|entity| entity.views != Views(0)).filter_map(|entity| {
+        cancel::check();
+        let has_model = entity.class.definition.scene.is_some() || models::reference(&entity.keys()).is_some();
+        Some((entity, entity.pose.filter(|_| has_model && Shading::of(entity).casts == Casts::Everywhere)?))
+    })
+}
+
 /// The surfaces that stop light. The part called `only` stands alone at the model's origin.
 fn surfaces(model: &Model, only: Option<&str>, host: &dyn Host) -> Vec<PropSurface> {
     let of_surface = |part: &ModelPart, surface: &ModelSurface| {
         let transform =
             if only.is_some() { Affine3A::from_mat3(part.transform.matrix3.into()) } else { part.transform };
-        let sight = surface.material.as_ref().map_or(Sight::Opaque, |material| match finish::transparency(material) {
-            // Being drawn from both sides hides nothing of a model.
-            0 => Sight::of(material.class != "ShaderMaterial" || materials::is_opaque(host, material), true),
-            mode => Sight::of(false, mode != finish::ALPHA_BLEND),
-        });
-        (sight != Sight::Clear).then(|| PropSurface {
-            corners: surface.corners.iter().map(|&(position, uv)| (transform.transform_point3(position), uv)).collect(),
-            swatch: surface
-                .material
-                .as_ref()
-                .filter(|_| sight == Sight::Holes)
-                .map(|it| Swatch::of(it, host))
-                .unwrap_or_default(),
-            has_holes: sight == Sight::Holes,
-        })
+        prop_surface(surface, transform, host)
     };
     let parts = model.parts.iter().filter(|part| part.casts_shadows && only.is_none_or(|name| part.name == name));
     parts.flat_map(|part| part.surfaces.iter().filter_map(move |surface| of_surface(part, surface))).collect()
+}
+
+fn prop_surface(surface: &ModelSurface, transform: Affine3A, host: &dyn Host) -> Option<PropSurface> {
+    let sight = surface.material.as_ref().map_or(Sight::Opaque, |material| match finish::transparency(material) {
+        // Being drawn from both sides hides nothing of a model.
+        0 => Sight::of(material.class != "ShaderMaterial" || materials::is_opaque(host, material), true),
+        mode => Sight::of(false, mode != finish::ALPHA_BLEND),
+    });
+    (sight != Sight::Clear).then(|| PropSurface {
+        corners: surface.corners.iter().map(|&(position, uv)| (transform.transform_point3(position), uv)).collect(),
+        swatch: surface
+            .material
+            .as_ref()
+            .filter(|_| sight == Sight::Holes)
+            .map(|it| Swatch::of(it, host))
+            .unwrap_or_default(),
+        has_holes: sight == Sight::Holes,
+    })
 }
 
 impl Props {

@@ -23,7 +23,8 @@ use crate::text::parse;
 pub(crate) use physics::Physics;
 
 /// What a map may name as a model, best first. Godot imports the last as a mesh and the others as scenes.
-pub const MODEL_EXTENSIONS: [&str; 8] = ["tscn", "scn", "glb", "gltf", "fbx", "blend", "bbmodel", "obj"];
+pub const MODEL_EXTENSIONS: [&str; 11] =
+    ["tscn", "scn", "glb", "gltf", "fbx", "blend", "bbmodel", "obj", "md2", "md3", "mdl"];
 
 /// The variable in which func_godot hands a script all its keys.
 pub(crate) const VALUES_VARIABLE: &str = "func_godot_properties";

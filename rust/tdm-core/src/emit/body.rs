@@ -139,7 +139,7 @@ pub fn triangle_shape(corners: Vec<Vec3>) -> Object {
 
 /// A debug build of Godot builds a shape again to give it the node's colour, unless that is clear too. `TdmMap` puts
 /// the colour back where shapes are shown.
-pub fn shape_node(name: Text, shape: Object, id: u64) -> Node {
+pub fn shape_node(name: Text, shape: impl Into<Value>, id: u64) -> Node {
     let node = Object::new("CollisionShape3D").with("debug_color", Value::Color([0.0; 4]));
     Node::new(name, node.with("shape", shape), id)
 }

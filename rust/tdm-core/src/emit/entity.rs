@@ -8,7 +8,6 @@ use crate::compile::body::Body;
 use crate::definitions::Physics;
 use crate::expand::entities::Entity;
 use crate::expand::keys::Keys;
-use crate::expand::models;
 use crate::lighting::Lighting;
 use crate::map::{NAME_STEM, Output};
 use crate::report::Report;
@@ -70,8 +69,7 @@ impl Emitter<'_, '_> {
             // The scene's own children may have any plain name.
             children.iter_mut().for_each(|child| child.name = format!("_td_{}", child.name).into());
         }
-        let model = models::path_of(entity, &keys, self.host);
-        children.extend(model.map(|path| model::node("model", &path, entity.placed.id())));
+        children.extend(model::nodes(entity, &keys, self.host));
 
         let stem = entity.properties.get(NAME_STEM).unwrap_or(&entity.classname);
         let mut name = tree::name_with_id(stem, &entity.placed);

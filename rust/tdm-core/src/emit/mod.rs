@@ -8,7 +8,7 @@ pub(crate) mod hooks;
 mod leak;
 mod lightmap;
 mod lights;
-mod model;
+pub(crate) mod model;
 pub mod navigation;
 mod rendering;
 mod root;

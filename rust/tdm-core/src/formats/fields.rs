@@ -1,7 +1,10 @@
 //! Reading the little-endian fields of a binary file. Each error is a phrase that says what is wrong with the file.
 
+use glam::Vec3;
+
 use crate::limits;
-use crate::text::file_faults;
+use crate::map::Text;
+use crate::text::{self, file_faults};
 
 pub(super) const CUT_OFF: &str = "it is cut off";
 
@@ -42,6 +45,23 @@ impl<'a> Fields<'a> {
     pub fn shorts<const N: usize>(&mut self) -> Result<[u16; N], String> {
         let words = self.records(N)?;
         Ok(std::array::from_fn(|at| u16::from_le_bytes(words[at])))
+    }
+
+    pub fn floats<const N: usize>(&mut self) -> Result<[f32; N], String> {
+        let floats = self.sizes::<N>()?.map(|bits| f32::from_bits(bits as u32));
+        match floats.iter().all(|number| f64::from(number.abs()) <= limits::COORDINATE) {
+            true => Ok(floats),
+            false => Err(format!("it holds a number that is not within ±{}", limits::COORDINATE)),
+        }
+    }
+
+    pub fn vector(&mut self) -> Result<Vec3, String> {
+        self.floats().map(Vec3::from_array)
+    }
+
+    /// Text in a field of `length` bytes, which a zero ends.
+    pub fn name(&mut self, length: usize) -> Result<Text, String> {
+        Ok(text::decode(self.take(length)?.split(|&byte| byte == 0).next().unwrap_or_default()).trim().into())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The file formats, and the one way in from bytes to a [`Map`].
 
 mod fields;
+pub mod model;
 pub mod pcx;
 pub mod quake;
 pub mod tdm;

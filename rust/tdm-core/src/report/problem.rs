@@ -83,7 +83,9 @@ kinds! {
     GamePathNotSet: Warning, "Set the game's path to the project's folder in TrenchBroom's preferences.";
     UnfitName: Warning, "Rename it, using letters, digits and `_`.";
     MissingFile: Warning, "Add the file to the project, or correct the path.";
-    MissingModel: Warning, "Add a scene or model at the path in the key, with any extension that Godot imports.";
+    MissingModel: Warning, "Add a scene or model at the path in the key, or the game's archive that holds it.";
+    BadModel: Warning, "Copy the file into the project again, or add a scene of the model's name.";
+    MissingSkin: Warning, "Add the image beside the model, or add the game's archive that holds it.";
     MissingMaterial: Warning, "Add a material or an image of that name to the texture folder.";
     BadMaterial: Warning, "Open the file in Godot and save it again.";
     BadImage: Warning, "Save the image again; if the project uses Git LFS, run `git lfs pull`.";

@@ -116,7 +116,20 @@ impl Mesh {
         if let Some(size) = self.lightmap_size {
             mesh.set("lightmap_size_hint", Value::Vector2i(size));
         }
-        mesh.with("_surfaces", Value::Array(self.surfaces.iter().map(Surface::to_value).collect()))
+        mesh.with("_surfaces", Value::Array(self.surfaces.iter().map(|surface| surface.to_value(&[])).collect()))
+    }
+
+    /// The same with a blend shape for each of `shapes`, which have a name and the same triangles as this mesh.
+    pub fn with_blend_shapes(&self, shapes: impl Iterator<Item = (Text, Mesh)>) -> Object {
+        const NORMALIZED: i32 = 0;
+        let (names, shapes): (Vec<Text>, Vec<Mesh>) = shapes.unzip();
+        let surface = |(index, surface): (usize, &Surface)| {
+            surface.to_value(&Vec::from_iter(shapes.iter().map(|shape| &shape.surfaces[index].vertices[..])))
+        };
+        Object::new("ArrayMesh")
+            .with("_blend_shape_names", Value::Texts(names))
+            .with("_surfaces", Value::Array(self.surfaces.iter().enumerate().map(surface).collect()))
+            .with("blend_shape_mode", NORMALIZED)
     }
 }
 
@@ -134,7 +147,7 @@ impl Surface {
         }
     }
 
-    fn to_value(&self) -> Value {
+    fn to_value(&self, blend_shapes: &[&[Vertex]]) -> Value {
         const POSITION_NORMAL_TANGENT_UV_INDEX: i64 = 0b111 | 1 << 4 | 1 << 12;
         const VERSION_2: i64 = 1 << 35;
         const TRIANGLES: i32 = 3;
@@ -144,11 +157,20 @@ impl Surface {
             | i64::from(self.has_uv2) << 5;
         let count = self.vertices.len();
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        let mut geometry = Vec::with_capacity(count * 20);
+        let mut geometry = |shapes: &[&[Vertex]]| {
+            let mut bytes = Vec::with_capacity(shapes.len() * count * 20);
+            for vertices in shapes {
+                for vertex in *vertices {
+                    (min, max) = (min.min(vertex.position), max.max(vertex.position));
+                    bytes.extend_from_slice(bytes_of(&vertex.position));
+                }
+                vertices.iter().for_each(|it| bytes.extend_from_slice(bytes_of(&[it.normal.0, it.tangent.0])));
+            }
+            Value::Bytes(bytes)
+        };
+        let (geometry, blended) = (geometry(&[&self.vertices]), geometry(blend_shapes));
         let mut attributes = Vec::with_capacity(count * 20);
         for vertex in &self.vertices {
-            (min, max) = (min.min(vertex.position), max.max(vertex.position));
-            geometry.extend_from_slice(bytes_of(&vertex.position));
             if self.has_colors {
                 attributes.extend_from_slice(&vertex.color);
             }
@@ -157,23 +179,21 @@ impl Surface {
                 attributes.extend_from_slice(bytes_of(&vertex.uv2));
             }
         }
-        for vertex in &self.vertices {
-            geometry.extend_from_slice(bytes_of(&[vertex.normal.0, vertex.tangent.0]));
-        }
         let lods = self.lods.iter().flat_map(|lod| [lod.error.into(), self.index_buffer(&lod.triangles)]);
-        Value::dictionary([
+        let entries = [
             ("format", format.into()),
             ("primitive", TRIANGLES.into()),
             ("aabb", Value::aabb(min, max)),
             ("vertex_count", count.into()),
-            ("vertex_data", Value::Bytes(geometry)),
+            ("vertex_data", geometry),
             ("attribute_data", Value::Bytes(attributes)),
             ("index_count", (self.triangles.len() * 3).into()),
             ("index_data", self.index_buffer(&self.triangles)),
             ("lods", Value::Array(lods.collect())),
             ("name", self.name.clone().into()),
             ("material", self.material.clone()),
-        ])
+        ];
+        Value::dictionary(entries.into_iter().chain((!blend_shapes.is_empty()).then_some(("blend_shapes", blended))))
     }
 
     fn index_buffer(&self, triangles: &[[u32; 3]]) -> Value {

@@ -11,6 +11,7 @@ use imagesize::ImageType;
 
 use crate::assets::{self, IMAGE_EXTENSIONS, Reader};
 use crate::definitions::Definition;
+use crate::formats::model::is_model;
 use crate::host::{Folder, Host, ImageSource, Model, Pattern, paths};
 use crate::map::Collision;
 use crate::scene::{Object, Resource, Rewriter, Scene, Value};
@@ -39,7 +40,7 @@ pub enum Origin<'a> {
     Game(&'a str),
 }
 
-/// The mod's folder and the game, both as `res://`. The mod gives maps, WADs, archives and images, and nothing that can hold code.
+/// The mod's folder and the game, both as `res://`. The mod gives maps, WADs, archives, images and the games' models, and nothing that can hold code.
 pub struct Overlay<'a> {
     folder: Folder,
     game: &'a dyn Host,
@@ -120,7 +121,9 @@ impl<'a> Overlay<'a> {
 impl Host for Overlay<'_> {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         match path {
-            _ if is_mod_only(path) || paths::split_archive(path).is_some() => self.read_from_mod(path),
+            _ if is_mod_only(path) || is_model(path) || paths::split_archive(path).is_some() => {
+                self.read_from_mod(path)
+            }
             _ if is_image(path) && matches!(self.origin(path), Origin::Mod) => self.read_from_mod(path),
             _ if paths::has_extension(path, &["fgd", "tres"]) => self.game.read(path),
             _ => Err(io::Error::other("it is not a .tdm, .gtm or .map file")),
@@ -129,7 +132,7 @@ impl Host for Overlay<'_> {
 
     fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String> {
         let mut names = self.confine(folder).map(|()| self.folder.find(folder, pattern)).unwrap_or_default();
-        names.retain(|name| name.ends_with('/') || is_image(name) || is_mod_only(name));
+        names.retain(|name| name.ends_with('/') || is_image(name) || is_model(name) || is_mod_only(name));
         let image_stem = |name: &String| is_image(name).then(|| paths::stem(name).to_lowercase());
         let replaced: HashSet<String> = names.iter().filter_map(image_stem).collect();
         names.extend(self.game.find(folder, pattern).into_iter().filter(|name| match image_stem(name) {

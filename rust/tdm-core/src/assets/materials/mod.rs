@@ -6,6 +6,7 @@ mod func_godot;
 mod generate;
 mod inspect;
 pub mod layers;
+mod skins;
 pub mod swatch;
 mod wad_search;
 mod wads;
@@ -52,6 +53,8 @@ pub struct MaterialLibrary<'a> {
     finder: Finder<'a>,
     pub images: Images<'a>,
     wads: Wads<'a>,
+    /// By what they are made from. None for one that cannot be made.
+    skins: FxHashMap<String, Option<Rc<Material>>>,
     template: Option<Object>,
     placeholder: Option<Rc<Material>>,
 }
@@ -63,7 +66,18 @@ impl<'a> MaterialLibrary<'a> {
         let (found, finder) = (FxHashMap::default(), Finder::new(host));
         let wads = Wads::new(maps, host, options);
         let images = Images::new(host, maps[0].1, &options.texture_folder);
-        Self { host, options, settings, found, finder, images, wads, template: None, placeholder: None }
+        Self {
+            host,
+            options,
+            settings,
+            found,
+            finder,
+            images,
+            wads,
+            skins: FxHashMap::default(),
+            template: None,
+            placeholder: None,
+        }
     }
 
     /// The material called `name`, for a scene that copies its properties.

@@ -19,6 +19,7 @@ use super::instances;
 use super::keys::Keys;
 use super::level::Level;
 use super::lights::Light;
+use super::models::Shown;
 use super::placement::Placed;
 use crate::assets::classes::Catalog;
 use crate::cancel::{self, Cancellable};
@@ -67,6 +68,8 @@ pub struct Entity<'a> {
     /// Where a point entity is and how it is turned and scaled, in metres.
     pub pose: Option<Affine3A>,
     pub light: Option<Box<Light>>,
+    /// What a `misc_model` shows, once [`super::models::place`] has found it.
+    pub model: Option<Box<Shown>>,
     shapes: Vec<Placed<'a>>,
 }
 
@@ -186,6 +189,7 @@ impl<'a> Entity<'a> {
             culls_void: None,
             pose: None,
             light: None,
+            model: None,
             outputs: Vec::new(),
             game_outputs: None,
             shapes,

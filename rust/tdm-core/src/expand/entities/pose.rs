@@ -4,6 +4,8 @@ use glam::{Affine3A, DMat3, DVec3};
 
 use super::Entity;
 use crate::expand::keys::Keys;
+use crate::expand::models;
+use crate::host::paths;
 use crate::limits;
 use crate::map::NodeKind;
 use crate::map::orientation::{self, rotation};
@@ -15,7 +17,12 @@ use crate::text::parse;
 pub fn of_point(entity: &Entity, keys: &Keys, options: &Options) -> Option<Affine3A> {
     let (NodeKind::Entity(stored), position) = (&entity.placed.node.kind, entity.position()?) else { return None };
     let placement = &entity.placed.placement.transform;
-    let angles = orientation::from_keys(&entity.classname, entity.build_keys()).unwrap_or(stored.angles);
+    let mut angles = orientation::from_keys(&entity.classname, entity.build_keys()).unwrap_or(stored.angles);
+    let is_mdl = |name| paths::has_extension(name, &["mdl"]);
+    // Quake pitches its models the other way.
+    if entity.is_misc_model() && keys.text("angles").is_some() && models::reference(keys).is_some_and(is_mdl) {
+        angles.x = -angles.x;
+    }
     let scale_key = ["modelscale_vec", "modelscale"].into_iter().find(|key| keys.text(key).is_some());
     let scale = keys.parsed(scale_key.unwrap_or("scale"), "one or three numbers other than 0", |text| {
         let quake_axes = parse::numbers(text).map(|[x, y, z]| DVec3::new(y, z, x));

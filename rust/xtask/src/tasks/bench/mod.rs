@@ -2,6 +2,7 @@
 
 mod chart;
 mod cli;
+mod game_assets;
 mod generated;
 mod ids;
 mod levels;
@@ -82,6 +83,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut cases: Vec<Case> = generated::cases()
         .into_iter()
         .chain([wired::case()])
+        .chain(game_assets::cases())
         .chain(ids::cases())
         .chain(live::cases())
         .chain(relight::cases())

@@ -28,6 +28,10 @@ const WITH_LEVELS: [&str; 12] = [
     "trigger_rescue",
 ];
 
+/// The spawnflags that make a `misc_model` solid.
+const UFO_SOLID_MODEL: u32 = 256;
+const Q3_CLIPPED_MODEL: u32 = 2;
+
 /// None for an entity that needs no translation, or has none.
 pub fn translate(entity: &SourceEntity, context: &Context) -> Option<Box<Translation>> {
     cancel::check();
@@ -40,6 +44,16 @@ pub fn translate(entity: &SourceEntity, context: &Context) -> Option<Box<Transla
             let translation = translation.get_or_insert_with(|| stock(&entity.classname));
             translation.properties.insert("tdm_levels".into(), levels.to_smolstr());
         }
+    }
+    let collision = match context.options.dialect {
+        _ if class != "misc_model" || entity.text("collision").is_some() => None,
+        Dialect::UfoAi => (entity.spawnflags() & UFO_SOLID_MODEL != 0).then_some("box"),
+        Dialect::Quake3 => (entity.spawnflags() & Q3_CLIPPED_MODEL != 0).then_some("trimesh"),
+        _ => None,
+    };
+    if let Some(collision) = collision {
+        let translation = translation.get_or_insert_with(|| stock(&entity.classname));
+        translation.properties.insert("collision".into(), collision.into());
     }
     translation.map(Box::new)
 }

@@ -1,0 +1,92 @@
+//! The materials of a game's model.
+
+use std::rc::Rc;
+
+use glam::DVec2;
+
+use super::finish::Finish;
+use super::wad_search::{PALETTE_FILE, Search};
+use super::{Material, MaterialLibrary, builtin};
+use crate::assets::finder::ALBEDO;
+use crate::assets::models::GameModel;
+use crate::formats::model::{Part, Skin};
+use crate::formats::wad::{self, Texture};
+use crate::host::paths;
+use crate::map::Traits;
+use crate::report::{Kind, Place, Problem, Report};
+
+impl MaterialLibrary<'_> {
+    /// The material of each part of `model` in one of its skins.
+    pub fn skin(&mut self, model: &GameModel, number: usize, report: &mut Report) -> Vec<Rc<Material>> {
+        let mut problems = Vec::new();
+        let of_part = |part| {
+            self.skin_of_part(model, part, number, &mut problems)
+                .unwrap_or_else(|| self.placeholder.get_or_insert_with(|| Rc::new(builtin::placeholder())).clone())
+        };
+        let materials = model.data.parts.iter().map(of_part).collect();
+        report.extend(problems.into_iter().chain(self.images.take_problems()));
+        materials
+    }
+
+    fn skin_of_part(
+        &mut self,
+        model: &GameModel,
+        part: &Part,
+        number: usize,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Rc<Material>> {
+        let skin = part.skins.get(number).or(part.skins.first());
+        if let Some(texture) = skin.and_then(Skin::texture) {
+            let make = |this: &mut Self| this.stored_skin(&model.path, &texture, problems);
+            return self.skin_once(format!("{}:{number}", model.path), make);
+        }
+        let own = if let Some(Skin::Named(name)) = skin { name.as_str() } else { "" };
+        let name = model.skin_from_file(number, &part.name).map_or(own, |name| name.as_str());
+        let name = if name.is_empty() { paths::file_name(&model.path) } else { name };
+        let images = self.images.files.skin(&model.path, name);
+        let Some((_, albedo)) = images.first() else {
+            let cause = format!("the project has no image for its skin \"{name}\"");
+            problems.push(Problem::new(Kind::MissingSkin, &model.path, Place::File, cause));
+            return None;
+        };
+        // In Quake 3 only a shader script makes holes, and alpha often means something else.
+        let may_have_holes = !paths::has_extension(&model.path, &["md3"]);
+        self.skin_once(format!("{albedo}:{may_have_holes}"), |this| {
+            let material = this.generate_from_files(paths::stem(albedo), &images, problems)?;
+            Some(if may_have_holes && this.images.has_alpha(albedo) { with_holes(material) } else { material })
+        })
+    }
+
+    fn skin_once(&mut self, key: String, make: impl FnOnce(&mut Self) -> Option<Material>) -> Option<Rc<Material>> {
+        if !self.skins.contains_key(&key) {
+            let material = make(self).map(Rc::new);
+            self.skins.insert(key.clone(), material);
+        }
+        self.skins[&key].clone()
+    }
+
+    fn stored_skin(&mut self, model: &str, texture: &Texture, problems: &mut Vec<Problem>) -> Option<Material> {
+        let mut fault = |kind, cause| problems.push(Problem::new(kind, model, Place::File, cause));
+        self.images.count_pixels(texture.width * texture.height).map_err(|cause| fault(Kind::BadModel, cause)).ok()?;
+        let anywhere = || Search::new(self.host, &self.options.texture_folder).find(PALETTE_FILE, model);
+        let file = self.images.files.file("gfx/palette", &["lmp"]).or_else(anywhere);
+        let colors = file.and_then(|file| wad::colors(&self.host.read(&file).ok()?));
+        if colors.is_none() {
+            fault(Kind::MissingPalette, format!("its skin is grey, because the project has no usable {PALETTE_FILE}"));
+        }
+        let albedo = (ALBEDO, texture.albedo(&colors.unwrap_or_else(wad::greys)));
+        let has_holes = albedo.1.format == crate::scene::PixelFormat::Rgba8;
+        let emission = colors.and_then(|colors| Some(("emission", texture.emission(&colors)?)));
+        let textures = Vec::from_iter([albedo].into_iter().chain(emission).map(|(map, it)| (map, it.into_texture())));
+        let size = DVec2::new(texture.width as f64, texture.height as f64);
+        let material = self.generate(paths::stem(model), &textures, size, problems);
+        Some(if has_holes { with_holes(material) } else { material })
+    }
+}
+
+/// Leaves and wires are single sheets, so they are drawn from both sides.
+fn with_holes(material: Material) -> Material {
+    let finish = Finish { cutout: true, two_sided: true, ..Finish::new(&Traits::default(), false) };
+    let Some(properties) = finish.apply(&material.properties) else { return material };
+    Material { resource: properties.clone().into(), properties, opaque: false, ..material }
+}

@@ -50,7 +50,7 @@ fn gdlint() -> Result<PathBuf> {
     Ok(program("gdlint"))
 }
 
-/// What an import writes beside the scripts, shaders and maps must be committed, or every user gets other UIDs.
+/// What an import writes beside the scripts, shaders, maps and models must be committed, or every user gets other UIDs.
 fn check_imported_files(project: &Project) -> Result<()> {
     for file in files::sources(&project.path(""))? {
         let (path, text) = (file.strip_prefix(project.path(""))?, fs::read_to_string(&file).unwrap_or_default());
@@ -58,7 +58,7 @@ fn check_imported_files(project: &Project) -> Result<()> {
         let is_id_file = path.extension().is_some_and(|extension| extension == "ids");
         if is_uid && path.starts_with(addon::FOLDER) {
             files::keep_current(path, &text)?;
-        } else if is_uid && !path.starts_with("xtask") || is_id_file || text.contains("importer=\"tdm.scene\"") {
+        } else if is_uid && !path.starts_with("xtask") || is_id_file || text.contains("importer=\"tdm.") {
             files::keep_current(&Path::new("demo_project").join(path), &text)?;
         }
     }

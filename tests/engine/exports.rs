@@ -3,11 +3,11 @@
 use std::fs;
 use std::process::Command;
 
-use xtask::{addon, files};
+use xtask::{addon, files, game_files};
 
 use crate::harness::*;
 
-/// A level with a button that opens a door, a terrain, and one entity of each stock script.
+/// A level with a button that opens a door, a terrain, a texture from a WAD, and one entity of each stock script.
 fn project() -> Result<TestProject> {
     let project = TestProject::new()?;
     project.textures(&["stone"])?;
@@ -27,7 +27,9 @@ fn project() -> Result<TestProject> {
         let name = file?.file_name().to_string_lossy().into_owned();
         nodes.extend(name.strip_suffix(".gd").map(|class| placed(id, class, class)));
     }
-    project.json("level.tdm", &map(nodes))?;
+    project.write("base.wad", game_files::wad("WAD3", &[("moss", [30, 40])]))?;
+    nodes.push(cuboid(400, [0, 0, 256], [32, 32, 288], "moss"));
+    project.json("level.tdm", &with(map(nodes), json!({"properties": {"wad": "base.wad"}})))?;
     Ok(project)
 }
 

@@ -18,6 +18,7 @@ mod live_link;
 mod look;
 mod manual;
 mod materials;
+mod motion;
 mod node_rules;
 mod ordinary_files;
 mod outdoors;

@@ -28,6 +28,11 @@ func test_the_terrain_has_its_shader_and_collision():
 	check(ResourceLoader.exists("res://addons/tdm_importer/shaders/detile.gdshaderinc"))
 
 
+func test_a_wads_texture_has_its_pixels():
+	var texture = surfaces(spawn("level.tdm"), "moss")[0].material.albedo_texture
+	equal(texture.get_image().get_pixel(15, 0), Color8(1, 2, 40))
+
+
 func test_nothing_follows_saves():
 	check(not ResourceLoader.exists("res://addons/tdm_importer/editor/follow_saves.gd"))
 	var map = spawn("level.tdm")

@@ -1,35 +1,13 @@
 //! Textures from WADs: where they are found, what they hold, and what damage costs.
 
 use tdm_core::scene::Object;
+pub use xtask::game_files::wad;
 
 use crate::project::*;
 
 /// Index `i` is `[i, 255 - i, 7]`.
 fn palette() -> Vec<u8> {
     (0..=255).flat_map(|index| [index, 255 - index, 7]).collect()
-}
-
-/// An archive of 16 x 8 textures, each with one index in its left half and another in its right.
-/// In a WAD3, index `i` is `[1, 2, i]`.
-pub fn wad(magic: &str, textures: &[(&str, [u8; 2])]) -> Vec<u8> {
-    let numbers = |numbers: &[usize]| Vec::from_iter(numbers.iter().flat_map(|&number| (number as u32).to_le_bytes()));
-    let (mut lumps, mut directory) = (Vec::new(), Vec::new());
-    for (name, halves) in textures {
-        let mut lump = [vec![0; 16], numbers(&[16, 8, 40, 168, 200, 208])].concat();
-        lump.extend((0..128).map(|at| halves[at % 16 / 8]).chain([0; 42]));
-        if magic == "WAD3" {
-            lump.extend([0, 1].into_iter().chain((0..=255).flat_map(|index| [1, 2, index])));
-        }
-        directory.extend(numbers(&[
-            12 + lumps.len(),
-            lump.len(),
-            lump.len(),
-            if magic == "WAD3" { 0x43 } else { 0x44 },
-        ]));
-        directory.extend(format!("{name}\0left over bytes").bytes().take(16));
-        lumps.extend(lump);
-    }
-    [magic.into(), numbers(&[textures.len(), 12 + lumps.len()]), lumps, directory].concat()
 }
 
 fn plain(name: &str, index: u8) -> Vec<u8> {

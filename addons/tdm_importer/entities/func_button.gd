@@ -18,6 +18,8 @@ const TDM_SPATIAL: Array[String] = ["travel"]
 @export var touch_range: float = 0.0
 
 var _release: Tween
+## Its own copies of the materials that have a `+a` sequence, once it has been in.
+var _alternating: Array[ShaderMaterial] = []
 
 
 func _ready() -> void:
@@ -43,6 +45,7 @@ func release() -> void:
 		_release.kill()
 	if _goal == 1.0:
 		_move_to(0.0)
+		_show_alternate(false)
 		released.emit()
 
 
@@ -57,6 +60,22 @@ func _operate(activator: Node) -> void:
 
 func _touched(body: Node3D) -> void:
 	press(body)
+
+
+func _arrived() -> void:
+	_show_alternate(_goal == 1.0)
+
+
+func _show_alternate(shown: bool) -> void:
+	if shown and _alternating.is_empty():
+		for node: MeshInstance3D in find_children("mesh_*", "MeshInstance3D", false, false):
+			for surface: int in node.get_surface_override_material_count():
+				var material: Material = node.get_active_material(surface)
+				if material and material.has_meta(&"_td_alternates"):
+					_alternating.append(material.duplicate())
+					node.set_surface_override_material(surface, _alternating.back())
+	for material: ShaderMaterial in _alternating:
+		material.set_shader_parameter(&"alternate", shown)
 
 
 func _pose(at: float) -> Transform3D:

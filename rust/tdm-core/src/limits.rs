@@ -67,6 +67,16 @@ pub const MODEL_TAGS: usize = 32;
 pub const MODEL_CLIP_FRAMES: usize = 32_768;
 /// Vertices and triangles that one map reads and makes for those models, counted for each frame, skin and shape.
 pub const MAP_MODEL_SIZE: usize = 64_000_000;
+/// Bytes in one `.shader` or `.mat` file, and in all that are read for one map.
+pub const SCRIPT_BYTES: usize = 16 << 20;
+pub const ALL_SCRIPT_BYTES: usize = 128 << 20;
+/// The stages of one script, the ways in which one stage moves, and the suns of one sky.
+pub const SCRIPT_STAGES: usize = 8;
+pub const STAGE_MOVES: usize = 8;
+pub const SCRIPT_SUNS: usize = 16;
+/// The frames of one stage, and the pixels of all the frames of one stage or sequence.
+pub const FRAMES: usize = 64;
+pub const FRAME_PIXELS: usize = 1 << 25;
 /// WADs that one map may name. Further ones are not looked for.
 pub const NAMED_WADS: usize = 256;
 /// Folders that are searched for a WAD, a palette or an archive.

@@ -2,6 +2,7 @@
 
 use crate::assets::materials::MaterialLibrary;
 use crate::assets::models::GameModel;
+use crate::assets::scripts::read_map;
 use crate::compile::{CompiledLevel, Context, body, props, scatter, terrain};
 use crate::emit::{self, Emitter};
 use crate::expand::entities::{Entities, Entity};
@@ -19,7 +20,7 @@ use crate::map::{Map, NodeKind};
 use crate::options::Options;
 use crate::report::{Kind, Place, Problem, Report};
 use crate::scene::{Node, Scene};
-use crate::{formats, lighting, limits, threads};
+use crate::{lighting, limits, threads};
 
 /// What building a file gave.
 #[derive(Debug, Default)]
@@ -48,7 +49,7 @@ pub fn build_file_with(path: &str, host: &dyn Host, options: &Options, turn: Opt
         let bytes = host
             .read(path)
             .map_err(|error| Problem::new(Kind::Unreadable, path, Place::File, format!("cannot be read: {error}")))?;
-        formats::read_with(&bytes, path, options, report)
+        read_map(&bytes, path, host, options, report)
     });
     let mut ids = IdFile::default();
     let scene = map.and_then(|mut map| {

@@ -28,7 +28,7 @@ const NODES: usize = limits::MAP_NODES;
 const LIGHT: &str = r#"{"type":"entity","classname":"light"}"#;
 const GROUP: &str = r#"{"type":"group"}"#;
 
-pub const CASES: [Case; 26] = [
+pub const CASES: [Case; 27] = [
     case("file size", "larger than", |past| {
         let mut files = json_map("");
         files[0].1.resize(limits::FILE_BYTES as usize + past, b' ');
@@ -98,6 +98,14 @@ pub const CASES: [Case; 26] = [
         json_map(&Vec::from_iter((0..limits::SCENE_NODES / 3 - 1 + past).map(wall)).join(","))
     }),
     case("WAD texture", "sides run", |past| wad(limits::WAD_TEXTURE_SIDE + past)),
+    case("shader script", "so it is not read", |past| {
+        let mut script = "textures/a/b { { map $lightmap } }\n".repeat(limits::SCRIPT_BYTES / 40).into_bytes();
+        script.resize(limits::SCRIPT_BYTES + past, b' ');
+        vec![
+            ("level.map", b"// Game: Quake 3\n{\n\"classname\" \"worldspawn\"\n}\n".into()),
+            ("scripts/a.shader", script),
+        ]
+    }),
     case("FGD depth", "bases deep", |past| {
         let depth = limits::FGD_DEPTH + past;
         let chain = (0..depth).map(|n| format!("@BaseClass base(c{}) = c{n} []\n", n + 1));

@@ -9,7 +9,7 @@ use tdm_core::formats::{self, quake};
 use tdm_core::host::Host;
 use tdm_core::identity::IdFile;
 use tdm_core::live::{Conversation, Sessions};
-use tdm_core::options::{Options, WorldCollision};
+use tdm_core::options::{Bake, Options, WorldCollision};
 use tdm_core::pipeline::Built;
 use tdm_core::report::Report;
 use xtask::{game_files, game_models};
@@ -26,7 +26,7 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub static TARGETS: [Target; 19] = [
+pub static TARGETS: [Target; 21] = [
     Target { name: "container", run: read_tdm, seeds: || tdm_as(Document::to_binary) },
     Target { name: "variant", run: decode_variant, seeds: || tdm_as(|map| variant::encode(&map.root)) },
     Target { name: "tdm_json", run: convert_tdm, seeds: || fixtures("tdm") },
@@ -46,6 +46,12 @@ pub static TARGETS: [Target; 19] = [
     Target { name: "anm", run: |input| build_with("m.anm", input), seeds: || vec![game::CLIPS.into()] },
     Target { name: "tag", run: |input| build_with("m.tag", input), seeds: || vec![game_models::tag_file(3)] },
     Target { name: "skin", run: |input| build_with("m_0.skin", input), seeds: || vec![game::SKINS.into()] },
+    Target {
+        name: "shader",
+        run: |input| read_script(SHADER, "res://scripted.map", input),
+        seeds: || vec![fixture(SHADER)],
+    },
+    Target { name: "mat", run: |input| read_script(MAT, "res://tile.map", input), seeds: || vec![fixture(MAT)] },
     Target { name: "resource", run: read_material, seeds: || vec![fixture(MATERIAL)] },
     Target { name: "link", run: converse, seeds: || fixtures("jsonl") },
     Target { name: "build_tdm", run: build_tdm, seeds: || [fixtures("tdm"), open_binaries()].concat() },
@@ -54,6 +60,8 @@ pub static TARGETS: [Target; 19] = [
 
 const TDM: &str = "res://input.tdm";
 const FGD: &str = "res://classes.fgd";
+const SHADER: &str = "res://scripts/base.shader";
+const MAT: &str = "res://materials/tile.mat";
 const MATERIAL: &str = "res://textures/glass.tres";
 
 fn tdm_as(encode: fn(&Document) -> Vec<u8>) -> Vec<Vec<u8>> {
@@ -137,6 +145,13 @@ fn read_wad(input: &[u8]) -> bool {
         }
     }
     textures.iter().all(Option::is_some)
+}
+
+/// The map has four materials with a script.
+fn read_script(path: &str, map: &str, input: &[u8]) -> bool {
+    let options = Options { bake: Bake::Off, ..Options::default() };
+    let built = Replaced { path, content: input }.build(map, options);
+    built.report.counts.get("scripted_materials") == Some(&4) && is_clean(built)
 }
 
 fn read_material(input: &[u8]) -> bool {

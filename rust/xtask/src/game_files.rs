@@ -43,6 +43,23 @@ pub fn palette() -> Vec<u8> {
     (0..=255).flat_map(|index| [index, 255 - index, 7]).collect()
 }
 
+/// A WAD of 16 x 8 textures, each with one index in its left half and another in its right.
+/// In a WAD3, index `i` is `[1, 2, i]`.
+pub fn wad(magic: &str, textures: &[(&str, [u8; 2])]) -> Vec<u8> {
+    let (mut lumps, mut directory) = (Vec::new(), Vec::new());
+    for (name, halves) in textures {
+        let mut lump = [vec![0; 16], words(&[16, 8, 40, 168, 200, 208])].concat();
+        lump.extend((0..128).map(|at| halves[at % 16 / 8]).chain([0; 42]));
+        if magic == "WAD3" {
+            lump.extend([0, 1].into_iter().chain((0..=255).flat_map(|index| [1, 2, index])));
+        }
+        directory.extend(words(&[12 + lumps.len(), lump.len(), lump.len(), if magic == "WAD3" { 0x43 } else { 0x44 }]));
+        directory.extend(format!("{name}\0left over bytes").bytes().take(16));
+        lumps.extend(lump);
+    }
+    [magic.into(), words(&[textures.len(), 12 + lumps.len()]), lumps, directory].concat()
+}
+
 /// A `.wal` of one colour, with its content flags, surface flags and value.
 pub fn wal([width, height]: [usize; 2], index: u8, [contents, surface, value]: [usize; 3]) -> Vec<u8> {
     let (layout, flags) = (words(&[width, height, 100, 0, 0, 0]), words(&[surface, contents, value]));

@@ -52,6 +52,16 @@ impl<'a> GameFiles<'a> {
         self.first(|root| self.images_in(root, name)).unwrap_or_default()
     }
 
+    /// The same for a name as a script spells it. As in the games, an image of any type will do for its extension.
+    pub fn named(&self, name: &str) -> Vec<(&'static str, String)> {
+        let has_extension = paths::has_extension(name, &super::IMAGE_EXTENSIONS);
+        let name = name.rsplit_once('.').filter(|_| has_extension).map_or(name, |(stem, _)| stem).replace('\\', "/");
+        let texture = name.split_once('/').filter(|(folder, _)| folder.eq_ignore_ascii_case("textures"));
+        texture
+            .and_then(|(_, inside)| self.images_in(self.texture_folder, inside))
+            .unwrap_or_else(|| self.images(&name))
+    }
+
     /// The same for the texture of a face, among the archives alone.
     pub fn packed_texture(&self, name: &str) -> Vec<(&'static str, String)> {
         let name = format!("textures/{name}");

@@ -52,7 +52,7 @@ impl<'a> Images<'a> {
         let decode = || {
             let image = self.decode(path).map(|image| if is_dimmed { on_black(&image) } else { image })?;
             let size = DVec2::new(image.width as f64, image.height as f64);
-            Ok((image.into_texture(), size))
+            Ok((image.into_shared_texture(), size))
         };
         let loaded = self.decoded.borrow_mut().entry(path.into()).or_insert_with(decode).clone();
         loaded.map_err(|cause| Problem::new(Kind::BadImage, path, Place::File, format!("not a usable image: {cause}")))

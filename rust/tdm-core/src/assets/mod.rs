@@ -6,6 +6,7 @@ pub mod game_files;
 pub mod images;
 pub(crate) mod materials;
 pub mod models;
+pub mod scripts;
 
 use crate::definitions::MODEL_EXTENSIONS;
 use crate::host::paths;
@@ -30,8 +31,8 @@ const KINDS: &[(&[&str], Reader)] = &[
     (&["svg", "hdr", "exr"], Reader::Engine),
     (MODEL_EXTENSIONS.split_at(2).1, Reader::Engine),
     (&["wav", "ogg", "mp3"], Reader::Engine),
-    (&["wad", "lmp"], Reader::Core),
     (&["anm", "tag", "skin"], Reader::Core),
+    (&["wad", "lmp", "shader", "mat"], Reader::Core),
     (&GAME_IMAGE_EXTENSIONS, Reader::Core),
     (&paths::ARCHIVE_EXTENSIONS, Reader::Core),
 ];

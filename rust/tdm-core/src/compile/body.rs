@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
+use super::backdrops::{self, Backdrops};
 use super::collision::{self, Collider};
 use super::csg::Carved;
 use super::glow::{self, Glow};
@@ -24,7 +25,7 @@ use crate::report::Report;
 pub struct Body {
     /// Where its node stands, in map units. Its colliders are relative to this.
     pub pivot: DVec3,
-    /// Whether `cells`, `glows` and `occluder` are relative to the map's origin instead of the pivot. Faces that were
+    /// Whether its drawn parts and its occluder are relative to the map's origin instead of the pivot. Faces that were
     /// united with other bodies' stay there, where the vertices that they share are equal.
     pub is_in_map_space: bool,
     /// Around all its geometry, in map units; none if it has no usable brush or mesh.
@@ -32,6 +33,7 @@ pub struct Body {
     pub cells: Vec<Cell>,
     pub glows: Vec<Glow>,
     pub occluder: Option<Occluder>,
+    pub backdrops: Backdrops,
     pub colliders: Vec<Collider>,
     /// Empty unless the light will be baked.
     pub blockers: Vec<Blocker>,
@@ -117,8 +119,14 @@ fn body(entity: &Entity, solids: Vec<Solid>, mut carved: Vec<Carved>, grid: &Gri
     let (((cells, glows), occluder), colliders) =
         rayon::join(draw, || collision::colliders(entity, &shapes, frame(pivot), context.looks));
     let blockers = if context.is_baking && entity.class.drawn { blockers(&solids, context) } else { Vec::new() };
+    let backdrops = match entity.class.drawn {
+        true => {
+            backdrops::gather(&solids, entity.is_world().then_some(bounds), frame(body.drawn_origin()), context.looks)
+        }
+        false => Backdrops::default(),
+    };
     (solids, carved).into_par_iter().with_min_len(512).for_each(drop);
-    Body { cells, glows, occluder, colliders, blockers, ..body }
+    Body { cells, glows, occluder, backdrops, colliders, blockers, ..body }
 }
 
 fn blockers(solids: &[Solid], context: Context) -> Vec<Blocker> {

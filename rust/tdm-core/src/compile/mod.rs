@@ -1,5 +1,6 @@
 //! From placed brushes, meshes, terrains and scatter sets to a [`CompiledLevel`]: what is drawn and what collides.
 
+pub mod backdrops;
 pub mod body;
 pub mod collision;
 mod csg;

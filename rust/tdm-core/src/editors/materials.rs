@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::assets::materials::{MaterialLibrary, canonical};
+use crate::assets::scripts::read_map;
 use crate::expand::prefabs::Prefabs;
-use crate::formats;
 use crate::host::{Host, paths};
 use crate::map::{Role, Text};
 use crate::options::Options;
@@ -24,7 +24,7 @@ pub struct Generated {
 pub fn generated(path: &str, host: &dyn Host, options: &Options) -> Vec<Generated> {
     // The map's import has reported all that is wrong with it.
     let report = &mut Report::default();
-    let map = host.read(path).ok().and_then(|bytes| formats::read_with(&bytes, path, options, report).ok());
+    let map = host.read(path).ok().and_then(|bytes| read_map(&bytes, path, host, options, report).ok());
     let Some(map) = map else { return Vec::new() };
     let prefabs = Prefabs::read(&map, path, host, options, report);
     let (maps, mut names) = (prefabs.with_root(&map, path), BTreeMap::new());
@@ -37,7 +37,7 @@ pub fn generated(path: &str, host: &dyn Host, options: &Options) -> Vec<Generate
         });
     }
     let mut library = MaterialLibrary::new(&maps, host, options);
-    library.load_wads(names.values().map(|name| name.as_str()), report);
+    library.load_wads(names.values().map(|name| name.as_str()), &[], report);
     let folder = paths::resolve(host, paths::ROOT, options.folder_of_materials());
     let describe = |name: &Text| {
         let material = library.reference(name, Site { file: path, node: 0, line: None, id: 0 }, report);

@@ -7,6 +7,7 @@ use smol_str::format_smolstr;
 
 use super::{SOURCES, tree};
 use crate::cancel;
+use crate::compile::backdrops::Backdrops;
 use crate::compile::body::Body;
 use crate::compile::collision::{Collider, Hull, Purpose};
 use crate::compile::glow::Glow;
@@ -39,8 +40,9 @@ pub fn nodes(
     let mut nodes = by_views.remove(&Views::ALL).unwrap_or_default();
     nodes.extend(by_views.into_iter().map(|(views, children)| levels_node(views, children, id)));
     nodes.extend(body.occluder.map(|occluder| occluder_node(occluder, id)));
+    let back_to_map =
+        Affine3A::from_translation(if body.is_in_map_space { options.meters(-body.pivot) } else { Vec3::ZERO });
     if body.is_in_map_space {
-        let back_to_map = Affine3A::from_translation(options.meters(-body.pivot));
         nodes.iter_mut().for_each(|node| node.transform = back_to_map * node.transform);
     }
 
@@ -62,7 +64,21 @@ pub fn nodes(
             None => nodes.extend(children),
         }
     }
+    let backdrops = backdrop_nodes(body.backdrops, id);
+    nodes.extend(backdrops.map(|node| Node { transform: back_to_map * node.transform, ..node }));
     nodes
+}
+
+/// `sky`, and `fog_0` and so on. They take no part in any light.
+fn backdrop_nodes(Backdrops { sky, fogs }: Backdrops, id: u64) -> impl Iterator<Item = Node> {
+    let node = move |name: Text, mesh: Value| {
+        Node::new(name, Object::new("MeshInstance3D").with("mesh", mesh).with("cast_shadow", 0).with("gi_mode", 0), id)
+    };
+    let fogs = fogs.into_iter().enumerate().map(move |(index, (transform, material))| {
+        let cube = Object::new("BoxMesh").with("material", material);
+        Node { transform, ..node(format_smolstr!("fog_{index}"), cube.into()) }
+    });
+    sky.map(|mesh| node("sky".into(), mesh.into())).into_iter().chain(fogs)
 }
 
 /// The name and the body for the faces of `whole` that have the physics material at `path`.

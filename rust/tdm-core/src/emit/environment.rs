@@ -4,19 +4,28 @@ use glam::Affine3A;
 
 use super::{lights, scripted};
 use crate::assets::IMAGE_EXTENSIONS;
-use crate::expand::daylight::{self, Sky, Sunlight, amount, color};
+use crate::expand::daylight::{self, QuakeFog, Sky, Sunlight, amount, color};
 use crate::expand::keys::Keys;
 use crate::expand::lights::BakeMode;
 use crate::host::Host;
 use crate::lighting::bake::Plan;
+use crate::options::Options;
 use crate::scene::{Node, Object, Value};
 
 /// The nodes `environment` and `sun`, as far as the map wants them. The sun has a bake mode in a baked level.
-pub fn nodes(keys: &Keys, sun_mode: Option<BakeMode>, plan: Option<&Plan>, host: &dyn Host) -> Vec<Node> {
+pub fn nodes(
+    keys: &Keys,
+    sun_mode: Option<BakeMode>,
+    plan: Option<&Plan>,
+    host: &dyn Host,
+    options: &Options,
+) -> Vec<Node> {
     let (sky, sunlight) = daylight::read(keys);
-    let sky = sky.map(|sky| {
-        scripted("WorldEnvironment", "tdm_stand_in").with("environment", environment(&sky, keys, plan, host))
-    });
+    let mut sky = sky.map(|sky| environment(&sky, keys, plan, host));
+    if let Some(fog) = daylight::quake_fog(keys).filter(|_| keys.text("fog_density").is_none()) {
+        add_quake_fog(sky.get_or_insert_with(|| Object::new("Environment")), &fog, options);
+    }
+    let sky = sky.map(|sky| scripted("WorldEnvironment", "tdm_stand_in").with("environment", sky));
     let sun = sunlight.map(|sunlight| sun(&sunlight, sun_mode, plan));
     sky.map(|sky| Node::new("environment", sky, 0)).into_iter().chain(sun).collect()
 }
@@ -71,6 +80,23 @@ fn environment(sky: &Sky, keys: &Keys, plan: Option<&Plan>, host: &dyn Host) -> 
         environment.set("ssr_enabled", true).set("ssr_max_steps", 96);
     }
     environment
+}
+
+/// Godot's depth fog is a smooth step to some power. With this end it follows Quake's curve.
+fn add_quake_fog(environment: &mut Object, fog: &QuakeFog, options: &Options) {
+    const DEPTH_FOG: i32 = 1;
+    const END: f64 = 1.9;
+    // At 0.7 of the unit distance, the step and Quake's fog have these values.
+    const STEP: f32 = 0.307;
+    const SHARE: f32 = 0.387;
+    // Quake mixes screen values and Godot linear light. The power makes them agree there, on a wall of this grey.
+    const WALL: f32 = 0.2;
+    let grey = fog.color.element_sum() / 3.0;
+    let linear_share = SHARE * (2.0 * WALL + SHARE * (grey - WALL)) / (WALL + grey);
+    environment.set("fog_enabled", true).set("fog_mode", DEPTH_FOG).set("fog_density", 1.0);
+    environment.set("fog_light_color", Value::rgb(fog.color)).set("fog_sky_affect", fog.over_sky);
+    environment.set("fog_depth_begin", 0.0).set("fog_depth_end", END / fog.density / options.units_per_meter);
+    environment.set("fog_depth_curve", linear_share.ln() / STEP.ln());
 }
 
 fn sky_material(sky: &Sky, keys: &Keys, host: &dyn Host) -> Object {

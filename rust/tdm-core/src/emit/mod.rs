@@ -69,7 +69,7 @@ impl Emitter<'_, '_> {
         let world = entities[0].keys();
         let sun_mode = (lighting.lightmap.is_some())
             .then(|| BakeMode::stated(&world, "sun_bake_mode").unwrap_or(BakeMode::Static));
-        let mut extras = environment::nodes(&world, sun_mode, lighting.plan.as_ref(), host);
+        let mut extras = environment::nodes(&world, sun_mode, lighting.plan.as_ref(), host, options);
         report.extend(world.take_problems());
         let lightmap_at = extras.len();
         extras.extend(sun_mode.map(|mode| lightmap::node(mode, lighting.plan.is_some())));

@@ -66,6 +66,39 @@ pub fn read(keys: &Keys) -> (Option<Sky>, Option<Sunlight>) {
     (sky, sun)
 }
 
+/// Whether sky faces are to show the environment, because the map describes that or asks for no sky at all.
+pub fn has_open_sky(keys: &Keys) -> bool {
+    is_off(keys) || ["sky_top_color", "sky_horizon_color", "sky_panorama"].iter().any(|key| keys.text(key).is_some())
+}
+
+fn is_off(keys: &Keys) -> bool {
+    keys.text("environment").is_some_and(|text| parse::boolean(text) != Some(true))
+}
+
+/// The name of the sky box, under any game's key for it.
+pub fn sky_box<'a>(keys: &Keys<'a>) -> Option<&'a str> {
+    ["sky", "_sky", "skyname", "_skybox"].iter().find_map(|key| keys.text(key))
+}
+
+/// The fog of Quake's engines, which leaves `exp(-(density * distance)²)` of what lies that many units away.
+pub struct QuakeFog {
+    pub density: f64,
+    pub color: Vec3,
+    /// How much of the sky it covers.
+    pub over_sky: f32,
+}
+
+/// `fog` is a density and a colour, or a density alone. Any other value is taken for a key of the game's own.
+pub fn quake_fog(keys: &Keys) -> Option<QuakeFog> {
+    let either = |key: &str| keys.text(key).or_else(|| keys.text(&format!("_{key}")));
+    let text = either("fog").filter(|_| !is_off(keys))?;
+    let alone = || parse::number(text).filter(|density| *density < 1.0).map(|density| [density, 0.3, 0.3, 0.3]);
+    let [density, color @ ..] = parse::numbers::<4>(text).or_else(alone).filter(|[density, ..]| *density > 0.0)?;
+    let over_sky = either("skyfog").and_then(parse::number).unwrap_or(0.5).clamp(0.0, 1.0) as f32;
+    let color = DVec3::from(color).as_vec3().clamp(Vec3::ZERO, Vec3::ONE);
+    Some(QuakeFog { density: density.max(1e-6) / 64.0, color, over_sky })
+}
+
 pub fn color(keys: &Keys, key: &str, default: [u8; 3]) -> Vec3 {
     keys.color(key).unwrap_or(Vec3::from(default.map(f32::from)) / 255.0)
 }

@@ -4,15 +4,17 @@ use glam::DVec2;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::daylight;
 use super::entities::Entities;
 use super::keys::Keys;
 use super::placement::Placed;
 use crate::assets::materials::finish::{self, Finish};
 use crate::assets::materials::layers::{self, Second, Shaders};
+use crate::assets::materials::sky::Backdrop;
 use crate::assets::materials::swatch::Swatch;
 use crate::assets::materials::{FALLBACK_SIZE, MaterialLibrary, canonical, is_green_down};
 use crate::cancel::{self, Cancellable};
-use crate::map::{Face, NodeKind, Properties, Role, Text, Traits};
+use crate::map::{Effects, Face, NodeKind, Properties, Role, Text, Traits};
 use crate::report::Report;
 use crate::scene::{Object, Value};
 use crate::text::parse;
@@ -111,6 +113,10 @@ impl Sight {
 pub struct Looks {
     all: Vec<Look>,
     ids: FxHashMap<LookKey, LookId>,
+    /// For each look that differs from an earlier one only in how it moves, the first of those.
+    twins: FxHashMap<LookId, LookId>,
+    /// The materials of sky faces and of fog, by the name on their faces.
+    backdrops: FxHashMap<Text, Value>,
 }
 
 impl Looks {
@@ -124,8 +130,10 @@ impl Looks {
         for_bake: Option<Wanted>,
         report: &mut Report,
     ) -> Looks {
-        let wanted = wanted(entities);
-        materials.load_wads(wanted.iter().flat_map(|(key, _)| key.materials()), report);
+        let (wanted, undrawn): (Vec<_>, Vec<_>) = wanted(entities).into_iter().partition(|(key, _)| key.is_drawn);
+        let clouds = undrawn.iter().filter(|(key, _)| key.finish.effects.contains(Effects::CLOUDS));
+        let clouds = Vec::from_iter(clouds.map(|(key, _)| key.material.as_str()));
+        materials.load_wads(wanted.iter().flat_map(|(key, _)| key.materials()), &clouds, report);
         let mut maker = LookMaker { materials, shaders: Shaders::default(), for_bake };
         let unseen = Look {
             name: Text::default(),
@@ -140,8 +148,9 @@ impl Looks {
             baking: Baking::default(),
             physics: None,
         };
-        let mut looks = Looks { all: vec![unseen], ids: FxHashMap::default() };
-        let mut by_canonical_key = FxHashMap::default();
+        let (ids, twins, backdrops) = Default::default();
+        let mut looks = Looks { all: vec![unseen], ids, twins, backdrops };
+        let (mut by_canonical_key, mut by_still_key) = (FxHashMap::default(), FxHashMap::default());
         // One painted face paints its whole material, which so stays one surface. Unpainted corners are white.
         let painted = wanted.iter().filter(|(key, _)| key.finish.painted);
         let painted: FxHashSet<String> = painted.map(|(key, _)| canonical(&key.material)).collect();
@@ -151,13 +160,20 @@ impl Looks {
                 let mut shared = key.clone();
                 shared.finish.painted = painted.contains(&canonical(&key.material));
                 let canonical_key = maker.canonical_key(&shared, user, report);
+                let mut still_key = canonical_key.clone();
+                still_key.finish.effects = Effects::empty();
                 let id = *by_canonical_key.entry(canonical_key).or_insert_with(|| {
                     looks.all.push(maker.look(&shared, user, report));
-                    LookId(looks.all.len() as u32 - 1)
+                    let id = LookId(looks.all.len() as u32 - 1);
+                    looks.twins.extend(
+                        Some((id, *by_still_key.entry(still_key).or_insert(id))).filter(|(id, first)| id != first),
+                    );
+                    id
                 });
                 looks.ids.insert(key, id);
             }
         }
+        looks.backdrops = maker.backdrops(&undrawn, &entities.all()[0].keys(), report);
         report.count("materials", looks.all.len() - 1);
         looks
     }
@@ -170,6 +186,26 @@ impl Looks {
         &self.all[id.0 as usize]
     }
 
+    /// Orders the surfaces of a cell. Users' overrides go by that order, so one that motion splits off comes last.
+    pub fn put_in_order<T>(&self, surfaces: &mut [T], look_of: impl Fn(&T) -> LookId) {
+        if !self.twins.is_empty() {
+            let first = |id: LookId| self.twins.get(&id).copied().unwrap_or(id);
+            let mut seen = FxHashSet::default();
+            let split_off: FxHashSet<LookId> =
+                surfaces.iter().map(&look_of).filter(|&id| !seen.insert(first(id))).collect();
+            surfaces.sort_by_key(|surface| (split_off.contains(&look_of(surface)), first(look_of(surface))));
+        }
+    }
+
+    pub fn has_backdrops(&self) -> bool {
+        !self.backdrops.is_empty()
+    }
+
+    /// The material of a sky face, or of the fog behind a face, if that is drawn.
+    pub fn backdrop(&self, face: &Face) -> Option<&Value> {
+        self.backdrops.get(&face.material)
+    }
+
     pub fn of_face(&self, face: &Face, decal: bool) -> LookId {
         let drawn = (face.traits.role == Role::Drawn).then(|| self.ids.get(&LookKey::of_face(face, decal)));
         drawn.flatten().copied().unwrap_or(Self::UNSEEN)
@@ -180,6 +216,8 @@ impl Looks {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 struct LookKey {
     pub material: Text,
+    /// False for sky and fog.
+    pub is_drawn: bool,
     pub finish: Finish,
     /// The face's `blend_*` props, if it has a second material.
     pub blend: Option<Box<Properties>>,
@@ -191,7 +229,9 @@ struct LookKey {
 impl LookKey {
     pub fn of_face(face: &Face, decal: bool) -> Self {
         let (Traits { casts_shadow, least_light, .. }, finish) = (face.traits, Finish::new(&face.traits, decal));
-        let mut key = Self { material: face.material.clone(), finish, blend: None, casts_shadow, least_light };
+        let is_drawn = face.traits.role == Role::Drawn;
+        let mut key =
+            Self { material: face.material.clone(), is_drawn, finish, blend: None, casts_shadow, least_light };
         let Some(detail) = &face.detail else { return key };
         if second_material(face).is_some() {
             let props = detail.props.iter().filter(|(name, _)| name.starts_with("blend_"));
@@ -209,7 +249,7 @@ impl LookKey {
     }
 }
 
-/// The keys of all drawn faces in the order of their first use, each with a shape that has it. Some come again.
+/// The keys of all drawn faces, sky and fog in the order of their first use, each with a shape that has it. Some come again.
 fn wanted<'a>(entities: &'a Entities<'a>) -> Vec<(LookKey, &'a Placed<'a>)> {
     let drawn = entities.all().iter().filter(|entity| entity.class.drawn);
     let shapes: Vec<&Placed> = drawn.flat_map(|entity| entity.shapes()).collect();
@@ -218,8 +258,10 @@ fn wanted<'a>(entities: &'a Entities<'a>) -> Vec<(LookKey, &'a Placed<'a>)> {
         for &shape in shapes {
             let is_decal = matches!(&shape.node.kind, NodeKind::Mesh(mesh) if mesh.decal);
             let faces = shape.node.polyhedra().iter().flat_map(|polyhedron| &polyhedron.faces);
-            for key in faces.filter(|face| face.traits.role == Role::Drawn).map(|face| LookKey::of_face(face, is_decal))
-            {
+            let shows = |face: &&Face| {
+                matches!(face.traits.role, Role::Drawn | Role::Sky) || face.traits.effects.contains(Effects::FOG)
+            };
+            for key in faces.filter(shows).map(|face| LookKey::of_face(face, is_decal)) {
                 if !seen.contains(&key) {
                     seen.insert(key.clone());
                     keys.push((key, shape));
@@ -246,8 +288,11 @@ impl LookMaker<'_, '_> {
     /// One key for all those that give the same look.
     fn canonical_key(&mut self, key: &LookKey, user: &Placed, report: &mut Report) -> LookKey {
         let mut key = key.clone();
-        key.finish.painted &=
-            finish::ignores_paint(&self.materials.reference(&key.material, user.site(), report).properties);
+        let material = self.materials.reference(&key.material, user.site(), report);
+        key.finish.painted &= finish::ignores_paint(&material.properties);
+        if material.resource.as_path().is_some() {
+            key.finish.effects = Effects::empty();
+        }
         key.material = canonical(&key.material).into();
         if self.for_bake.is_none() {
             (key.casts_shadow, key.least_light) = Default::default();
@@ -283,7 +328,10 @@ impl LookMaker<'_, '_> {
             Some(props) => Some(self.blend(key, finished, props, user, report)),
             None if finish.decal && layers::can_draw(finished) => Some(self.shaders.material(finished, None, true)),
             None if finish.decal => variant.map(finish::with_depth_bias),
-            None => variant,
+            None => {
+                let still = (finished, finish);
+                self.materials.moving(&key.material, still, &mut self.shaders, user.site(), report).or(variant)
+            }
         };
         Look {
             name: key.material.clone(),
@@ -298,6 +346,22 @@ impl LookMaker<'_, '_> {
             baking,
             physics: self.materials.physics(&key.material, report),
         }
+    }
+
+    fn backdrops(&mut self, keys: &[(LookKey, &Placed)], world: &Keys, report: &mut Report) -> FxHashMap<Text, Value> {
+        let haze = daylight::quake_fog(world).map_or([0.0; 4], |fog| fog.color.extend(fog.over_sky).into());
+        let (backdrop, is_open) = (Backdrop { sky_box: daylight::sky_box(world), haze }, daylight::has_open_sky(world));
+        let mut by_name = FxHashMap::default();
+        let material_of = |(key, user): &(LookKey, &Placed)| {
+            let (name, effects) = (key.material.as_str(), key.finish.effects);
+            let material = by_name.entry(canonical(name)).or_insert_with(|| match effects.contains(Effects::FOG) {
+                true => self.materials.fog(name, &mut self.shaders),
+                false if is_open => None,
+                false => self.materials.sky((name, effects), &backdrop, &mut self.shaders, user.site(), report),
+            });
+            Some((key.material.clone(), material.clone()?))
+        };
+        keys.iter().filter_map(material_of).collect()
     }
 
     fn blend(

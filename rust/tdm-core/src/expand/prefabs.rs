@@ -117,7 +117,7 @@ fn read_prefab(path: &str, host: &dyn Host, options: &Options, report: &mut Repo
     let (bytes, file) = found.map_err(|error| unusable(error.to_string()))?;
     // The counts and the dialect in the report are those of the map itself.
     let mut own = Report::default();
-    let read = formats::read_with(&bytes, path, options, &mut own).and_then(|mut map| {
+    let read = crate::assets::scripts::read_map(&bytes, path, host, options, &mut own).and_then(|mut map| {
         if !map.has_derived_ids {
             return Ok((map, formats::tdm::instance_cost(&bytes, path)?));
         }

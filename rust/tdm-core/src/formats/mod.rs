@@ -4,6 +4,7 @@ mod fields;
 pub mod model;
 pub mod pcx;
 pub mod quake;
+pub mod scripts;
 pub mod tdm;
 pub mod wad;
 pub mod wal;

@@ -8,6 +8,7 @@ mod post_import;
 mod record;
 mod saved_report;
 mod script_files;
+mod shared_images;
 mod survey;
 mod vanished;
 
@@ -128,10 +129,16 @@ impl Import<'_> {
             record.outdates_bakes = last.lightmapped.is_some() && last.lightmapped != record.lightmapped;
             report.extend(vanished::note(path, &last.named, &record.named).filter(|_| last.good));
             report.stage("save", |report| {
-                let bytes = scripted.unwrap_or_else(|| scene.to_scn());
+                let made = scripted
+                    .map_or_else(|| shared_images::store(&scene, save_path, project), |scn| Ok((scn, Vec::new())));
                 crate::threads::discard(scene);
-                match write_atomically(&save_path.with_added_extension("scn"), &bytes) {
-                    Ok(()) => record.set_scene(&bytes),
+                match made
+                    .and_then(|made| write_atomically(&save_path.with_added_extension("scn"), &made.0).map(|()| made))
+                {
+                    Ok((bytes, images)) => {
+                        record.set_scene(&bytes);
+                        record.images = images;
+                    }
                     Err(error) => {
                         record.keep_scene_of(last);
                         report.add(unwritable("scene", error));

@@ -38,6 +38,8 @@ pub struct Record {
     pub(super) named: BTreeSet<Text>,
     /// The prefabs that are in the scene on disk.
     pub(super) held: BTreeSet<Text>,
+    /// The shared images that the scene on disk refers to, each with the size of its file.
+    pub images: Vec<(Text, u64)>,
     pub(super) asked: Vec<Asked>,
     pub(super) classes: BTreeMap<Text, u64>,
     /// Digests of the addon, of the options that mattered, and of the scene on disk.
@@ -136,6 +138,7 @@ impl Record {
     pub(super) fn keep_scene_of(&mut self, last: Self) {
         (self.good, self.named, self.held) = (last.good, last.named, last.held);
         (self.lightmapped, self.outdates_bakes) = (last.lightmapped, false);
+        self.images = last.images;
     }
 
     /// Whether the scene file still holds what the import left there.

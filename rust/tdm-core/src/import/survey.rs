@@ -12,6 +12,7 @@ use crate::report::Report;
 /// One look at a project, in which any number of maps can be checked.
 pub struct Survey<'a> {
     host: &'a dyn Host,
+    project: &'a Folder,
     answers: Recorder<'a>,
     catalog: OnceCell<Catalog<'a>>,
     addon: u64,
@@ -22,7 +23,7 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     /// `host` and `project` must not have looked at the files before. `addon` is as in [`super::Import`].
     pub fn new(host: &'a dyn Host, project: &'a Folder, addon: u64) -> Self {
-        Self { host, answers: Recorder::new(host, project), catalog: OnceCell::new(), addon, oven: None }
+        Self { host, project, answers: Recorder::new(host, project), catalog: OnceCell::new(), addon, oven: None }
     }
 
     /// Whether the scene on disk is not the one that was written, or something that it was built from has changed.
@@ -32,6 +33,9 @@ impl<'a> Survey<'a> {
     pub fn is_stale(&self, record: &mut Record, options: &Result<Options, String>) -> bool {
         let lacks_light = record.is_draft && !self.oven.is_some_and(|oven| oven.is_baking(&record.path));
         if lacks_light || record.unwritten || !record.is_for(self.addon, options) || !record.has_its_scene() {
+            return true;
+        }
+        if !super::shared_images::are_stored(&record.images, self.project) {
             return true;
         }
         let defaults = Options::default();

@@ -7,6 +7,7 @@ mod light;
 mod lightmap;
 pub(crate) mod orientation;
 mod scatter;
+pub mod script;
 mod shape;
 mod terrain;
 mod traits;
@@ -22,9 +23,10 @@ pub use light::{
 };
 pub use lightmap::Lightmap;
 pub use scatter::{Collision, Scatter, ScatterItem, ScatterKind};
+pub use script::{Script, Scripts};
 pub use shape::{Brush, Displacement, Face, FaceDetail, Mesh, Polyhedron, Projection};
 pub use terrain::{Terrain, TerrainLayer};
-pub use traits::{Blocks, Liquid, Role, Traits, Views};
+pub use traits::{Blocks, Effects, Liquid, Role, Traits, Views};
 
 /// The keys of an entity or a face. Every value is text.
 pub type Properties = BTreeMap<Text, Text>;
@@ -43,6 +45,8 @@ pub struct Map {
     pub lightmap: Option<Lightmap>,
     /// How the compiler that it was written for lights it.
     pub light_rules: Option<LightRules>,
+    /// What its game's scripts say of its materials, as far as the project has them.
+    pub scripts: Scripts,
     /// The axes in which its author thinks, and in which messages give places.
     pub axes: Axes,
     /// Whether its file stores no ids, so that the reader has made them up.

@@ -31,6 +31,23 @@ bitflags::bitflags! {
     }
 }
 
+bitflags::bitflags! {
+    /// What a face shows besides a still texture.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+    pub struct Effects: u8 {
+        /// Its texture is one frame of a sequence such as `+0name`, `+1name`.
+        const FRAMES = 1;
+        /// The sequence runs at Half-Life's pace, which is twice Quake's.
+        const QUICK = 2;
+        const WARP = 4;
+        const FLOW = 8;
+        /// A sky face whose texture holds Quake's two layers of cloud.
+        const CLOUDS = 16;
+        /// A hidden face of a brush that is filled with fog.
+        const FOG = 32;
+    }
+}
+
 /// What fills a brush that can be swum in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Liquid {
@@ -82,6 +99,7 @@ pub struct Traits {
     pub casts_shadow: Option<bool>,
     /// Red, green and blue: no texel of it is darker, in the units of Quake's `_minlight`.
     pub least_light: [u8; 3],
+    pub effects: Effects,
 }
 
 impl Default for Traits {
@@ -97,6 +115,7 @@ impl Default for Traits {
             smooth_angle: 0,
             casts_shadow: None,
             least_light: [0; 3],
+            effects: Effects::empty(),
         }
     }
 }
@@ -130,6 +149,9 @@ impl Traits {
             smooth_angle: number("tdm_smooth_angle").map_or(named.smooth_angle, |angle| angle as u8),
             casts_shadow: text("tdm_casts_shadow").and_then(parse::boolean),
             least_light: text("tdm_least_light").and_then(parse::numbers).unwrap_or_default().map(|part| part as u8),
+            effects: text("tdm_effects").map_or(named.effects, |words| {
+                words.split_whitespace().filter_map(|word| Effects::from_name(&word.to_ascii_uppercase())).collect()
+            }),
         }
     }
 
@@ -137,6 +159,7 @@ impl Traits {
     pub fn to_props(self, material: &str) -> Properties {
         let words = |traits: Self| {
             let [red, green, blue] = traits.least_light;
+            let effects = Vec::from_iter(traits.effects.iter_names().map(|(name, _)| name)).join(" ");
             [
                 ("tdm_role", word(&ROLES, traits.role).into()),
                 ("tdm_blocks", word(&BLOCKS, traits.blocks).into()),
@@ -148,6 +171,7 @@ impl Traits {
                 ("tdm_smooth_angle", traits.smooth_angle.to_smolstr()),
                 ("tdm_casts_shadow", traits.casts_shadow.map(|casts| u8::from(casts).to_smolstr()).unwrap_or_default()),
                 ("tdm_least_light", format_smolstr!("{red} {green} {blue}")),
+                ("tdm_effects", effects.to_ascii_lowercase().into()),
             ]
         };
         let changed = words(self).into_iter().zip(words(Self::of_name(material))).filter(|(own, named)| own != named);
@@ -172,7 +196,8 @@ impl Traits {
         } else {
             (Role::Drawn, Blocks::all())
         };
-        Self { role, blocks, ..Self::default() }
+        let effects = if role == Role::Drawn && last.starts_with('+') { Effects::FRAMES } else { Effects::empty() };
+        Self { role, blocks, effects, ..Self::default() }
     }
 }
 

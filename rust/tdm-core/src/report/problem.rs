@@ -94,6 +94,8 @@ kinds! {
     BadWad: Warning, "Copy the WAD into the project again; if the project uses Git LFS, run `git lfs pull`.";
     MissingColormap: Warning, "Copy the game's pak0.pak into the project, or its pics folder beside the texture folder.";
     BadArchive: Warning, "Copy the archive into the project again; if the project uses Git LFS, run `git lfs pull`.";
+    BadScript: Warning, "Mend the script in a text editor, or copy it into the project again.";
+    NotShown: Note, "To choose how it looks, save a material of that name in the material folder.";
     BadDefinition: Error, "Open it in Godot and mend it; it must be a node that Godot can make.";
     BadFuncGodot: Error, "Restore or mend that file, or correct tdm/func_godot_settings in the project settings.";
     NotHonoured: Warning, "Change the func_godot resource or script, or check that the game does without it.";

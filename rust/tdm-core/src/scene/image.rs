@@ -2,15 +2,28 @@
 
 use super::{Object, Value};
 
+/// Marks an `Image` that many maps may have, and which an import therefore stores once for all of them.
+pub(super) const SHARED: &str = "metadata/_td_shared";
+
 /// The layout of an image's bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum PixelFormat {
     Rgb8,
     Rgba8,
 }
 
+impl PixelFormat {
+    /// The name that Godot saves for it, and its bytes for each pixel.
+    fn layout(self) -> (&'static str, usize) {
+        match self {
+            Self::Rgb8 => ("RGB8", 3),
+            Self::Rgba8 => ("RGBA8", 4),
+        }
+    }
+}
+
 /// Pixels, top row first.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Image {
     pub width: usize,
     pub height: usize,
@@ -25,20 +38,63 @@ impl Image {
         Self { width, height, format: PixelFormat::Rgb8, data }
     }
 
+    /// The largest level of a texture that the scene holds.
+    pub fn of_texture(texture: &Value) -> Option<Self> {
+        let image = texture.as_object()?.get("image")?.as_object()?.get("data")?;
+        let [width, height] =
+            ["width", "height"].map(|key| image.get(key).and_then(Value::as_number).unwrap_or(0.0) as usize);
+        let name = image.get("format")?.as_text()?;
+        let format = [PixelFormat::Rgb8, PixelFormat::Rgba8].into_iter().find(|format| format.layout().0 == name)?;
+        let Value::Bytes(data) = image.get("data")? else { return None };
+        let data = data.get(..width.checked_mul(height)?.checked_mul(format.layout().1)?)?.to_vec();
+        (!data.is_empty()).then_some(Self { width, height, format, data })
+    }
+
+    /// Red, green, blue and alpha, row by row.
+    pub fn pixels(&self) -> impl Iterator<Item = [u8; 4]> {
+        self.data.chunks_exact(self.format.layout().1).map(with_alpha)
+    }
+
+    /// The same picture with alpha, stretched to this size.
+    pub fn with_size(&self, width: usize, height: usize) -> Self {
+        let channels = self.format.layout().1;
+        let pixel = |at: usize| {
+            let nearest = at / width * self.height / height * self.width + at % width * self.width / width;
+            with_alpha(&self.data[nearest * channels..][..channels])
+        };
+        let data = Vec::from_iter((0..width * height).map(pixel)).into_flattened();
+        Self { width, height, format: PixelFormat::Rgba8, data }
+    }
+
     /// An `ImageTexture` of it, with mipmaps.
     pub fn into_texture(self) -> Value {
-        let (name, channels) = match self.format {
-            PixelFormat::Rgb8 => ("RGB8", 3),
-            PixelFormat::Rgba8 => ("RGBA8", 4),
-        };
+        Object::new("ImageTexture").with("image", self.into_image()).into()
+    }
+
+    /// The same for a picture that other maps may have too.
+    pub fn into_shared_texture(self) -> Value {
+        Object::new("ImageTexture").with("image", self.into_shared_image()).into()
+    }
+
+    /// An `Image` of such a picture, with mipmaps.
+    pub fn into_shared_image(self) -> Value {
+        self.into_image().with(SHARED, true).into()
+    }
+
+    fn into_image(self) -> Object {
+        let (name, channels) = self.format.layout();
         let (mut data, mut start, mut width, mut height) = (self.data, 0, self.width, self.height);
         while width > 1 || height > 1 {
             let smaller = halve(&data[start..], width, height, channels);
             (start, width, height) = (data.len(), (width / 2).max(1), (height / 2).max(1));
             data.extend(smaller);
         }
-        Object::new("ImageTexture").with("image", image_resource(self.width, self.height, name, true, data)).into()
+        image_resource(self.width, self.height, name, true, data)
     }
+}
+
+fn with_alpha(pixel: &[u8]) -> [u8; 4] {
+    [pixel[0], pixel[1], pixel[2], pixel.get(3).copied().unwrap_or(u8::MAX)]
 }
 
 /// An `Image` resource. `format` is the name that Godot saves for the layout of `data`.

@@ -3,6 +3,8 @@
 //! Going through the engine would load every texture and script, build every physics shape and make every node, only
 //! to save them. This is the file that Godot 4.6 itself saves, so later versions keep reading it.
 
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -10,6 +12,7 @@ use bytemuck::{Pod, bytes_of, cast_slice};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::image::SHARED;
 use super::{Mesh, Node, Object, Reals, Resource, Scene, Value};
 use crate::map::Text;
 use crate::threads;
@@ -22,12 +25,19 @@ const BYTES_PER_VERTEX: usize = 96;
 impl Scene {
     /// The bytes of a `.scn` file.
     pub fn to_scn(&self) -> Vec<u8> {
+        self.to_scn_sharing(None).0
+    }
+
+    /// The same, with the images that other maps may have too as files of the project in `folder`, by their paths.
+    pub fn to_scn_sharing(&self, folder: Option<&str>) -> (Vec<u8>, BTreeMap<Text, Vec<u8>>) {
         let meshes: Vec<&Mesh> = self.root.walk().filter_map(Node::mesh).collect();
         let objects: Vec<Object> = threads::run(|| meshes.par_iter().map(|mesh| mesh.to_object()).collect());
         let vertices: usize = meshes.iter().flat_map(|mesh| &mesh.surfaces).map(|surface| surface.vertices.len()).sum();
         let mut packer = Packer {
             meshes: meshes.into_iter().map(std::ptr::from_ref).zip(objects).collect(),
             body: Bytes(Vec::with_capacity(vertices * BYTES_PER_VERTEX)),
+            shared_folder: folder
+                .map(|folder| if folder.ends_with('/') { folder.into() } else { format!("{folder}/").into() }),
             ..Packer::default()
         };
         for node in self.root.walk() {
@@ -35,7 +45,8 @@ impl Scene {
             packer.names.index(&node.name);
         }
         packer.node(&self.root, -1);
-        packer.finish()
+        let images = std::mem::take(&mut packer.shared_files);
+        (packer.finish(), images)
     }
 }
 
@@ -99,6 +110,10 @@ struct Packer {
     files: Table,
     file_classes: Vec<Text>,
     stored: FxHashMap<*const Resource, u32>,
+    /// Where shared images go, the path of each, and the content of those files.
+    shared_folder: Option<Text>,
+    shared: FxHashMap<*const Resource, Text>,
+    shared_files: BTreeMap<Text, Vec<u8>>,
     /// Those that were encoded beforehand, on all cores.
     meshes: FxHashMap<*const Mesh, Object>,
     /// The class of each stored resource and where it starts in `body`.
@@ -156,6 +171,9 @@ impl Packer {
             Value::Resource(resource) if !self.stored.contains_key(&Arc::as_ptr(resource)) => {
                 match &**resource {
                     Resource::File { .. } => return,
+                    Resource::Object(image) if self.shared_folder.is_some() && image.get(SHARED).is_some() => {
+                        return self.share(Arc::as_ptr(resource), image);
+                    }
                     Resource::Object(object) => self.store(object),
                     Resource::Mesh(mesh) => {
                         let object = self.meshes.remove(&std::ptr::from_ref(mesh)).unwrap_or_else(|| mesh.to_object());
@@ -166,6 +184,23 @@ impl Packer {
             }
             _ => {}
         }
+    }
+
+    /// The file is named after its content, so one name never stands for two pictures.
+    fn share(&mut self, resource: *const Resource, image: &Object) {
+        let (Some(folder), Entry::Vacant(entry)) = (&self.shared_folder, self.shared.entry(resource)) else { return };
+        let mut own = Self::default();
+        own.store(image);
+        let body = std::mem::take(&mut own.body);
+        let (bytes, digest) = own.file("Image", body);
+        let path = entry.insert(format!("{folder}tdm-image-{digest:016x}.res").into());
+        self.shared_files.insert(path.clone(), bytes);
+    }
+
+    fn refer<'a>(&mut self, class: &str, path: &str, out: &'a mut Bytes) -> &'a mut Bytes {
+        let index = self.files.index(path);
+        self.file_classes.resize(self.files.texts.len(), class.into());
+        out.tag(24).put([3, index])
     }
 
     fn store(&mut self, object: &Object) {
@@ -210,12 +245,11 @@ impl Packer {
             Value::Vector3s(items) => out.packed(35, items),
             Value::Colors(items) => out.packed(36, items),
             Value::Resource(resource) => match &**resource {
-                Resource::File { class, path } => {
-                    let index = self.files.index(path);
-                    self.file_classes.resize(self.files.texts.len(), class.clone());
-                    out.tag(24).put([3, index])
-                }
-                _ => out.tag(24).put([2, self.stored[&Arc::as_ptr(resource)]]),
+                Resource::File { class, path } => self.refer(class, path, out),
+                _ => match self.shared.get(&Arc::as_ptr(resource)).cloned() {
+                    Some(path) => self.refer("Image", &path, out),
+                    None => out.tag(24).put([2, self.stored[&Arc::as_ptr(resource)]]),
+                },
             },
         }
     }
@@ -247,19 +281,24 @@ impl Packer {
         for (key, value) in &entries {
             self.value(value, body.tag(5).text(key));
         }
-        body.tag(5).text("variants").tag(30).put(self.variant_count).raw(&self.variants.0).raw(b"RSRC");
-        let header = self.header(FxBuildHasher.hash_one((&body.0, &self.files.texts)));
-        body.0.splice(..0, header.0);
-        body.0
+        body.tag(5).text("variants").tag(30).put(self.variant_count).raw(&self.variants.0);
+        self.file("PackedScene", body).0
+    }
+
+    /// The file whose last resource is of this class, and a digest of its content.
+    fn file(&self, class: &str, mut body: Bytes) -> (Vec<u8>, u64) {
+        let digest = FxBuildHasher.hash_one((&body.raw(b"RSRC").0, &self.files.texts));
+        body.0.splice(..0, self.header(class, digest).0);
+        (body.0, digest)
     }
 
     /// Godot reuses a cached resource with the same id, so the ids hold a digest of the content.
-    fn header(&self, digest: u64) -> Bytes {
+    fn header(&self, class: &str, digest: u64) -> Bytes {
         const LITTLE_ENDIAN_32_BIT_GODOT_4_6_FORMAT_6: [u32; 5] = [0, 0, 4, 6, 6];
         const NAMED_IDS_AND_UIDS: u32 = 3;
         const NO_UID: i64 = -1;
         let mut header = Bytes::default();
-        header.raw(b"RSRC").put(LITTLE_ENDIAN_32_BIT_GODOT_4_6_FORMAT_6).text("PackedScene");
+        header.raw(b"RSRC").put(LITTLE_ENDIAN_32_BIT_GODOT_4_6_FORMAT_6).text(class);
         header.put(0u64).put(NAMED_IDS_AND_UIDS).put(NO_UID).put([0u32; 11]);
         header.texts(&self.strings.texts).count(self.file_classes.len());
         for (class, path) in self.file_classes.iter().zip(&self.files.texts) {

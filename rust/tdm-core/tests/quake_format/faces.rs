@@ -1,4 +1,4 @@
-use tdm_core::map::{Blocks, Liquid, Role, Traits, Views};
+use tdm_core::map::{Blocks, Effects, Liquid, Role, Traits, Views};
 use tdm_core::options::{Dialect, Options};
 
 use crate::support::*;
@@ -52,7 +52,13 @@ fn names_and_flags_decide_what_is_drawn_and_solid() {
     ] {
         let glow = if side == "e1u1/sky1 0 133 100" { 100 } else { 0 };
         let casts_shadow = (side.contains("lightclip") || side.contains(" 524288 ")).then_some(true);
-        assert_eq!(traits(side), Traits { role, blocks, liquid, glow, casts_shadow, ..Traits::default() }, "{side}");
+        let effects = match (side, role, liquid) {
+            ("sky4", ..) => Effects::CLOUDS,
+            (_, Role::Drawn, Some(_)) => Effects::WARP,
+            _ => Effects::empty(),
+        };
+        let expected = Traits { role, blocks, liquid, glow, casts_shadow, effects, ..Traits::default() };
+        assert_eq!(traits(side), expected, "{side}");
     }
 }
 

@@ -8,13 +8,16 @@ use godot::classes::editor_export_platform::ExportMessageType;
 use godot::classes::editor_export_preset::ExportFilter;
 use godot::classes::{EditorExportPlugin, EditorPlugin, FileAccess, IEditorExportPlugin, Os, ProjectSettings};
 use godot::prelude::*;
+use tdm_core::formats;
 use tdm_core::func_godot;
 use tdm_core::host::{Folder, Host, Pattern, paths, write_atomically};
+use tdm_core::import::Record;
 use tdm_core::report::{Kind, Report, Severity};
 
 use crate::host::ProjectHost;
 use crate::project;
 use crate::project::EXTENSION;
+use crate::staleness::Imported;
 use crate::watcher::TdmWatcher;
 use crate::{check, overrides};
 
@@ -102,6 +105,8 @@ impl IEditorExportPlugin for TdmExport {
         let is_for_editor = is_for_editor || func_godot::is_orphan(&path, &ProjectHost::new());
         if is_for_editor || self.added.contains(&path) || path == EXTENSION && !self.with_loader {
             self.base_mut().skip();
+        } else if formats::is_map(&path) {
+            self.add_images_of(&path);
         }
     }
 
@@ -136,6 +141,18 @@ impl IEditorExportPlugin for TdmExport {
 }
 
 impl TdmExport {
+    /// Godot exports nothing from its own folder but the scenes that an import names.
+    fn add_images_of(&mut self, map: &str) {
+        let record = Imported::at(map).and_then(|imported| Record::load(&project::on_disk(&imported.save_path)));
+        for (path, _) in record.map(|record| record.images).unwrap_or_default() {
+            if !self.added.iter().any(|added| *added == path) {
+                let bytes = FileAccess::get_file_as_bytes(path.as_str());
+                self.base_mut().add_file(path.as_str(), &bytes, false);
+                self.added.push(path.into());
+            }
+        }
+    }
+
     fn tell(&mut self, report: &Report) {
         self.has_broken_map |= report.has_errors();
         let faults = report.problems().iter().filter(|problem| problem.severity > Severity::Note);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::map::Traits;
+use crate::map::{Effects, Traits};
 use crate::scene::{Object, Value};
 
 pub const ALPHA_BLEND: i32 = 1;
@@ -21,12 +21,13 @@ pub struct Finish {
     pub decal: bool,
     /// Whether a corner has a colour other than white.
     pub painted: bool,
+    pub effects: Effects,
 }
 
 impl Finish {
     pub fn new(traits: &Traits, decal: bool) -> Self {
-        let Traits { opacity, cutout, glow, .. } = *traits;
-        Self { opacity, cutout, glow, two_sided: traits.liquid.is_some() || decal, decal, painted: false }
+        let Traits { opacity, cutout, glow, effects, .. } = *traits;
+        Self { opacity, cutout, glow, two_sided: traits.liquid.is_some() || decal, decal, painted: false, effects }
     }
 
     /// Whether the face hides what is behind it, given that its material does.

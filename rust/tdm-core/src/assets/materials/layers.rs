@@ -1,4 +1,4 @@
-//! Materials that our own shader draws: two that blend by vertex alpha, or a decal that is pulled towards the camera.
+//! Materials that our own shader draws: two that blend by vertex alpha, a decal, or one that moves.
 
 use std::collections::BTreeSet;
 
@@ -33,38 +33,67 @@ impl Shaders {
         let mut draft = Draft::default();
         draft.layer("base", base, Vec2::ONE);
         if let Some(second) = second {
-            draft.defines.insert("BLEND".into());
+            draft.define("BLEND");
             draft.layer("second", second.material, second.uv_scale);
             draft.set("detile", second.detile);
             draft.set("detile_sharpen", second.sharpen);
         }
         if decal {
-            draft.defines.insert("DECAL".into());
+            draft.define("DECAL");
         }
         if decal && transparency(base) == ALPHA_SCISSOR {
-            draft.defines.insert("CUTOUT".into());
-            draft.set("alpha_scissor_threshold", number(base, "alpha_scissor_threshold", 0.5));
+            draft.cut_out(base);
         }
-        let filter = FILTERS.get(number(base, "texture_filter", 3.0) as usize).unwrap_or(&FILTERS[3]);
-        let repeat = if decal && number(base, "texture_repeat", 1.0) == 0.0 { "disable" } else { "enable" };
-        draft.defines.extend([format!("FILTER filter_{filter}"), format!("REPEAT repeat_{repeat}")]);
+        self.surface(base, draft, !decal || number(base, "texture_repeat", 1.0) != 0.0)
+    }
 
-        let defines = draft.defines.iter().fold(String::new(), |code, define| code + "#define " + define + "\n");
-        let code =
-            format!("shader_type spatial;\n{defines}#include \"{}/shaders/surface.gdshaderinc\"\n", paths::ADDON);
-        let shader = self.0.entry(code).or_insert_with_key(|code| Object::new("Shader").with("code", &**code).into());
-        let mut material = Object::new("ShaderMaterial").with("shader", shader.clone());
-        for (name, value) in draft.parameters {
-            material.set(&format!("shader_parameter/{name}"), value);
+    /// A `ShaderMaterial` that looks like `still`, with the motion in `draft`.
+    pub(super) fn moving(&mut self, still: &Object, mut draft: Draft) -> Object {
+        draft.layer("base", still, Vec2::ONE);
+        match transparency(still) {
+            0 => {}
+            ALPHA_SCISSOR => draft.cut_out(still),
+            _ => draft.define("TRANSLUCENT"),
         }
+        match number(still, "cull_mode", 0.0) as i32 {
+            0 => {}
+            1 => draft.code += "render_mode cull_front;\n",
+            _ => draft.code += "render_mode cull_disabled;\n",
+        }
+        if number(still, "use_z_clip_scale", 0.0) != 0.0 {
+            draft.define("PULLED");
+        }
+        self.surface(still, draft, true)
+    }
+
+    fn surface(&mut self, base: &Object, mut draft: Draft, repeats: bool) -> Object {
+        let filter = FILTERS.get(number(base, "texture_filter", 3.0) as usize).unwrap_or(&FILTERS[3]);
+        let repeat = if repeats { "enable" } else { "disable" };
+        draft.defines.extend([format!("FILTER filter_{filter}"), format!("REPEAT repeat_{repeat}")]);
+        let helpers: &[&str] = if draft.defines.contains("STAGES") { &["stages"] } else { &[] };
+        let mut material = self.finish(draft, helpers, "surface");
         for name in ["resource_name", "render_priority"] {
             base.get(name).map(|value| material.set(name, value.clone()));
         }
         material
     }
+
+    /// The material whose shader is the draft's code between our files `helpers` and `main`.
+    pub(super) fn finish(&mut self, draft: Draft, helpers: &[&str], main: &str) -> Object {
+        let include = |name: &&str| format!("#include \"{}/shaders/{name}.gdshaderinc\"\n", paths::ADDON);
+        let defines = draft.defines.iter().fold(String::new(), |code, define| code + "#define " + define + "\n");
+        let helpers: String = helpers.iter().map(include).collect();
+        let code = format!("shader_type spatial;\n{defines}{helpers}{}{}", draft.code, include(&main));
+        let shader = self.0.entry(code).or_insert_with_key(|code| Object::new("Shader").with("code", &**code).into());
+        let mut material = Object::new("ShaderMaterial").with("shader", shader.clone());
+        for (name, value) in draft.parameters {
+            material.set(&format!("shader_parameter/{name}"), value);
+        }
+        material
+    }
 }
 
-/// Whether the shader can do all that a decal's material asks for.
+/// Whether the shader can do all that a material asks for.
 pub fn can_draw(material: &Object) -> bool {
     const FAMILIES: [&str; 7] =
         ["resource_", "metadata/", "normal_", "roughness", "metallic", "texture_", "emission_e"];
@@ -90,14 +119,29 @@ pub fn can_draw(material: &Object) -> bool {
         && material.properties.iter().all(|(name, _)| is_known(name))
 }
 
-#[derive(Default)]
-struct Draft {
+/// A shader material in the making.
+#[derive(Clone, Default)]
+pub(super) struct Draft {
     defines: BTreeSet<String>,
+    pub code: String,
     parameters: Vec<(String, Value)>,
 }
 
 impl Draft {
-    fn set(&mut self, name: impl Into<String>, value: impl Into<Value>) {
+    pub fn is_empty(&self) -> bool {
+        self.defines.is_empty()
+    }
+
+    pub fn define(&mut self, definition: &str) {
+        self.defines.insert(definition.into());
+    }
+
+    fn cut_out(&mut self, material: &Object) {
+        self.define("CUTOUT");
+        self.set("alpha_scissor_threshold", number(material, "alpha_scissor_threshold", 0.5));
+    }
+
+    pub fn set(&mut self, name: impl Into<String>, value: impl Into<Value>) {
         self.parameters.push((name.into(), value.into()));
     }
 

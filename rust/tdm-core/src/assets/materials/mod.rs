@@ -6,7 +6,11 @@ mod func_godot;
 mod generate;
 mod inspect;
 pub mod layers;
+mod motion;
+mod scripted;
 mod skins;
+pub mod sky;
+mod stages;
 pub mod swatch;
 mod wad_search;
 mod wads;
@@ -21,7 +25,7 @@ use super::game_files;
 use super::images::Images;
 use crate::cancel;
 use crate::host::{Host, Lookup, Usage, paths};
-use crate::map::{Map, Text, TextureSettings};
+use crate::map::{Map, Script, Text, TextureSettings};
 use crate::options::Options;
 use crate::report::{Kind, Problem, Report, Site};
 use crate::scene::{Object, Value};
@@ -55,6 +59,11 @@ pub struct MaterialLibrary<'a> {
     wads: Wads<'a>,
     /// By what they are made from. None for one that cannot be made.
     skins: FxHashMap<String, Option<Rc<Material>>>,
+    /// By [`Script::key`], as is `stages`.
+    scripts: FxHashMap<&'a Text, &'a Script>,
+    stages: FxHashMap<Text, layers::Draft>,
+    /// By a digest of their pixels.
+    frame_arrays: FxHashMap<u64, Value>,
     template: Option<Object>,
     placeholder: Option<Rc<Material>>,
 }
@@ -66,6 +75,8 @@ impl<'a> MaterialLibrary<'a> {
         let (found, finder) = (FxHashMap::default(), Finder::new(host));
         let wads = Wads::new(maps, host, options);
         let images = Images::new(host, maps[0].1, &options.texture_folder);
+        let scripts = maps.iter().rev().flat_map(|(map, _)| &map.scripts).collect();
+        let (stages, frame_arrays) = Default::default();
         Self {
             host,
             options,
@@ -75,6 +86,9 @@ impl<'a> MaterialLibrary<'a> {
             images,
             wads,
             skins: FxHashMap::default(),
+            scripts,
+            stages,
+            frame_arrays,
             template: None,
             placeholder: None,
         }
@@ -110,7 +124,8 @@ impl<'a> MaterialLibrary<'a> {
             return known.clone();
         }
         let mut problems = Vec::new();
-        let material = self.find(name, &mut problems).map(Rc::new).unwrap_or_else(|| {
+        let found = self.scripted(name, report).or_else(|| self.find(name, &mut problems));
+        let material = found.map(Rc::new).unwrap_or_else(|| {
             if problems.is_empty() && !self.wads.explains(&key) {
                 let cause = format!("no material or image \"{name}\" is in {}", self.options.texture_folder);
                 problems.push(user.problem(Kind::MissingMaterial, cause));
@@ -141,16 +156,21 @@ impl<'a> MaterialLibrary<'a> {
     }
 
     /// Decodes the textures that have no image in the project. One that has a material there is needed for its size.
-    pub fn load_wads<'n>(&mut self, names: impl Iterator<Item = &'n str>, report: &mut Report) {
+    /// The textures of `skies` are not missed.
+    pub fn load_wads<'n>(&mut self, names: impl Iterator<Item = &'n str>, skies: &[&str], report: &mut Report) {
         if !self.wads.any_named() {
             return;
         }
         let names: FxHashSet<&str> = names.collect();
         let mut wanted = wads::Wanted::new();
-        for name in names {
+        for (name, is_sky) in skies.iter().map(|&name| (name, true)).chain(names.into_iter().map(|name| (name, false)))
+        {
             cancel::check();
             if self.finder.images(&self.options.texture_folder, name).is_empty() {
-                wanted.insert(canonical(name), self.material_file(name).is_none() && builtin::grid(name).is_none());
+                wanted.insert(
+                    canonical(name),
+                    !is_sky && self.material_file(name).is_none() && builtin::grid(name).is_none(),
+                );
             }
         }
         self.wads.load(wanted, report);
@@ -162,7 +182,7 @@ impl<'a> MaterialLibrary<'a> {
 
     fn find(&mut self, name: &str, problems: &mut Vec<Problem>) -> Option<Material> {
         let mut images = self.finder.images(&self.options.texture_folder, name);
-        let (from_wad, file) = (self.wads.take(&canonical(name)), self.material_file(name));
+        let (from_wad, file) = (self.wads.get(&canonical(name)), self.material_file(name));
         if images.is_empty() && from_wad.is_none() && file.is_none() && builtin::grid(name).is_none() {
             images = self.images.files.packed_texture(name);
         }

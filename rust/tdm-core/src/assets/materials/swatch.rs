@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::inspect;
 use crate::host::{Host, ImageSource, digest};
-use crate::scene::{Object, Value, from_srgb};
+use crate::scene::{Image, Object, Value, from_srgb};
 
 /// Stands in for a colour that cannot be known.
 pub const MID_GREY: Vec3 = Vec3::splat(0.5);
@@ -59,12 +59,6 @@ fn image_of(texture: &Value, host: &dyn Host) -> Option<ImageSource> {
     if let Some(path) = texture.as_path() {
         return host.image_source(path);
     }
-    let image = texture.as_object()?.get("image")?.as_object()?.get("data")?;
-    let [width, height] =
-        ["width", "height"].map(|key| image.get(key).and_then(Value::as_number).unwrap_or(0.0) as u32);
-    let channels =
-        3 + ["RGB8", "RGBA8"].iter().position(|name| image.get("format").and_then(Value::as_text) == Some(name))?;
-    let Value::Bytes(data) = image.get("data")? else { return None };
-    let largest_level = data.get(..(width as usize).checked_mul(height as usize)?.checked_mul(channels)?)?;
-    Some(ImageSource::Pixels(width, height, largest_level.into()))
+    let Image { width, height, data, .. } = Image::of_texture(texture)?;
+    Some(ImageSource::Pixels(width as u32, height as u32, data.into()))
 }

@@ -1,6 +1,6 @@
 //! Textures from the WADs that worldspawn names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 use rayon::prelude::*;
@@ -20,10 +20,22 @@ use crate::{limits, threads};
 /// Names that one message lists.
 const LISTED: usize = 8;
 
+/// What follows the `+` in the names of the frames of the usual sequence, and of the alternate one.
+const SEQUENCES: [&str; 2] = ["0123456789", "abcdefghij"];
+
+/// The names that the frames of both sequences would have, starting with the sequence of this lower-case name.
+pub fn frame_names(name: &str) -> Option<[Vec<String>; 2]> {
+    let (folder, file) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+    let (mark, stem) = file.strip_prefix('+')?.split_at_checked(1)?;
+    let own = SEQUENCES.iter().position(|marks| marks.contains(mark))?;
+    Some([own, 1 - own].map(|index| SEQUENCES[index].chars().map(|mark| format!("{folder}+{mark}{stem}")).collect()))
+}
+
 /// The textures still to find, each with whether a face would be left without a material for lack of it.
 pub type Wanted = BTreeMap<String, bool>;
 
-/// A texture that is stored in the scene.
+/// A texture that the scene holds.
+#[derive(Clone)]
 pub struct Decoded {
     /// Each with what it holds, albedo first.
     pub images: Vec<(&'static str, Value)>,
@@ -59,8 +71,8 @@ impl<'a> Wads<'a> {
         !self.named.is_empty()
     }
 
-    pub fn take(&mut self, name: &str) -> Option<Decoded> {
-        self.decoded.remove(name)
+    pub fn get(&self, name: &str) -> Option<Decoded> {
+        self.decoded.get(name).cloned()
     }
 
     pub fn explains(&self, name: &str) -> bool {
@@ -121,7 +133,12 @@ impl<'a> Wads<'a> {
             pixels_left.checked_sub(texture.width * texture.height).map(|left| pixels_left = left).is_some()
         };
         let mut textures = Vec::new();
-        for name in wanted.keys() {
+        // A frame brings the others of its sequences.
+        let listed = wanted.keys().filter(|name| name.contains('+') && wad.texture(name).is_some());
+        let frames = listed.filter_map(|name| frame_names(name)).flatten().flatten();
+        let frames: BTreeSet<String> =
+            frames.filter(|name| !wanted.contains_key(name) && !self.decoded.contains_key(name)).collect();
+        for name in wanted.keys().chain(&frames) {
             let cause = match wad.texture(name) {
                 None => continue,
                 Some(Ok(texture)) if within_budget(&texture) => {
@@ -163,6 +180,6 @@ fn decode(texture: &Texture, shared: Option<&Colors>) -> Decoded {
     let colors = texture.colors.as_ref().or(shared);
     let albedo = (ALBEDO, texture.albedo(&colors.copied().unwrap_or_else(wad::greys)));
     let emission = colors.and_then(|colors| Some(("emission", texture.emission(colors)?)));
-    let images = [albedo].into_iter().chain(emission).map(|(map, image)| (map, image.into_texture())).collect();
+    let images = [albedo].into_iter().chain(emission).map(|(map, image)| (map, image.into_shared_texture())).collect();
     Decoded { images, size: DVec2::new(texture.width as f64, texture.height as f64) }
 }

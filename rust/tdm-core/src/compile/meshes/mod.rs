@@ -71,7 +71,8 @@ pub(super) fn cells(soup: &Soup, grid: &Grid, context: Context) -> Vec<Cell> {
     parts.sort_by_cached_key(|part| (part.views, part.chunk, part.look));
     let chunks = parts.par_chunk_by(|a, b| (a.views, a.chunk) == (b.views, b.chunk));
     let cells = chunks.cancellable().flat_map(|chunk| {
-        let by_look: Vec<&[&Part]> = chunk.chunk_by(|a, b| a.look == b.look).collect();
+        let mut by_look: Vec<&[&Part]> = chunk.chunk_by(|a, b| a.look == b.look).collect();
+        context.looks.put_in_order(&mut by_look, |parts| parts[0].look);
         by_look.chunks(Mesh::MAX_SURFACES).map(|looks| cell(soup, looks, grid, context)).collect::<Vec<_>>()
     });
     let mut cells: Vec<Cell> = cells.collect();

@@ -19,7 +19,7 @@ pub(crate) use translation::translate_external;
 use glam::DVec3;
 
 use super::too_many_nodes;
-use crate::map::Map;
+use crate::map::{Map, Scripts};
 use crate::options::Options;
 use crate::report::{Kind, Place, Problem, Report};
 use crate::text::{self, file_faults};
@@ -32,6 +32,17 @@ pub(crate) fn is_known_game(name: &str) -> bool {
 }
 
 pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Report) -> Result<Map, Problem> {
+    read_with_scripts(bytes, file, options, Scripts::new(), report)
+}
+
+/// Reads a map of Quake 3 whose shader scripts are known.
+pub(crate) fn read_with_scripts(
+    bytes: &[u8],
+    file: &str,
+    options: &Options,
+    scripts: Scripts,
+    report: &mut Report,
+) -> Result<Map, Problem> {
     let (text, warning) = text::decode_checked(bytes, file);
     let lexer = Lexer::new(&text);
     let parse = |pace| {
@@ -39,9 +50,9 @@ pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Rep
         if outline.entities.len() + outline.shapes.len() > limits::MAP_NODES {
             return Ok(Err(too_many_nodes(file)));
         }
-        Ok(shapes::build(&outline, options.dialect, file)?.map(|shapes| (outline, shapes)))
+        Ok(shapes::build(&outline, options.dialect, &scripts, file)?.map(|shapes| (outline, shapes)))
     };
-    threads::run(|| {
+    let mut map = threads::run(|| {
         let (outline, shapes) = (parse(Pace::Skim).or_else(|_: Fault| parse(Pace::Careful)))
             .map_err(|fault| diagnose(&text, &lexer, file, fault))??;
         let patches = outline.shapes.iter().filter(|shape| shape.form == syntax::Form::Patch).count();
@@ -52,7 +63,12 @@ pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Rep
         report.reading.get_or_insert(shapes.reading);
         let options = Options { dialect: shapes.dialect, ..options.clone() };
         Ok(tree::assemble(outline.entities, shapes.nodes, &options, file, report))
-    })
+    })?;
+    if !scripts.is_empty() {
+        meaning::light_by_scripts(&mut map, &scripts);
+        meaning::follow_baked_sun(&mut map);
+    }
+    Ok(Map { scripts, ..map })
 }
 
 /// Says why text could not be read.

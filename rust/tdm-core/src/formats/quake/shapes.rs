@@ -12,7 +12,7 @@ use super::signs::Signs;
 use super::syntax::{Fault, Form, Outline, Side, Span};
 use super::{brush, dialect, ids};
 use crate::cancel::Cancellable;
-use crate::map::{Brush, Mesh, Node, NodeKind, Text};
+use crate::map::{Brush, Mesh, Node, NodeKind, Scripts, Text};
 use crate::options::Dialect;
 use crate::report::{Kind, Place, Problem, Reading};
 
@@ -32,14 +32,19 @@ pub struct Shapes {
 }
 
 /// The inner error refuses a map whose syntax is sound.
-pub fn build(outline: &Outline, chosen: Dialect, file: &str) -> Result<Result<Shapes, Problem>, Fault> {
+pub fn build(
+    outline: &Outline,
+    chosen: Dialect,
+    scripts: &Scripts,
+    file: &str,
+) -> Result<Result<Shapes, Problem>, Fault> {
     let (game, signs) = (outline.stated("game"), Signs::of_outline(outline));
     let choose = |of_faces| dialect::choose(chosen, game, signs | of_faces);
     let (likely, _) = choose(sample(outline)?);
-    let (mut nodes, mut found) = build_brushes(outline, likely)?;
+    let (mut nodes, mut found) = build_brushes(outline, likely, scripts)?;
     let (dialect, reading) = choose(found.signs);
     if dialect != likely {
-        (nodes, found) = build_brushes(outline, dialect)?;
+        (nodes, found) = build_brushes(outline, dialect, scripts)?;
     }
 
     let (indices, patches): (Vec<usize>, Vec<Patch>) = found.patches.into_iter().unzip();
@@ -67,7 +72,8 @@ pub fn build(outline: &Outline, chosen: Dialect, file: &str) -> Result<Result<Sh
 
 /// A few shapes nearly always show the dialect, which saves building all of them twice.
 fn sample(outline: &Outline) -> Result<Signs, Fault> {
-    let rules = Rules::new(Dialect::Quake, None);
+    let scripts = Scripts::new();
+    let rules = Rules::new(Dialect::Quake, None, &scripts);
     let mut worker = Worker::new(outline, &rules);
     for index in (0..outline.shapes.len()).step_by(outline.shapes.len() / SAMPLE + 1) {
         worker.shape(index)?;
@@ -85,8 +91,8 @@ struct Found {
     guesses: BTreeMap<Text, (usize, &'static str)>,
 }
 
-fn build_brushes(outline: &Outline, dialect: Dialect) -> Result<(Vec<Option<Node>>, Found), Fault> {
-    let rules = Rules::new(dialect, outline.world());
+fn build_brushes(outline: &Outline, dialect: Dialect, scripts: &Scripts) -> Result<(Vec<Option<Node>>, Found), Fault> {
+    let rules = Rules::new(dialect, outline.world(), scripts);
     let mut nodes = vec![None; outline.shapes.len()];
     let tasks = nodes.par_chunks_mut(SHAPES_PER_TASK).enumerate().with_max_len(8).cancellable().map_init(
         || Worker::new(outline, &rules),
@@ -110,7 +116,7 @@ fn build_brushes(outline: &Outline, dialect: Dialect) -> Result<(Vec<Option<Node
 /// What one thread keeps from shape to shape.
 struct Worker<'a> {
     outline: &'a Outline<'a>,
-    rules: &'a Rules,
+    rules: &'a Rules<'a>,
     sides: Vec<Side<'a>>,
     textures: Vec<Texture>,
     texture_by_name: FxHashMap<Cow<'a, str>, usize>,

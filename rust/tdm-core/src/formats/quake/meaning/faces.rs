@@ -3,7 +3,8 @@
 use super::keys::SMOOTH_ANGLE;
 use super::names::{Texture, Tool};
 use crate::formats::quake::syntax::{Flags, SourceEntity};
-use crate::map::{Blocks, Liquid, Role, Traits, Views};
+use crate::map::script::Parms;
+use crate::map::{Blocks, Effects, Liquid, Role, Script, Scripts, Traits, Views};
 use crate::options::Dialect;
 
 /// The content flags of Quake 2 and UFO:AI.
@@ -28,8 +29,10 @@ mod content {
 /// Their surface flags.
 mod surface {
     pub const LIGHT: u32 = 0x1;
+    pub const WARP: u32 = 0x8;
     pub const THIN_ALPHA: u32 = 0x10;
     pub const THICK_ALPHA: u32 = 0x20;
+    pub const FLOWING: u32 = 0x40;
     pub const NODRAW: u32 = 0x80;
     pub const HINT: u32 = 0x100;
     pub const ALPHA_TEST: u32 = 0x200_0000;
@@ -41,7 +44,8 @@ mod surface {
 }
 
 /// How one map's faces are understood.
-pub struct Rules {
+pub struct Rules<'a> {
+    scripts: &'a Scripts,
     dialect: Dialect,
     /// Percent, in the order of [`Liquid::NAMES`].
     liquid_opacity: [u8; 3],
@@ -72,18 +76,22 @@ impl Contents {
     }
 }
 
-impl Rules {
-    pub fn new(dialect: Dialect, world: Option<&SourceEntity>) -> Self {
+impl<'s> Rules<'s> {
+    pub fn new(dialect: Dialect, world: Option<&SourceEntity>, scripts: &'s Scripts) -> Self {
         let liquid_opacity = Liquid::NAMES.map(|(liquid, name)| {
             let stated = [format!("_{name}alpha"), format!("{name}alpha")].iter().find_map(|key| world?.number(key));
             let usual = if (dialect, liquid) == (Dialect::Quake3, Liquid::Water) { 60 } else { 100 };
             stated.and_then(percent).unwrap_or(usual)
         });
-        Self { dialect, liquid_opacity }
+        Self { scripts, dialect, liquid_opacity }
     }
 
     pub fn texture(&self, name: &str) -> Texture {
-        Texture::new(name, self.dialect)
+        let named = Texture::new(name, self.dialect);
+        match (!self.scripts.is_empty()).then(|| self.scripts.get(&Script::key(name))).flatten() {
+            Some(script) => named.with_script(script),
+            None => named,
+        }
     }
 
     /// What a side is taken for on the strength of its name alone.
@@ -101,7 +109,7 @@ impl Rules {
 
     /// What the sides of a brush say together.
     pub fn contents<'a>(&self, sides: impl Iterator<Item = (&'a Texture, Option<Flags>)>) -> Contents {
-        let (mut bits, mut tools, mut liquid) = (0, 0u16, None);
+        let (mut bits, mut tools, mut liquid, mut is_passable) = (0, 0u16, None, true);
         for (texture, flags) in sides {
             bits |= self.flags(flags).contents;
             // A name only stands in for Quake 2's flags, and in Quake the first visible side decides.
@@ -111,6 +119,7 @@ impl Rules {
                 _ => tools & 1 << Tool::None as u8 == 0,
             };
             liquid = liquid.or(texture.liquid.filter(|_| names_liquid));
+            is_passable &= texture.tool == Tool::Hint || texture.parms.is_some_and(|it| it.contains(Parms::NONSOLID));
             tools |= 1 << self.tool(texture, flags) as u8;
         }
         let has = |tool: Tool| tools & 1 << tool as u8 != 0;
@@ -122,6 +131,8 @@ impl Rules {
             Contents::unseen(Role::Hidden, Blocks::empty())
         } else if self.dialect == Dialect::UfoAi {
             ufo_contents(has_bits, has, liquid)
+        } else if is_passable && liquid.is_none() && !is_tool_only && !has(Tool::Clip) {
+            Contents::seen(Blocks::empty())
         } else if has_bits(content::SOLID_OR_WINDOW) {
             Contents::seen(Blocks::all())
         } else {
@@ -144,17 +155,28 @@ impl Rules {
         let has = |mask: u32| flags.surface & mask != 0;
         let glows = has(surface::LIGHT) && matches!(role, Role::Drawn | Role::Sky);
         let (glow, casts_shadow) = (if glows { flags.value as u16 } else { 0 }, stops_light.then_some(true));
-        let unseen = Traits { role, blocks, liquid, views, glow, casts_shadow, ..Traits::default() };
+        let effects =
+            texture.effects - if role == Role::Drawn { Effects::empty() } else { Effects::FRAMES | Effects::QUICK };
+        let unseen = Traits { role, blocks, liquid, views, glow, casts_shadow, effects, ..Traits::default() };
         if role != Role::Drawn {
             return unseen;
         }
         let opacity = match liquid {
             _ if has(surface::THIN_ALPHA) => 33,
             _ if has(surface::THICK_ALPHA) => 66,
-            Some(liquid) => self.liquid_opacity[liquid as usize],
-            None => 100,
+            Some(liquid) if texture.parms.is_none() => self.liquid_opacity[liquid as usize],
+            _ => 100,
         };
+        let mut effects = effects;
+        // Quake 2 has a flag for it, and a script has its stages.
+        let warps_by_name = texture.parms.is_none() && (self.dialect != Dialect::Quake2 || flags.contents == 0);
+        effects.set(Effects::WARP, has(surface::WARP) || texture.liquid.is_some() && warps_by_name);
+        effects.set(Effects::FLOW, has(surface::FLOWING));
+        let lets_light_by =
+            texture.parms.is_some_and(|it| it.contains(Parms::TRANS) && !it.contains(Parms::ALPHASHADOW));
         Traits {
+            effects,
+            casts_shadow: casts_shadow.or(lets_light_by.then_some(false)),
             opacity,
             cutout: texture.cutout || has(surface::ALPHA_TEST),
             smooth_angle: if self.dialect == Dialect::UfoAi && has(surface::UFO_SMOOTH) { SMOOTH_ANGLE } else { 0 },

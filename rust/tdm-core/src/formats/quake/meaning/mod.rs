@@ -17,11 +17,11 @@ mod triggers;
 mod ufo_daylight;
 mod wiring;
 
-pub use compilers::rules as light_rules;
+pub use compilers::{light_by_scripts, rules as light_rules};
 pub use context::Context;
 pub use entities::{apply_to_shapes, translate};
 pub use faces::Rules;
 pub use keys::{MARKER, color};
 pub use names::Texture;
 pub use own::is_in_our_fgd;
-pub use sun::keys as translate_world;
+pub use sun::{follow_baked_sun, keys as translate_world};

@@ -2,7 +2,8 @@
 
 use super::guesses;
 use crate::formats::quake::signs::Signs;
-use crate::map::{Liquid, Text};
+use crate::map::script::Parms;
+use crate::map::{Effects, Liquid, Script, Text};
 use crate::options::Dialect;
 
 /// A texture's name, and all that follows from it.
@@ -12,6 +13,9 @@ pub struct Texture {
     pub(super) tool: Tool,
     pub(super) liquid: Option<Liquid>,
     pub(super) cutout: bool,
+    pub(super) effects: Effects,
+    /// What its shader script says, if it has one.
+    pub(super) parms: Option<Parms>,
     /// What it is taken for, where no rule of its game says so.
     pub(super) guess: Option<&'static str>,
 }
@@ -53,7 +57,36 @@ impl Texture {
             (Dialect::Quake3, Tool::Hint, _) if guesses::is_fog(file) => Some("fog"),
             (.., liquid) => liquid.map(|liquid| Liquid::NAMES[liquid as usize].1),
         };
-        Self { name: name.into(), guess, signs: Signs::of_texture(&path), tool, liquid, cutout: file.starts_with('{') }
+        let effects = match dialect {
+            Dialect::Quake if tool == Tool::Sky => Effects::CLOUDS,
+            Dialect::Quake | Dialect::Godot if file.starts_with('+') => Effects::FRAMES,
+            Dialect::HalfLife if file.starts_with('+') => Effects::FRAMES | Effects::QUICK,
+            _ => Effects::empty(),
+        };
+        let (signs, cutout) = (Signs::of_texture(&path), file.starts_with('{'));
+        Self { name: name.into(), guess, signs, tool, liquid, cutout, effects, parms: None }
+    }
+
+    /// What a shader script makes of it.
+    pub(super) fn with_script(self, script: &Script) -> Self {
+        let has = |parms| script.parms.intersects(parms);
+        let liquids = [(Parms::LAVA, Liquid::Lava), (Parms::SLIME, Liquid::Slime), (Parms::WATER, Liquid::Water)];
+        let liquid = liquids.into_iter().find(|&(parm, _)| has(parm)).map(|(_, liquid)| liquid);
+        let is_fog = has(Parms::FOG) && liquid.is_none();
+        let tool = match () {
+            _ if has(Parms::ORIGIN) => Tool::Origin,
+            _ if has(Parms::SKY) => Tool::Sky,
+            _ if is_fog => Tool::Hint,
+            _ if !has(Parms::NODRAW) => Tool::None,
+            _ if liquid.is_some() => Tool::Caulk,
+            _ if has(Parms::PLAYERCLIP) => Tool::Clip,
+            _ if has(Parms::NONSOLID) => Tool::Hint,
+            // Only its name tells a trigger from caulk.
+            _ if has(Parms::TRANS) || self.tool == Tool::Clip => Tool::Clip,
+            _ => Tool::Caulk,
+        };
+        let effects = if is_fog { Effects::FOG } else { Effects::empty() };
+        Self { tool, liquid, effects, parms: Some(script.parms), cutout: false, guess: None, ..self }
     }
 }
 
@@ -82,7 +115,7 @@ fn quake(folder: &str, file: &str, dialect: Dialect) -> (Tool, Option<Liquid>) {
     }
 }
 
-/// The truth is in the game's shader scripts, which a map does not come with.
+/// For a texture whose shader script the project does not have.
 fn quake3(folder: &str, file: &str) -> (Tool, Option<Liquid>) {
     let folder = folder.strip_prefix("textures/").unwrap_or(folder);
     let is_common = folder == "common";

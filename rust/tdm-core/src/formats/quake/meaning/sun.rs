@@ -1,21 +1,22 @@
 //! Another game's sun and ambient light as our keys of worldspawn.
 
+use glam::Vec3Swizzles;
 use smol_str::format_smolstr;
 
 use super::context::Context;
 use super::heading::Heading;
-use super::keys::{color, decimal, has_our_daylight, tint, unless_set};
+use super::keys::{color, decimal, has_our_daylight, tint, unless_set, vector};
 use super::lights::{self, FULL};
 use super::ufo_daylight::UfoDaylight;
 use crate::formats::quake::syntax::SourceEntity;
-use crate::map::{Properties, Text};
+use crate::map::{Map, Properties, Text};
 use crate::options::{Dialect, TimeOfDay};
 
 /// The most energy that a sun or the ambient light gets.
 const BRIGHTEST: f64 = 2.0;
 /// The ambient energy of a map that has a sun, standing in for the light that a compiler would bounce.
 const LEAST_AMBIENT: f64 = 0.1;
-/// The least ambient strength in Quake 3, whose sun and glowing surfaces are in shader scripts that we do not read.
+/// The least ambient strength in Quake 3, whose glowing surfaces light a level only when it is baked.
 const QUAKE3_AMBIENT: f64 = 0.6 * FULL;
 
 /// A light whose strength is [`FULL`] when it lights a surface fully.
@@ -44,16 +45,31 @@ pub fn keys(world: &SourceEntity, context: &Context) -> Properties {
     let energy = |glow: Option<&Glow>| glow.map_or(0.0, |glow| (glow.strength / FULL).clamp(0.0, BRIGHTEST));
     let white = |glow: Option<&Glow>| Some(glow.and_then(|glow| glow.tint.clone()).unwrap_or("255 255 255".into()));
     let (sun, heading) = sun.unzip();
-    let angles = heading.map(|Heading { yaw, pitch }| format_smolstr!("{} {}", decimal(pitch), decimal(yaw + 180.0)));
     let keys = [
         ("sun_energy", Some(decimal(energy(sun.as_ref())))),
         ("sun_color", white(sun.as_ref())),
-        ("sun_angles", angles),
+        ("sun_angles", heading.map(angles)),
         ("ambient_energy", Some(decimal(energy(ambient.as_ref()).max(LEAST_AMBIENT)))),
         ("ambient_color", white(ambient.as_ref())),
         ("sky_energy", is_night.then(|| "0.05".into())),
     ];
     unless_set(keys, &world.keys)
+}
+
+/// Makes the strongest sun of the map's bake its sun in real time too.
+pub fn follow_baked_sun(map: &mut Map) {
+    let suns = map.light_rules.iter().flat_map(|rules| &rules.suns);
+    let Some(sun) = suns.max_by(|a, b| a.color.max_element().total_cmp(&b.color.max_element())) else { return };
+    let keys = [
+        ("sun_energy", Some(decimal(f64::from(sun.color.max_element()).min(BRIGHTEST)))),
+        ("sun_color", tint(&vector(sun.color.as_dvec3()))),
+        ("sun_angles", Some(angles(Heading::along(sun.direction.zxy().as_dvec3())))),
+    ];
+    map.translated_properties.extend(unless_set(keys, &map.properties));
+}
+
+fn angles(Heading { yaw, pitch }: Heading) -> Text {
+    format_smolstr!("{} {}", decimal(pitch), decimal(yaw + 180.0))
 }
 
 fn ufo(world: &SourceEntity, time: TimeOfDay) -> (Option<(Glow, Heading)>, Option<Glow>) {

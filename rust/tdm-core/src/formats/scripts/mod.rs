@@ -1,0 +1,50 @@
+//! The text files in which games describe materials: Quake 3's `.shader` and UFO:AI's `.mat`.
+
+mod quake3;
+mod syntax;
+mod ufo;
+
+use crate::host::paths;
+use crate::map::{Script, Scripts};
+use crate::report::{Kind, Place, Problem, Report};
+use crate::{limits, text};
+
+/// Adds the scripts of `file` whose [`Script::key`] is wanted and not in `found` yet.
+///
+/// A damaged script is left out, and reported only if it is wanted.
+pub fn read(bytes: &[u8], file: &str, is_wanted: impl Fn(&str) -> bool, found: &mut Scripts, report: &mut Report) {
+    if bytes.len() > limits::SCRIPT_BYTES {
+        let cause = format!("the file is larger than {} MiB, so it is not read", limits::SCRIPT_BYTES >> 20);
+        return report.add(Problem::new(Kind::BadScript, file, Place::File, cause));
+    }
+    if text::file_faults::is_lfs_pointer(bytes) {
+        return report.add(Problem::new(Kind::BadScript, file, Place::File, text::file_faults::LFS_POINTER));
+    }
+    let (text, is_ufo) = (text::decode(bytes), paths::has_extension(file, &["mat"]));
+    syntax::for_each_block(&text, is_ufo, |block| {
+        let key = Script::key(block.name);
+        if !is_wanted(&key) || found.contains_key(&key) {
+            return;
+        }
+        if let Some(fault) = block.fault {
+            let cause = format!("the script of \"{}\" is left out: {fault}", block.name);
+            return report.add(Problem::new(Kind::BadScript, file, Place::Line(block.line), cause));
+        }
+        let mut script = Script { file: file.into(), line: block.line, ..Script::default() };
+        (if is_ufo { ufo::read } else { quake3::read })(block.words(), &mut script);
+        script.omitted.sort();
+        script.omitted.dedup();
+        found.insert(key, script);
+    });
+}
+
+/// Adds a stage, unless that passes a limit.
+fn push_stage(script: &mut Script, stage: crate::map::script::Stage) {
+    if script.stages.len() == limits::SCRIPT_STAGES {
+        script.unsupported = Some(format!("it has more than {} stages", limits::SCRIPT_STAGES).into());
+    } else if stage.moves.len() > limits::STAGE_MOVES {
+        script.unsupported = Some(format!("a stage moves in more than {} ways", limits::STAGE_MOVES).into());
+    } else {
+        script.stages.push(stage);
+    }
+}

@@ -1,0 +1,29 @@
+//! The pixels that many maps use, such as those of a WAD, as one file each beside the imported scenes.
+//!
+//! A scene holds the texture and refers only to its image. Godot saves a texture from its own copy of the pixels, so
+//! no scene of the user's ever comes to depend on one of these files.
+
+use std::path::Path;
+use std::{fs, io};
+
+use crate::host::{Folder, write_atomically};
+use crate::map::Text;
+use crate::scene::Scene;
+
+/// The `.scn` file of a scene that is saved at `save_path`, and the path and size of each image that it needs.
+pub fn store(scene: &Scene, save_path: &Path, project: &Folder) -> io::Result<(Vec<u8>, Vec<(Text, u64)>)> {
+    let folder = save_path.parent().and_then(|folder| project.project_path(folder));
+    let (scn, images) = scene.to_scn_sharing(folder.as_deref());
+    for (path, bytes) in &images {
+        let file = project.locate(path);
+        if !fs::read(&file).is_ok_and(|stored| stored == *bytes) {
+            write_atomically(&file, bytes)?;
+        }
+    }
+    Ok((scn, images.into_iter().map(|(path, bytes)| (path, bytes.len() as u64)).collect()))
+}
+
+/// Whether the files that [`store`] wrote are still there.
+pub fn are_stored(images: &[(Text, u64)], project: &Folder) -> bool {
+    images.iter().all(|(path, size)| project.locate(path).metadata().is_ok_and(|file| file.len() == *size))
+}

@@ -105,7 +105,13 @@ func test_a_prop_that_stays_casts_a_shadow_and_is_lit_itself():
 	near(await settled(Vector3(-8, 0, 0)), GREY, 0.02, "the open floor")
 	check(await settled(Vector3.ZERO) < GREY / 3, "the floor under the prop is lit")
 	near(await settled(Vector3(8, 0, 0)), GREY, 0.02, "the floor under a prop with a name")
-	near(await settled(Vector3(0.2, 3, 0.5)), GREY, 0.03, "the top of the prop")
+	# Forward+ shows the background in place of a mesh whose pipeline it is still compiling.
+	var background = RenderingServer.get_default_clear_color().r
+	var deadline = Time.get_ticks_msec() + 60_000
+	var top = background
+	while absf(top - background) < 0.005 and Time.get_ticks_msec() < deadline:
+		top = await settled(Vector3(0, 3, 0))
+	near(top, GREY, 0.03, "the top of the prop")
 
 
 ## The renderers are held against each other once all have run.

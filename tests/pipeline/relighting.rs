@@ -18,12 +18,14 @@ const ROOMS: i32 = 6;
 struct Level {
     world: &'static [(&'static str, &'static str)],
     crates: Vec<[i32; 3]>,
-    lamps: Vec<([i32; 3], [&'static str; 2])>,
+    /// Each with its `delay`, `style` and `light`.
+    lamps: Vec<([i32; 3], [&'static str; 3])>,
 }
 
 impl Level {
     fn new(world: &'static [(&'static str, &'static str)]) -> Self {
-        let kinds = [["0", "0"], ["2", "0"], ["5", "0"], ["0", "1"], ["1", "0"], ["0", "0"]];
+        let kinds = [["0", "0"], ["2", "0"], ["5", "0"], ["0", "1"], ["1", "0"], ["0", "0"]]
+            .map(|[delay, style]| [delay, style, "150"]);
         let crates = (0..ROOMS).map(|at| [at * 256 + 64, 64, 0]).collect();
         Self {
             world,
@@ -40,10 +42,10 @@ impl Level {
             brushes.push(block([at * 256 + 32, 160, 120], [at * 256 + 96, 224, 128], "sky1"));
         }
         brushes.extend(self.crates.iter().map(|&at| block(at, at.map(|part| part + 40), "dev/green")));
-        let lamps = self.lamps.iter().map(|([x, y, z], [delay, style])| {
+        let lamps = self.lamps.iter().map(|([x, y, z], [delay, style, light])| {
             entity(
                 "light",
-                &[("origin", &format!("{x} {y} {z}")), ("light", "150"), ("delay", delay), ("style", style)],
+                &[("origin", &format!("{x} {y} {z}")), ("light", light), ("delay", delay), ("style", style)],
                 &[],
             )
         });
@@ -87,14 +89,16 @@ fn an_edit_in_one_room_leaves_most_of_the_work_undone() {
     let (mut level, oven) = (Level::new(BOUNCING), Oven::default());
     let turn = Some(Turn { oven: &oven, map: MAP, patience: Patience::Wait });
     let (_, whole) = level.build(turn);
-    let (_, unlit) = level.build(turn);
+    // A lamp that reaches nothing costs only the steps that every bake takes.
+    level.lamps.push(([300, 128, 64], ["0", "0", "1"]));
+    let (_, least) = level.build(turn);
     level.lamps[0].0[0] += 16;
     let (_, after_lamp) = level.build(turn);
     level.crates[0][2] = 32;
     level.build(turn);
     level.crates[0][0] += 16;
     let (_, after_crate) = level.build(turn);
-    let [whole, after_lamp, after_crate] = [whole, after_lamp, after_crate].map(|work| work - unlit);
+    let [whole, after_lamp, after_crate] = [whole, after_lamp, after_crate].map(|work| work - least);
     assert!(after_lamp < whole / 2 && after_crate < whole / 2, "{after_lamp} and {after_crate} of {whole}");
 }
 

@@ -37,6 +37,8 @@ pub struct TdmWatcher {
     backlog: Backlog,
     /// It is there while the backlog is being worked through.
     working: Option<QuickFrames>,
+    /// It is there while light is being baked.
+    baking: Option<QuickFrames>,
     /// When to repeat the imports that could not be written, and the wait that leads up to that.
     retry: Option<(Instant, Duration)>,
     has_started: bool,
@@ -82,6 +84,7 @@ impl INode for TdmWatcher {
 
     fn exit_tree(&mut self) {
         (self.changes, self.waiting, self.working, self.progress_dialog) = (None, None, None, None);
+        self.baking = None;
     }
 }
 
@@ -254,11 +257,12 @@ impl TdmWatcher {
         stale
     }
 
-    /// Once the maps have caught up with the files, starts the next bake or imports the map whose bake is done.
+    /// Once the backlog is empty, starts the next bake or has the map imported whose bake is done.
     fn tend_oven(&mut self) {
-        if self.is_editor_importing || self.waiting.is_some() || self.working.is_some() {
+        if self.is_editor_importing || self.working.is_some() {
             return;
         }
+        self.baking = OVEN.is_busy().then(QuickFrames::start);
         if let Some(map) = OVEN.poll() {
             self.backlog.unchecked.insert(map);
             self.working = Some(QuickFrames::start());

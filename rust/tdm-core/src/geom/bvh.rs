@@ -32,6 +32,23 @@ struct Quad {
     max: [Vec4; 3],
 }
 
+/// A ray in single precision.
+struct Ray {
+    from: Vec3,
+    /// One over its direction.
+    inverse: Vec3,
+    /// More than rounding can have moved its start by.
+    slack: f32,
+}
+
+impl Ray {
+    fn new(from: DVec3, direction: DVec3) -> Self {
+        let (from, direction) = (from.as_vec3(), direction.as_vec3());
+        let inverse = direction.abs().max(Vec3::splat(1e-20)).copysign(direction).recip();
+        Self { from, inverse, slack: from.abs().max_element() * 1e-6 + 1e-6 }
+    }
+}
+
 impl Bvh {
     /// The boxes are numbered from 0.
     pub fn new(boxes: impl Iterator<Item = Aabb>) -> Self {
@@ -75,19 +92,35 @@ impl Bvh {
 
     /// The nearest hit along a ray, where `distance` says how far the thing in a box is, if the ray hits it.
     pub fn cast(&self, from: DVec3, direction: DVec3, distance: impl Fn(usize) -> Option<f64>) -> Option<(usize, f64)> {
-        let (inverse, reach, mut nearest) = (direction.recip(), Cell::new(f64::INFINITY), None);
-        let is_crossed = |Rough { min, max }: Rough| {
-            let [a, b] = [min, max].map(|corner| (corner.as_dvec3() - from) * inverse);
-            min.x <= max.x && a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach.get())
-        };
-        let crossed = |quad: &Quad| (0..4).map(|lane| u32::from(is_crossed(quad.lane(lane))) << lane).sum();
-        self.walk(self.levels.len(), 0, &crossed, &mut |number| {
-            if let Some(found) = distance(number).filter(|&found| found < reach.get()) {
-                reach.set(found);
-                nearest = Some((number, found));
+        let (ray, mut nearest) = (Ray::new(from, direction), (f64::INFINITY, usize::MAX));
+        self.follow(self.levels.len(), 0, &ray, &distance, &mut nearest);
+        self.order.get(nearest.1).map(|&number| (number as usize, nearest.0))
+    }
+
+    /// Lowers `nearest`, a distance and a leaf, to the hits under a quad that is `height` levels above the leaves.
+    fn follow(
+        &self,
+        height: usize,
+        at: usize,
+        ray: &Ray,
+        distance: &impl Fn(usize) -> Option<f64>,
+        nearest: &mut (f64, usize),
+    ) {
+        let Some(level) = height.checked_sub(1) else { return };
+        let mut entries = self.levels[level][at].entries(ray);
+        // Nearer boxes come first, since a hit in one spares those beyond it.
+        while entries.min_element().is_finite() && f64::from(entries.min_element()) <= nearest.0 {
+            let lane = entries.min_position();
+            entries[lane] = f32::INFINITY;
+            let child = at * 4 + lane;
+            if level > 0 {
+                self.follow(level, child, ray, distance, nearest);
+            } else if let Some(found) =
+                distance(self.order[child] as usize).filter(|&found| found.is_finite() && (found, child) < *nearest)
+            {
+                *nearest = (found, child);
             }
-        });
-        nearest
+        }
     }
 
     /// Visits the leaves under a quad that is `height` levels above them, through the lanes that `wanted` gives.
@@ -147,8 +180,18 @@ impl Quad {
         (along(0) & along(1) & along(2)).bitmask()
     }
 
-    fn lane(&self, lane: usize) -> Rough {
-        Rough { min: self.min.map(|axis| axis[lane]).into(), max: self.max.map(|axis| axis[lane]).into() }
+    /// For each lane, no more than how far along a ray it enters that box. Infinite if it misses.
+    #[inline]
+    fn entries(&self, ray: &Ray) -> Vec4 {
+        const ROUNDED_DOWN: f32 = 1.0 - 1e-5;
+        let (mut entry, mut exit) = (Vec4::ZERO, Vec4::INFINITY);
+        for axis in 0..3 {
+            let (low, high) =
+                (self.min[axis] - ray.from[axis] - ray.slack, self.max[axis] - ray.from[axis] + ray.slack);
+            let (near, far) = if ray.inverse[axis] > 0.0 { (low, high) } else { (high, low) };
+            (entry, exit) = (entry.max(near * ray.inverse[axis]), exit.min(far * ray.inverse[axis]));
+        }
+        Vec4::select((entry * ROUNDED_DOWN).cmple(exit), entry * ROUNDED_DOWN, Vec4::INFINITY)
     }
 
     fn around(&self) -> Rough {

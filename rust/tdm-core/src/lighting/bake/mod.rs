@@ -121,7 +121,8 @@ fn draft(level: &mut CompiledLevel, job: &Job, last: Option<&Baked>, options: &O
         return lightmap(level, image, (Probes::default(), Vec3::ONE), options);
     };
     mapping::map(level, job, &mapping::charts_in(last, job), last);
-    lightmap(level, last.image.clone(), last.probes.clone(), options)
+    // The probes would be a third of what the editor has to save and load.
+    lightmap(level, last.image.clone(), (Probes::default(), last.probes.1), options)
 }
 
 fn lightmap(level: &CompiledLevel, image: Value, (probes, fallback): (Probes, Vec3), options: &Options) -> Lightmap {

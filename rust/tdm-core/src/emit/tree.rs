@@ -1,9 +1,7 @@
 //! Arranging the built nodes into layers and groups, under names that do not depend on file order.
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashSet;
-use smol_str::format_smolstr;
+use smol_str::SmolStrBuilder;
 
 use super::func_godot;
 use crate::expand::level::Level;
@@ -22,7 +20,8 @@ pub struct Nodes {
 /// `wanted` with each character that Godot forbids in a node name replaced, or `fallback` if it is blank.
 pub fn node_name(wanted: &str, fallback: &str) -> Text {
     let name = if wanted.trim().is_empty() { fallback } else { wanted };
-    name.chars().map(|next| if ".:@/\"%".contains(next) || next.is_control() { '_' } else { next }).collect()
+    let is_forbidden = |next: char| matches!(next, '.' | ':' | '@' | '/' | '"' | '%') || next.is_control();
+    if name.contains(is_forbidden) { name.replace(is_forbidden, "_").into() } else { name.into() }
 }
 
 /// The scene-unique name of an entity with this targetname.
@@ -112,11 +111,13 @@ fn settle_names<'a>(claims: &mut [Claim], fixed: impl Iterator<Item = &'a Node>)
 }
 
 fn with_ids(stem: &str, ids: &[u64]) -> Text {
-    let suffix = ids.iter().fold(String::new(), |mut suffix, id| {
-        let _ = write!(suffix, "_{id}");
-        suffix
-    });
-    format_smolstr!("{stem}{suffix}")
+    let mut name = SmolStrBuilder::new();
+    name.push_str(stem);
+    for &id in ids {
+        name.push('_');
+        name.push_str(itoa::Buffer::new().format(id));
+    }
+    name.finish()
 }
 
 /// Users' scenes store this number, so it must never change: FNV-1a of the ids, cut to 31 bits.

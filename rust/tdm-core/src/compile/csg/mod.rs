@@ -142,7 +142,8 @@ pub fn unite(members: &[Member], looks: &Looks, viewpoints: &[Viewpoint], reserv
         let by_shape = colliding.par_chunk_by(|a, b| shapes[a.member] == shapes[b.member]);
         let physics =
             |piece: &Piece| looks.get(members[piece.member].solid.facets[piece.facet].look).physics.as_deref();
-        let key = |piece: &Piece| (piece.plane.bits(), physics(piece));
+        let has_physics = looks.all().iter().any(|look| look.physics.is_some());
+        let key = |piece: &Piece| (piece.plane.bits(), if has_physics { physics(piece) } else { None });
         by_member(by_shape.map(|shape| skin::regions(&pieces, shape.to_vec(), key, smallest)).collect())
     };
     let (drawn, colliding) = rayon::join(draw, collide);

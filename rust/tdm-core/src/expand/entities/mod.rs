@@ -14,6 +14,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{Affine3A, DVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use smol_str::StrExt;
 
 use super::instances;
 use super::keys::Keys;
@@ -105,16 +106,22 @@ impl<'a> Entities<'a> {
             WorldCollision::None => Collision::None,
         };
 
-        let mut faults = Vec::new();
-        for (index, item) in level.items.iter().enumerate() {
+        let stored = level.items.iter().enumerate().filter_map(|(index, item)| {
             cancel::check();
-            let NodeKind::Entity(stored) = &item.placed.node.kind else { continue };
-            let stored = &*instances::resolve(stored, &item.brought, options);
-            let class = class_of(stored, !item.placed.node.children.is_empty() || !item.brought.is_empty());
-            let mut entity = Entity::new(stored, item.placed.clone(), Some(index), class);
-            entity.shapes.extend_from_slice(&item.brought);
-            faults.extend(outputs::connect(&mut entity, stored));
-            match stored.classname.to_ascii_lowercase().as_str() {
+            let NodeKind::Entity(stored) = &item.placed.node.kind else { return None };
+            let stored = instances::resolve(stored, &item.brought, options);
+            Some((index, class_of(&stored, !item.placed.node.children.is_empty() || !item.brought.is_empty()), stored))
+        });
+        let made = Vec::from_iter(stored).into_par_iter().with_min_len(512).map(|(index, class, stored)| {
+            cancel::check();
+            let mut entity = Entity::new(&stored, level.items[index].placed.clone(), Some(index), class);
+            entity.shapes.extend_from_slice(&level.items[index].brought);
+            (outputs::connect(&mut entity, &stored), entity)
+        });
+        let mut faults = Vec::new();
+        for (own_faults, mut entity) in threads::run(|| made.collect::<Vec<_>>()) {
+            faults.extend(own_faults);
+            match entity.classname.to_ascii_lowercase_smolstr().as_str() {
                 "worldspawn" => all[0].shapes.append(&mut entity.shapes),
                 _ if entity.joins_world() => all[0].shapes.append(&mut entity.shapes),
                 // The editor has already cut these brushes out of the others.

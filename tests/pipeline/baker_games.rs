@@ -3,7 +3,7 @@
 use tdm_core::options::{Dialect, TimeOfDay};
 use xtask::quake::{block, entity, flagged};
 
-use crate::baker::{assert_within, on_floor};
+use crate::baker::{assert_within, light_at, on_floor};
 use crate::project::*;
 
 /// A floor under the open sky, which gives no bounce.
@@ -71,6 +71,13 @@ fn half_life_has_inverse_square_lamps_a_sun_with_its_sky_and_a_gamma() {
     });
     let sun = entity("light_environment", &[("origin", "0 0 64"), ("_light", "255 255 255 80"), ("pitch", "-30")], &[]);
     assert_follows(level(sun), &[0.0], |_, _| shown(80.0 * 0.5 + 80.0 / 8.0));
+
+    let listed = entity("info_texlights", &[("origin", "0 0 64"), ("dev/green", "255 255 255 5000")], &[]);
+    let panel = block([0, -16, 128], [32, 16, 129], "dev/green");
+    let built = yard(Dialect::HalfLife, &[], &[panel], &[listed]).build_file("level.map");
+    assert_eq!(built.report.problems(), []);
+    assert_within(on_floor(&built, 16.0, 0.0), shown(0.1 * 5000.0 * 32.0 * 32.0 / 126.0f32.powi(2)), 2.0);
+    assert_within(light_at(&built, vec3(0.0, 128.0, 16.0)).x, 1.0, 0.01);
 }
 
 #[test]

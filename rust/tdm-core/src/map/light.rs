@@ -130,6 +130,8 @@ pub struct Glowing {
     pub is_even: bool,
     /// Materials that glow on every face, each with its light.
     pub materials: Vec<(Text, Vec3)>,
+    /// Whether those are fully bright themselves.
+    pub are_bright: bool,
 }
 
 /// What holds for all the light of a level.
@@ -160,6 +162,13 @@ pub struct Screen {
     /// Brighter light keeps its hue, and is cut to this.
     pub brightest: f32,
     pub gamma: f32,
+}
+
+impl Glowing {
+    /// The light of the material with this name, if it is one of `materials`.
+    pub fn light_of(&self, name: &str) -> Option<Vec3> {
+        self.materials.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, light)| *light)
+    }
 }
 
 impl LightRules {

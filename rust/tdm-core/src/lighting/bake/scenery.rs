@@ -82,9 +82,12 @@ pub fn gather(level: &CompiledLevel, looks: &Looks, plan: &Plan, options: &Optio
 /// One for each look, by its index.
 pub fn materials(looks: &Looks, rules: &LightRules) -> Vec<Material> {
     let material = |look: &Look| {
-        let listed = rules.glowing.materials.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(&look.name));
         let glow = f32::from(look.glow) * rules.glowing.unit;
-        Material { swatch: look.baking.swatch.clone(), glow, light: listed.map_or(Vec3::ZERO, |(_, light)| *light) }
+        Material {
+            swatch: look.baking.swatch.clone(),
+            glow,
+            light: rules.glowing.light_of(&look.name).unwrap_or_default(),
+        }
     };
     looks.all().iter().map(material).collect()
 }
@@ -174,6 +177,7 @@ fn triangles(
     options: &Options,
 ) -> Vec<Triangle> {
     let mut all = Vec::with_capacity(cell.mesh.surfaces.iter().map(|surface| surface.triangles.len()).sum());
+    let glowing = &plan.rules.glowing;
     for (surface, runs) in cell.mesh.surfaces.iter().zip(&cell.runs) {
         let mut rest = surface.triangles.iter();
         for &Run { triangles, shape, look: id, faces_void } in runs {
@@ -181,6 +185,7 @@ fn triangles(
             let texels = match look {
                 _ if faces_void => Texels::Unseen,
                 Some(look) if look.is_liquid && !plan.is_physical() => Texels::Bright,
+                Some(look) if glowing.are_bright && glowing.light_of(&look.name).is_some() => Texels::Bright,
                 Some(look) if !(look.baking.has_texels && owner.has_texels) => Texels::Mean,
                 _ => Texels::Own(shape),
             };

@@ -73,7 +73,15 @@ fn by_class(class: &str, entity: &SourceEntity, context: &Context) -> Option<Tra
 
 fn is_marker(class: &str) -> bool {
     let is_spawn = class.starts_with("info_player_") || (class.starts_with("info_") && class.ends_with("_start"));
-    let others = ["info_null", "info_notnull", "target_position", "light_environment", "misc_particle", "misc_sound"];
+    let others = [
+        "info_null",
+        "info_notnull",
+        "target_position",
+        "light_environment",
+        "info_texlights",
+        "misc_particle",
+        "misc_sound",
+    ];
     let is_destination = matches!(class, "misc_teleporter_dest" | "info_target" | "misc_camera" | "misc_message");
     (is_spawn && class != MARKER) || is_destination || others.contains(&class)
 }

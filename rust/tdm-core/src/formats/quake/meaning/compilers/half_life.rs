@@ -39,7 +39,7 @@ pub fn rules(context: &Context) -> LightRules {
         suns: Vec::from_iter(sun),
         // Half the sun's light is spread over all directions, of which a surface takes a quarter.
         sky: sun.map_or(Vec3::ZERO, |sun| sun.color / 8.0),
-        glowing: Glowing { materials: materials.collect(), ..Glowing::default() },
+        glowing: Glowing { materials: materials.collect(), are_bright: true, ..Glowing::default() },
         bounce: Bounce { count: 1, scale: 0.5, tint: 0.0, lift: 1.0, law: BounceLaw::Physical },
         least_unit: 1.0,
         ..LightRules::dark(Some(Screen { brightest: 256.0 / UNIT, gamma: 2.0 }))

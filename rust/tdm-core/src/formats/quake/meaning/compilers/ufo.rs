@@ -48,7 +48,7 @@ pub fn rules(context: &Context) -> LightRules {
     let ambient = keys::color(day.ambient).unwrap_or_default().as_vec3();
     LightRules {
         suns: vec![plain_sun(grading.apply(sun), day.heading)],
-        glowing: Glowing { unit: quake2::FACE_SCALE * PI / UNIT * grading.gain, is_even: true, materials: Vec::new() },
+        glowing: Glowing { unit: quake2::FACE_SCALE * PI / UNIT * grading.gain, is_even: true, ..Glowing::default() },
         // Contrast turns about the middle of the range.
         ambient: grading.apply(ambient) + (1.0 - grading.contrast) / 2.0,
         ..LightRules::dark(Some(Screen { brightest: 1.0, gamma: 1.0 }))

@@ -1,5 +1,7 @@
 //! Counting the library's memory in the dev profile, so that a test can see a leak of a few bytes.
 
+#![cfg(debug_assertions)]
+
 use std::alloc::{GlobalAlloc, Layout};
 use std::sync::atomic::{AtomicUsize, Ordering};
 

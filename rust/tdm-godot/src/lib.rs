@@ -8,7 +8,6 @@ mod dock;
 mod editor_configs;
 mod export;
 mod first_scan;
-#[cfg(debug_assertions)]
 mod hand_over;
 mod heap;
 mod help;

@@ -182,6 +182,20 @@ fn a_quake_3_model_has_a_material_for_each_surface_and_can_clip() {
 }
 
 #[test]
+fn a_shader_script_gives_a_quake_3_skin_its_holes_and_its_motion() {
+    let disk = Disk::new();
+    disk.write("palm.md3", md3(&[["leaves", "models/Leaf.tga"], ["sap", "models/sap"]], &["a"]));
+    disk.write("models/green.png", png([2, 2], &[9; 4]));
+    let leaf = "models/leaf\n{\ncull none\n{\nmap models/green.tga\nalphaFunc GE128\nrgbGen vertex\n}\n}\n";
+    disk.write("scripts/a.shader", format!("{leaf}models/sap\n{{\n{{\nmap models/green.tga\ntcMod scroll 0 1\n}}\n}}"));
+    let built = build(&disk, "Quake 3", &[&[("model", "palm.md3")]]);
+    assert_eq!(built.report.problems(), []);
+    let [leaves, sap] = [0, 1].map(|surface| material(shown(&built, "m0").0, surface));
+    assert_eq!(["transparency", "cull_mode"].map(|name| leaves.get(name)), [Some(&Value::Int(2)); 2]);
+    assert_eq!(sap.class, "ShaderMaterial");
+}
+
+#[test]
 fn a_quake_model_takes_the_palette_pitches_up_and_plays_its_group() {
     let disk = Disk::new();
     let model = mdl(&[5, 230], &[&["off"], &["flame1", "flame2"]]);

@@ -5,7 +5,8 @@ use std::fs;
 use tdm_core::assets::game_files::GameFiles;
 use tdm_core::host::{Archive, Folder, Host};
 use tdm_core::scene::Object;
-use xtask::game_files::{pak, pcx, pk3, png, wal};
+use xtask::game_files::{field, pak, palette, pcx, pk3, png, wal, words};
+use xtask::quake;
 
 use crate::importing::Disk;
 use crate::project::*;
@@ -158,4 +159,37 @@ fn no_path_leaves_an_archive_and_its_sizes_are_checked() {
     // The size in the list, which ends 22 bytes before the archive does.
     assert_eq!(with(pk3.clone(), 45, u32::MAX - 1), "it unpacks to more than 128 MiB");
     assert!(with(pk3, 45, 10).contains("size"));
+}
+
+#[test]
+fn a_face_that_states_no_flags_has_those_of_its_wal() {
+    const WATER: usize = 0x20;
+    let (disk, colors) = (Disk::new(), pcx([2, 1], &[0, 0]));
+    let [pool, void] = [[WATER, 0x10, 0], [0, 0x80, 0]].map(|flags| wal([8, 8], 1, flags));
+    disk.write("pak0.pak", pak(&[("textures/e1/blue.wal", &pool), ("pics/colormap.pcx", &colors)]));
+    disk.write("textures/e1/blue.png", png([8, 8], &[0, 0, 255]));
+    disk.write("textures/e1/void.wal", void);
+    let build = |brush: String| {
+        disk.write("a.map", format!("// Game: Quake 2\n{}", quake::entity("worldspawn", &[], &[brush])));
+        disk.build("a.map")
+    };
+    let pool = build(quake::block([0; 3], [32; 3], "E1/blue"));
+    assert_eq!((pool.names("Area3D"), pool.report.problems()), (vec!["water"], &[][..]));
+    assert!(collision_triangles(pool.world()).is_empty());
+
+    let stated = build(quake::flagged([0; 3], [32; 3], "e1/blue", [1, 0, 0]));
+    assert_eq!((stated.names("Area3D").len(), collision_triangles(stated.world()).len()), (0, 12));
+    let void = build(quake::block([0; 3], [32; 3], "e1/void"));
+    assert_eq!((triangles(void.world()).len(), collision_triangles(void.world()).len()), (0, 12));
+}
+
+#[test]
+fn a_wad_takes_the_palette_inside_a_pak() {
+    let disk = Disk::new();
+    disk.write("id1/pak0.pak", pak(&[("gfx/palette.lmp", &palette())]));
+    let texture = [field("wall", 16), words(&[8, 8, 40, 0, 0, 0]), vec![9; 64]].concat();
+    let entry = [words(&[12, texture.len(), texture.len(), 0x44]), field("wall", 16)].concat();
+    disk.write("a.wad", [b"WAD2".into(), words(&[1, 12 + texture.len()]), texture, entry].concat());
+    disk.write("a.map", quake::entity("worldspawn", &[("wad", "a.wad")], &[quake::block([0; 3], [32; 3], "wall")]));
+    assert_eq!(pixels(material(&disk.build("a.map"), "wall"), "albedo", 3).1, [9, 246, 7]);
 }

@@ -45,7 +45,7 @@ pub fn read_pcx(input: &[u8]) -> bool {
     pcx::decode(input).map(|image| image.into_texture()).is_ok()
 }
 
-/// Imports a model, and a map that places it, with `input` as the file called `name`.
+/// Imports a model with `input` as the file called `name`. If that is the model itself, a map places it too.
 pub fn build_with(name: &str, input: &[u8]) -> bool {
     let model = if name.ends_with(".skin") { "m.md3" } else { "m.md2" };
     let level =
@@ -64,5 +64,6 @@ pub fn build_with(name: &str, input: &[u8]) -> bool {
         let built = build_file(&format!("res://{path}"), &Files(&files), &Options::default());
         built.scene.inspect(crate::scene::check).is_some() && built.report.problems().is_empty()
     };
-    [model, "a.map"].into_iter().filter(is_clean).count() == 2
+    let built = &[model, "a.map"][..if name == model { 2 } else { 1 }];
+    built.iter().copied().filter(is_clean).count() == built.len()
 }

@@ -7,6 +7,7 @@ pub mod images;
 pub(crate) mod materials;
 pub mod models;
 pub mod scripts;
+mod wal_flags;
 
 use crate::definitions::MODEL_EXTENSIONS;
 use crate::host::paths;

@@ -4,14 +4,16 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::images::Images;
-use crate::formats::{self, quake, scripts};
+use super::wal_flags;
+use crate::formats::quake::{self, Known};
+use crate::formats::{self, scripts};
 use crate::host::{Host, paths};
 use crate::map::{Map, Script, Scripts, Text};
 use crate::options::{Dialect, Options};
 use crate::report::{Kind, Place, Problem, Report};
 use crate::{cancel, limits};
 
-/// As [`formats::read_with`], with what the project's scripts say of the map's faces and light.
+/// As [`formats::read_with`], with what the project's scripts and `.wal` files say of the map's faces and light.
 pub fn read_map(
     bytes: &[u8],
     path: &str,
@@ -31,9 +33,16 @@ pub fn read_map(
             if !scripts.is_empty() {
                 scripts.iter_mut().for_each(|(name, script)| find_light_color(name, script, &images));
                 *report = before;
-                map = quake::read_with_scripts(bytes, path, options, scripts, report)?;
+                map = quake::read_knowing(bytes, path, options, Known { scripts, ..Known::default() }, report)?;
             }
             report.extend(own.problems().iter().cloned());
+        }
+        Some(Dialect::Quake2) => {
+            let flags = wal_flags::find(material_names(&map), &images.files, &options.texture_folder, host);
+            if !flags.is_empty() {
+                *report = before;
+                map = quake::read_knowing(bytes, path, options, Known { flags, ..Known::default() }, report)?;
+            }
         }
         _ => {}
     }
@@ -58,15 +67,31 @@ fn material_file(path: &str, images: &Images) -> Vec<String> {
     )
 }
 
-/// The scripts of the map's materials. Of two for one material, the first counts.
-fn read_files(map: &Map, files: &[String], host: &dyn Host, report: &mut Report) -> Scripts {
-    let (mut names, mut found, mut bytes_left) = (FxHashSet::default(), Scripts::new(), limits::ALL_SCRIPT_BYTES);
-    for layer in map.layers.iter().filter(|_| !files.is_empty()) {
+fn material_names(map: &Map) -> FxHashSet<&Text> {
+    let mut names = FxHashSet::default();
+    for layer in &map.layers {
         layer.walk(&mut |node| {
             names.extend(node.polyhedra().iter().flat_map(|shape| &shape.faces).map(|face| &face.material))
         });
     }
+    names
+}
+
+/// The scripts of the map's materials.
+fn read_files(map: &Map, files: &[String], host: &dyn Host, report: &mut Report) -> Scripts {
+    let names = if files.is_empty() { FxHashSet::default() } else { material_names(map) };
     let keys: FxHashSet<Text> = names.into_iter().map(|name| Script::key(name)).collect();
+    read_wanted(|key| keys.contains(key), files, host, report)
+}
+
+/// The scripts whose keys are `wanted`. Of two for one material, the first counts.
+pub(super) fn read_wanted(
+    wanted: impl Fn(&str) -> bool,
+    files: &[String],
+    host: &dyn Host,
+    report: &mut Report,
+) -> Scripts {
+    let (mut found, mut bytes_left) = (Scripts::new(), limits::ALL_SCRIPT_BYTES);
     for file in files {
         cancel::check();
         let mut complain = |cause| report.add(Problem::new(Kind::BadScript, file, Place::File, cause));
@@ -78,7 +103,7 @@ fn read_files(map: &Map, files: &[String], host: &dyn Host, report: &mut Report)
             }
             Ok(bytes) => {
                 bytes_left -= bytes.len();
-                scripts::read(&bytes, file, |key| keys.contains(key), &mut found, report);
+                scripts::read(&bytes, file, &wanted, &mut found, report);
             }
             Err(error) => complain(format!("cannot be read: {error}")),
         }

@@ -105,7 +105,7 @@ impl IEditorExportPlugin for TdmExport {
         let is_for_editor = is_for_editor || func_godot::is_orphan(&path, &ProjectHost::new());
         if is_for_editor || self.added.contains(&path) || path == EXTENSION && !self.with_loader {
             self.base_mut().skip();
-        } else if formats::is_map(&path) {
+        } else if formats::is_map(&path) || formats::model::is_model(&path) {
             self.add_images_of(&path);
         }
     }

@@ -57,8 +57,7 @@ pub struct MaterialLibrary<'a> {
     finder: Finder<'a>,
     pub images: Images<'a>,
     wads: Wads<'a>,
-    /// By what they are made from. None for one that cannot be made.
-    skins: FxHashMap<String, Option<Rc<Material>>>,
+    skins: skins::Skins,
     /// By [`Script::key`], as is `stages`.
     scripts: FxHashMap<&'a Text, &'a Script>,
     stages: FxHashMap<Text, layers::Draft>,
@@ -85,7 +84,7 @@ impl<'a> MaterialLibrary<'a> {
             finder,
             images,
             wads,
-            skins: FxHashMap::default(),
+            skins: Default::default(),
             scripts,
             stages,
             frame_arrays,

@@ -16,9 +16,13 @@ const FALLBACK_ALPHA: f32 = 0.5;
 impl MaterialLibrary<'_> {
     /// The still material of a name that has a script and no material file. Its stages wait in `self.stages`.
     pub(super) fn scripted(&mut self, name: &str, report: &mut Report) -> Option<Material> {
-        let key = Script::key(name);
-        let script = *self.scripts.get(&key).filter(|_| self.material_file(name).is_none())?;
-        let mut problems = Vec::new();
+        let script = *self.scripts.get(&Script::key(name)).filter(|_| self.material_file(name).is_none())?;
+        self.of_script(name, script, report)
+    }
+
+    /// The same for a script that is at hand.
+    pub(super) fn of_script(&mut self, name: &str, script: &Script, report: &mut Report) -> Option<Material> {
+        let (key, mut problems) = (Script::key(name), Vec::new());
         let stages =
             if script.is_plain() && script.unsupported.is_none() { None } else { self.draft(name, script, report) };
         let material = match &script.relief {

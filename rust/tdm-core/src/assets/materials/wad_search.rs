@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use crate::assets::finder::{distance, everywhere};
+use crate::assets::game_files::GameFiles;
 use crate::formats::wad::{self, Colors, Wad};
 use crate::host::{Host, Lookup, paths};
 
@@ -33,6 +34,12 @@ impl<'a> Search<'a> {
             let named = self.everything().iter().filter(|path| paths::file_name(path).to_lowercase() == name);
             named.min_by_key(|path| distance(path, user)).cloned()
         })
+    }
+
+    /// Quake's palette for the file at `user`: a loose one, or else the one inside an archive.
+    pub fn palette(&self, user: &str) -> Option<String> {
+        let files = GameFiles::new(self.host, user, self.texture_folder.as_deref().unwrap_or_default());
+        self.find(PALETTE_FILE, user).or_else(|| files.file("gfx/palette", &["lmp"]))
     }
 
     /// Every WAD: first those whose names begin most like one of `names`, then those nearest to the file at `user`.

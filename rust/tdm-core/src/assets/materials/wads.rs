@@ -167,7 +167,7 @@ impl<'a> Wads<'a> {
                 });
             colors.map_err(|cause| format!("{path} is not a usable palette: {cause}"))
         };
-        let found = self.search.find(PALETTE_FILE, wad_path).ok_or(format!("the project has no {PALETTE_FILE}"));
+        let found = self.search.palette(wad_path).ok_or(format!("the project has no {PALETTE_FILE}"));
         let explain = |cause| {
             let cause = format!("its textures are grey, because {cause}");
             report.add(Problem::new(Kind::MissingPalette, wad_path, Place::File, cause));

@@ -35,6 +35,9 @@ pub fn find(reference: &str, files: &GameFiles, host: &dyn Host) -> Option<Sourc
 }
 
 fn of_game_file(path: String, host: &dyn Host) -> Source {
+    if paths::split_archive(&path).is_some() {
+        return Source::Game { path, imported_at: None };
+    }
     let import = host.check_loadable(&path).ok().and_then(|()| host.read(&format!("{path}.import")).ok());
     let sections = import.and_then(|bytes| text_resource::sections(&text::decode(&bytes)).ok()).unwrap_or_default();
     let stated = |key: &str| sections.iter().find_map(|section| section.body.get(key));

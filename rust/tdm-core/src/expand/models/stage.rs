@@ -21,7 +21,7 @@ use crate::scene::{Object, Surface, Value};
 use crate::text::parse;
 use crate::{cancel, limits};
 
-/// Models that one message lists.
+/// Names that one message lists.
 const LISTED: usize = 8;
 
 /// Sets the `model` of each `misc_model` among `entities`, which are those of the map at `path`.
@@ -101,10 +101,11 @@ impl Stage<'_, '_> {
         let number = index(["frame", "_frame"], model.data.numbered.len()).unwrap_or(0);
         let named = |name: &str| model.data.clips.iter().position(|clip| clip.name.eq_ignore_ascii_case(name));
         // As in UFO:AI, a frame wins over an animation.
-        let (frame, clip) = match (number == 0).then(|| keys.parsed("anim", "among the model's", named)).flatten() {
-            Some(clip) => (model.data.clips[clip].frames.start, Some(clip)),
-            None => model.data.numbered[number],
-        };
+        let (frame, clip) =
+            match keys.text("anim").filter(|_| number == 0).and_then(|_| keys.parsed("anim", &among(&model), named)) {
+                Some(clip) => (model.data.clips[clip].frames.start, Some(clip)),
+                None => model.data.numbered[number],
+            };
         let (clip, variant) = (clip.filter(|_| model.moves()), (Arc::as_ptr(&model), frame, skin));
         let posed = self.posed(&model, variant)?;
         let form = match imported_at {
@@ -177,6 +178,15 @@ impl Stage<'_, '_> {
         }
         (self.made.size <= limit).then_some(())
     }
+}
+
+/// What an `anim` key has to be.
+fn among(model: &GameModel) -> String {
+    let names = Vec::from_iter(model.data.clips.iter().map(|clip| clip.name.as_str()));
+    format!(
+        "among the model's animations ({})",
+        if names.is_empty() { "none".into() } else { report::first_few(&names, LISTED) }
+    )
 }
 
 /// The scale along each of a transform's own axes, free of the rounding that its rotation has brought in.

@@ -17,14 +17,25 @@ pub use native::{make_native, make_native_with};
 pub(crate) use translation::translate_external;
 
 use glam::DVec3;
+use rustc_hash::FxHashMap;
 
 use super::too_many_nodes;
-use crate::map::{Map, Scripts};
+use crate::map::{Map, Scripts, Text};
 use crate::options::Options;
 use crate::report::{Kind, Place, Problem, Report};
 use crate::text::{self, file_faults};
 use crate::{limits, threads};
 use syntax::{Fault, Lexer, Outline, Pace};
+
+/// The content flags, surface flags and value in each `.wal`, by [`crate::map::Script::key`].
+pub(crate) type FlagsByTexture = FxHashMap<Text, [u32; 3]>;
+
+/// What a game's own files say of the textures of a map.
+#[derive(Default)]
+pub(crate) struct Known {
+    pub scripts: Scripts,
+    pub flags: FlagsByTexture,
+}
 
 /// Whether a `// Game:` line with this name stands for a configuration other than ours.
 pub(crate) fn is_known_game(name: &str) -> bool {
@@ -32,15 +43,15 @@ pub(crate) fn is_known_game(name: &str) -> bool {
 }
 
 pub(super) fn read(bytes: &[u8], file: &str, options: &Options, report: &mut Report) -> Result<Map, Problem> {
-    read_with_scripts(bytes, file, options, Scripts::new(), report)
+    read_knowing(bytes, file, options, Known::default(), report)
 }
 
-/// Reads a map of Quake 3 whose shader scripts are known.
-pub(crate) fn read_with_scripts(
+/// Reads a map with what its game's files say of its textures.
+pub(crate) fn read_knowing(
     bytes: &[u8],
     file: &str,
     options: &Options,
-    scripts: Scripts,
+    known: Known,
     report: &mut Report,
 ) -> Result<Map, Problem> {
     let (text, warning) = text::decode_checked(bytes, file);
@@ -50,7 +61,7 @@ pub(crate) fn read_with_scripts(
         if outline.entities.len() + outline.shapes.len() > limits::MAP_NODES {
             return Ok(Err(too_many_nodes(file)));
         }
-        Ok(shapes::build(&outline, options.dialect, &scripts, file)?.map(|shapes| (outline, shapes)))
+        Ok(shapes::build(&outline, options.dialect, &known, file)?.map(|shapes| (outline, shapes)))
     };
     let mut map = threads::run(|| {
         let (outline, shapes) = (parse(Pace::Skim).or_else(|_: Fault| parse(Pace::Careful)))
@@ -64,6 +75,7 @@ pub(crate) fn read_with_scripts(
         let options = Options { dialect: shapes.dialect, ..options.clone() };
         Ok(tree::assemble(outline.entities, shapes.nodes, &options, file, report))
     })?;
+    let scripts = known.scripts;
     if !scripts.is_empty() {
         meaning::light_by_scripts(&mut map, &scripts);
         meaning::follow_baked_sun(&mut map);

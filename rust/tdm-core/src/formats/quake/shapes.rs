@@ -10,9 +10,9 @@ use super::meaning::{Rules, Texture};
 use super::patch::{self, Patch};
 use super::signs::Signs;
 use super::syntax::{Fault, Form, Outline, Side, Span};
-use super::{brush, dialect, ids};
+use super::{Known, brush, dialect, ids};
 use crate::cancel::Cancellable;
-use crate::map::{Brush, Mesh, Node, NodeKind, Scripts, Text};
+use crate::map::{Brush, Mesh, Node, NodeKind, Text};
 use crate::options::Dialect;
 use crate::report::{Kind, Place, Problem, Reading};
 
@@ -32,19 +32,14 @@ pub struct Shapes {
 }
 
 /// The inner error refuses a map whose syntax is sound.
-pub fn build(
-    outline: &Outline,
-    chosen: Dialect,
-    scripts: &Scripts,
-    file: &str,
-) -> Result<Result<Shapes, Problem>, Fault> {
+pub fn build(outline: &Outline, chosen: Dialect, known: &Known, file: &str) -> Result<Result<Shapes, Problem>, Fault> {
     let (game, signs) = (outline.stated("game"), Signs::of_outline(outline));
     let choose = |of_faces| dialect::choose(chosen, game, signs | of_faces);
     let (likely, _) = choose(sample(outline)?);
-    let (mut nodes, mut found) = build_brushes(outline, likely, scripts)?;
+    let (mut nodes, mut found) = build_brushes(outline, likely, known)?;
     let (dialect, reading) = choose(found.signs);
     if dialect != likely {
-        (nodes, found) = build_brushes(outline, dialect, scripts)?;
+        (nodes, found) = build_brushes(outline, dialect, known)?;
     }
 
     let (indices, patches): (Vec<usize>, Vec<Patch>) = found.patches.into_iter().unzip();
@@ -72,8 +67,8 @@ pub fn build(
 
 /// A few shapes nearly always show the dialect, which saves building all of them twice.
 fn sample(outline: &Outline) -> Result<Signs, Fault> {
-    let scripts = Scripts::new();
-    let rules = Rules::new(Dialect::Quake, None, &scripts);
+    let known = Known::default();
+    let rules = Rules::new(Dialect::Quake, None, &known);
     let mut worker = Worker::new(outline, &rules);
     for index in (0..outline.shapes.len()).step_by(outline.shapes.len() / SAMPLE + 1) {
         worker.shape(index)?;
@@ -91,8 +86,8 @@ struct Found {
     guesses: BTreeMap<Text, (usize, &'static str)>,
 }
 
-fn build_brushes(outline: &Outline, dialect: Dialect, scripts: &Scripts) -> Result<(Vec<Option<Node>>, Found), Fault> {
-    let rules = Rules::new(dialect, outline.world(), scripts);
+fn build_brushes(outline: &Outline, dialect: Dialect, known: &Known) -> Result<(Vec<Option<Node>>, Found), Fault> {
+    let rules = Rules::new(dialect, outline.world(), known);
     let mut nodes = vec![None; outline.shapes.len()];
     let tasks = nodes.par_chunks_mut(SHAPES_PER_TASK).enumerate().with_max_len(8).cancellable().map_init(
         || Worker::new(outline, &rules),
@@ -152,13 +147,14 @@ impl<'a> Worker<'a> {
 
     fn brush(&mut self, shape: usize) -> Result<Brush, String> {
         let mut indices = brush::PerSide::new();
-        for side in &self.sides {
+        for side in &mut self.sides {
             let index = *self.texture_by_name.entry(side.texture.clone()).or_insert_with(|| {
                 self.textures.push(self.rules.texture(&side.texture));
                 self.textures.len() - 1
             });
             self.found.signs |= self.textures[index].signs;
             self.found.signs |= side.flags.map_or(Signs::empty(), Signs::of_flags);
+            side.flags = side.flags.or(self.textures[index].flags);
             if let Some(guess) = self.rules.guess(&self.textures[index], side.flags) {
                 self.found.guesses.entry(self.textures[index].name.clone()).or_insert((shape, guess));
             }

@@ -2,9 +2,10 @@
 
 use super::keys::SMOOTH_ANGLE;
 use super::names::{Texture, Tool};
+use crate::formats::quake::Known;
 use crate::formats::quake::syntax::{Flags, SourceEntity};
 use crate::map::script::Parms;
-use crate::map::{Blocks, Effects, Liquid, Role, Script, Scripts, Traits, Views};
+use crate::map::{Blocks, Effects, Liquid, Role, Script, Traits, Views};
 use crate::options::Dialect;
 
 /// The content flags of Quake 2 and UFO:AI.
@@ -45,7 +46,7 @@ mod surface {
 
 /// How one map's faces are understood.
 pub struct Rules<'a> {
-    scripts: &'a Scripts,
+    known: &'a Known,
     dialect: Dialect,
     /// Percent, in the order of [`Liquid::NAMES`].
     liquid_opacity: [u8; 3],
@@ -77,18 +78,20 @@ impl Contents {
 }
 
 impl<'s> Rules<'s> {
-    pub fn new(dialect: Dialect, world: Option<&SourceEntity>, scripts: &'s Scripts) -> Self {
+    pub fn new(dialect: Dialect, world: Option<&SourceEntity>, known: &'s Known) -> Self {
         let liquid_opacity = Liquid::NAMES.map(|(liquid, name)| {
             let stated = [format!("_{name}alpha"), format!("{name}alpha")].iter().find_map(|key| world?.number(key));
             let usual = if (dialect, liquid) == (Dialect::Quake3, Liquid::Water) { 60 } else { 100 };
             stated.and_then(percent).unwrap_or(usual)
         });
-        Self { scripts, dialect, liquid_opacity }
+        Self { known, dialect, liquid_opacity }
     }
 
     pub fn texture(&self, name: &str) -> Texture {
-        let named = Texture::new(name, self.dialect);
-        match (!self.scripts.is_empty()).then(|| self.scripts.get(&Script::key(name))).flatten() {
+        let (Known { scripts, flags }, mut named) = (self.known, Texture::new(name, self.dialect));
+        let flags = (!flags.is_empty()).then(|| flags.get(&Script::key(name))).flatten();
+        named.flags = flags.map(|&[contents, surface, value]| Flags { contents, surface, value: value.into() });
+        match (!scripts.is_empty()).then(|| scripts.get(&Script::key(name))).flatten() {
             Some(script) => named.with_script(script),
             None => named,
         }

@@ -2,6 +2,7 @@
 
 use super::guesses;
 use crate::formats::quake::signs::Signs;
+use crate::formats::quake::syntax::Flags;
 use crate::map::script::Parms;
 use crate::map::{Effects, Liquid, Script, Text};
 use crate::options::Dialect;
@@ -10,6 +11,8 @@ use crate::options::Dialect;
 pub struct Texture {
     pub name: Text,
     pub signs: Signs,
+    /// Those of its `.wal`, for the faces that state none.
+    pub flags: Option<Flags>,
     pub(super) tool: Tool,
     pub(super) liquid: Option<Liquid>,
     pub(super) cutout: bool,
@@ -64,7 +67,7 @@ impl Texture {
             _ => Effects::empty(),
         };
         let (signs, cutout) = (Signs::of_texture(&path), file.starts_with('{'));
-        Self { name: name.into(), guess, signs, tool, liquid, cutout, effects, parms: None }
+        Self { name: name.into(), guess, signs, tool, liquid, cutout, effects, parms: None, flags: None }
     }
 
     /// What a shader script makes of it.

@@ -43,7 +43,7 @@ func test_a_house_at_two_levels():
 ## For levels whose textures are not among the samples: the placeholder would hide the light.
 func _in_grey(path):
 	var map = spawn(path)
-	for surface in surfaces(map):
+	for surface in surfaces(map).filter(func(surface): return surface.material is BaseMaterial3D):
 		surface.material.albedo_texture = null
 		surface.material.albedo_color = Color(0.45, 0.45, 0.45, surface.material.albedo_color.a)
 	return map

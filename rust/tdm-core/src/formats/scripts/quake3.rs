@@ -112,6 +112,11 @@ fn stage_keyword(
             "wave" => stage.color_wave = Some(wave(words)?),
             "const" => stage.color = Vec3::from(words.numbers()).clamp(Vec3::ZERO, Vec3::ONE),
             "vertex" | "exactvertex" | "lightingdiffuse" => stage.is_lit = true,
+            // In full light, this is black.
+            "oneminusvertex" => {
+                stage.color = Vec3::ZERO;
+                omitted.push("oneminusvertex".into());
+            }
             "identity" | "identitylighting" | "entity" => {}
             _ => return None,
         },

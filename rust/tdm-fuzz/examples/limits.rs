@@ -20,6 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn measure(tdm: &str, case: &Case, past: usize) -> Result<String, Box<dyn Error>> {
     let (folder, files) = (tempfile::tempdir()?, (case.files)(past));
+    fs::create_dir(folder.path().join("scripts"))?;
     files.iter().try_for_each(|(name, content)| fs::write(folder.path().join(name), content))?;
     let mut command = Command::new("time");
     command.args(["--quiet", "--format=%e %M", "prlimit", &format!("--data={}", MEMORY[past]), tdm, "check"]);

@@ -16,6 +16,7 @@ const SLOW: [&str; 6] = ["file size", "large file", "chunk size", "instances of"
 fn build(name: &str, past: usize) -> Built {
     let case = CASES.iter().find(|case| case.name == name).unwrap();
     let (folder, files) = (tempfile::tempdir().unwrap(), (case.files)(past));
+    fs::create_dir(folder.path().join("scripts")).unwrap();
     files.iter().for_each(|(name, content)| fs::write(folder.path().join(name), content).unwrap());
     let (host, path) = (Folder::new(folder.path()), format!("res://{}", files[0].0));
     build_file(&path, &host, &Options::stored_for(&path, &host).unwrap())

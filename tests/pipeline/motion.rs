@@ -186,7 +186,7 @@ fn a_wads_pixels_are_stored_once_beside_the_scenes() {
     disk.write("a.wad", wad("WAD3", &[("moss", [77, 3]), ("same", [77, 3]), ("other", [4, 5])]));
     let [image] = &import(&["moss"])[..] else { panic!("the pixels are in one file") };
     assert_eq!((image.extension().unwrap().to_str(), disk.is_stale()), (Some("res"), false));
-    assert_eq!(import(&["other", "same"]), [image.clone()]);
+    assert_eq!(import(&["other", "same"]), std::slice::from_ref(image));
     fs::write(image, "").unwrap();
     assert!(disk.is_stale());
     assert_eq!((import(&["other", "same"]), disk.is_stale()), (vec![image.clone()], false));

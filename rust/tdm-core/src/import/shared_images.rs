@@ -10,8 +10,11 @@ use crate::host::{Folder, write_atomically};
 use crate::map::Text;
 use crate::scene::Scene;
 
-/// The `.scn` file of a scene that is saved at `save_path`, and the path and size of each image that it needs.
-pub fn store(scene: &Scene, save_path: &Path, project: &Folder) -> io::Result<(Vec<u8>, Vec<(Text, u64)>)> {
+/// The project path of an image, and the size of its file.
+pub type Stored = (Text, u64);
+
+/// The `.scn` file of a scene that is saved at `save_path`, and the images that it needs.
+pub fn store(scene: &Scene, save_path: &Path, project: &Folder) -> io::Result<(Vec<u8>, Vec<Stored>)> {
     let folder = save_path.parent().and_then(|folder| project.project_path(folder));
     let (scn, images) = scene.to_scn_sharing(folder.as_deref());
     for (path, bytes) in &images {
@@ -24,6 +27,6 @@ pub fn store(scene: &Scene, save_path: &Path, project: &Folder) -> io::Result<(V
 }
 
 /// Whether the files that [`store`] wrote are still there.
-pub fn are_stored(images: &[(Text, u64)], project: &Folder) -> bool {
+pub fn are_stored(images: &[Stored], project: &Folder) -> bool {
     images.iter().all(|(path, size)| project.locate(path).metadata().is_ok_and(|file| file.len() == *size))
 }

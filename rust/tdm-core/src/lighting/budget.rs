@@ -1,6 +1,7 @@
 //! Keeping lamps within what the project's renderer draws. It drops the rest, which can leave a level black.
 
 use glam::DVec3;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::bake::Plan;
@@ -12,6 +13,7 @@ use crate::expand::lights::{BakeMode, LightKind};
 use crate::geom::{Aabb, Bvh};
 use crate::map::Views;
 use crate::options::Options;
+use crate::threads;
 
 /// The kinds of lamp, each of which has limits of its own.
 const LAMPS: [LightKind; 2] = [LightKind::Omni, LightKind::Spot];
@@ -76,9 +78,9 @@ impl Fades {
     /// The renderer would otherwise keep the first that it meets, however far away.
     pub fn find(level: &CompiledLevel, plan: Option<&Plan>, options: &Options) -> Self {
         let (limit, mut fades) = (Limits::of(options).in_view, Self::default());
-        for mut lamps in
-            LAMPS.map(|kind| shining(level, kind, plan, options)).into_iter().filter(|lamps| lamps.len() > limit)
-        {
+        let kinds: Vec<_> =
+            threads::run(|| LAMPS.par_iter().map(|&kind| shining(level, kind, plan, options)).collect());
+        for mut lamps in kinds.into_iter().filter(|lamps| lamps.len() > limit) {
             // With few to spare, lamps may be seen from right across the level.
             let slack = 1.0 + (limit as f64 / lamps.len() as f64).powi(2);
             for_each_cluster(&mut lamps, limit, &mut |cluster| {

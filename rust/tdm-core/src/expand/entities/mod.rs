@@ -140,8 +140,8 @@ impl<'a> Entities<'a> {
             let cause = format!("these classes have no definition: {}", Vec::from_iter(unknown).join(", "));
             report.add(Problem::new(Kind::UnknownClass, &level.root.file, Place::File, cause));
         }
-        wiring::check(&all, report);
-        typos::check(&all, report);
+        let ((), typos) = threads::run(|| rayon::join(|| wiring::check(&all, report), || typos::find(&all)));
+        report.extend(typos);
         report.count("entities", all.len());
         Self(all)
     }

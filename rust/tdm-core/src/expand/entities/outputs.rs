@@ -55,6 +55,9 @@ pub fn connect(entity: &mut Entity, stored: &map::Entity) -> Vec<Problem> {
 
 /// Drops the connections of another game's entities that go to no name, since those games ignore them.
 pub fn drop_dangling(entities: &mut [Entity]) {
+    if entities.iter().all(|entity| entity.game_outputs.unwrap_or(0) == 0) {
+        return;
+    }
     let names: FxHashSet<Text> = entities.iter().filter_map(Entity::targetname).cloned().collect();
     for entity in entities {
         let Some(count) = entity.game_outputs else { continue };

@@ -10,7 +10,7 @@ use crate::cancel;
 use crate::definitions::connections::{self, DELAY, TARGET_KEYS};
 use crate::definitions::{Definition, SNAPSHOT, common, z_up};
 use crate::map::Text;
-use crate::report::{Kind, Report};
+use crate::report::{Kind, Problem};
 
 /// Keys of the games and their compilers that are close to one of ours.
 const GAME_KEYS: [&str; 8] = ["sounds", "light", "style", "delay", "height", "message", "model", "color"];
@@ -18,12 +18,12 @@ const GAME_KEYS: [&str; 8] = ["sounds", "light", "style", "delay", "height", "me
 static STOCK_KEYS: LazyLock<FxHashSet<Text>> =
     LazyLock::new(|| SNAPSHOT.iter().flat_map(|class| &class.properties).map(|key| key.name.clone()).collect());
 
-/// Reports each such key with the one that was probably meant.
-pub fn check(entities: &[Entity], report: &mut Report) {
+/// A problem for each such key, which names the one that was probably meant.
+pub fn find(entities: &[Entity]) -> Vec<Problem> {
     let classes = FxHashMap::from_iter(entities.iter().map(|entity| (Arc::as_ptr(&entity.class), &entity.class)));
     let declared = classes.values().flat_map(|class| &class.definition.properties).map(|key| key.name.as_str());
     let declared = FxHashSet::from_iter(declared.chain(GAME_KEYS));
-    let (mut known, mut verdicts) = (FxHashMap::default(), FxHashMap::default());
+    let (mut known, mut verdicts, mut problems) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
     for entity in entities.iter().filter(|entity| entity.class.defined && entity.class.members_are_known) {
         cancel::check();
         let (class, definition) = (Arc::as_ptr(&entity.class), &entity.class.definition);
@@ -36,10 +36,11 @@ pub fn check(entities: &[Entity], report: &mut Report) {
             });
             if let Some(meant) = meant {
                 let cause = format!("{} has no key `{key}`, but it has `{meant}`", entity.classname);
-                report.add(entity.placed.problem(Kind::UnknownKey, cause));
+                problems.push(entity.placed.problem(Kind::UnknownKey, cause));
             }
         }
     }
+    problems
 }
 
 /// Every key that an entity of this class can have.

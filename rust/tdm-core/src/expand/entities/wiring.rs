@@ -1,5 +1,6 @@
 //! Finding the targets, inputs and outputs that resolve to nothing, by the rules of the runtime's `io` scripts.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, LazyLock};
@@ -30,10 +31,13 @@ static ENGINE_INPUTS: LazyLock<EngineInputs> = LazyLock::new(|| {
 
 /// Reports each connection, and each key that names an entity, which cannot work.
 pub fn check(entities: &[Entity], report: &mut Report) {
-    let mut named: BTreeMap<&str, Vec<&Entity>> = BTreeMap::new();
-    for entity in entities {
-        entity.targetname().inspect(|name| named.entry(name).or_default().push(entity));
-    }
+    let named = LazyCell::new(|| {
+        let mut named: BTreeMap<&str, Vec<&Entity>> = BTreeMap::new();
+        for entity in entities {
+            entity.targetname().inspect(|name| named.entry(name).or_default().push(entity));
+        }
+        named
+    });
     let mut resolved: FxHashMap<&str, Vec<&Entity>> = FxHashMap::default();
     for entity in entities {
         let mut complain = |cause: String| report.add(entity.placed.problem(Kind::Unresolved, cause));

@@ -206,6 +206,7 @@ fn only_maps_whose_lights_ask_for_it_are_baked_unless_an_option_says_otherwise()
     assert!(!is_baked(&[("sun_energy", "1")], &[], |_| {}));
     assert!(!is_baked(&[], &[("light", "200"), ("omni_range", "4")], |_| {}));
     assert!(is_baked(&[], &[("omni_range", "4")], |options| options.bake = Bake::On));
+    assert_eq!(build(map([cube(2), light(3, json!({}))])).names("LightmapGI"), [""; 0]);
     for (mode, bakes) in [("auto", 0), ("realtime", 0), ("baked", 1), ("bounce", 1)] {
         assert_eq!(
             build(map([cube(2), light(3, json!({"bake_mode": mode}))])).names("LightmapGI").len(),

@@ -1,7 +1,7 @@
 @tool
 extends Node
-## An autoload that reimports a map in the editor and prints a line of JSON for each time.
-## Its arguments are the number of runs and the map.
+## An autoload that reimports a map in the editor for each line of input, and prints a line of JSON.
+## Its argument is the map.
 
 
 func _ready() -> void:
@@ -12,10 +12,9 @@ func _ready() -> void:
 	await get_tree().process_frame
 	# The progress dialog runs frames, and an idle editor sleeps in each of them.
 	OS.low_processor_usage_mode_sleep_usec = 1
-	var arguments: PackedStringArray = OS.get_cmdline_user_args()
-	var map: String = arguments[1]
+	var map: String = OS.get_cmdline_user_args()[0]
 	var idle_mb: float = _memory_mb("VmRSS")
-	for run: int in arguments[0].to_int():
+	while OS.read_string_from_stdin():
 		_swap_with_edited(map)
 		var start: int = Time.get_ticks_usec()
 		files.reimport_files([map])

@@ -1,19 +1,20 @@
 extends SceneTree
-## Has another addon turn a map into a saved scene, and prints the milliseconds of each time.
-## Its arguments are the number of runs, the addon, the map, the scene, and whether to unwrap UV2.
+## Has another addon turn a map into a saved scene for each line of input, and prints the time.
+## Its arguments are the addon, the map, the scene, and whether to unwrap UV2.
 
 
 func _initialize() -> void:
 	await process_frame
 	var arguments: PackedStringArray = OS.get_cmdline_user_args()
-	var build: Callable = {"func_godot": _func_godot, "tbloader": _tbloader}[arguments[1]]
-	for run: int in arguments[0].to_int():
+	var build: Callable = {"func_godot": _func_godot, "tbloader": _tbloader}[arguments[0]]
+	while OS.read_string_from_stdin():
 		var level: Node3D = Node3D.new()
 		root.add_child(level)
 		var start: int = Time.get_ticks_usec()
-		build.call(level, arguments[2], arguments[4] == "true")
-		if _save(level, arguments[3]) == OK:
-			print("timed ", (Time.get_ticks_usec() - start) / 1000.0)
+		build.call(level, arguments[1], arguments[3] == "true")
+		if _save(level, arguments[2]) != OK:
+			break
+		print("timed ", (Time.get_ticks_usec() - start) / 1000.0)
 		level.free()
 		await process_frame
 	quit()

@@ -85,7 +85,7 @@ impl Project {
         self.capture(command, display, arguments)
     }
 
-    /// Runs Godot or an exported game, with editor settings and a `user://` that belong to this project alone.
+    /// Runs Godot or an exported game [`at_home`](Self::at_home).
     pub fn capture(&self, command: Command, display: Display, arguments: &[&str]) -> Result<Log> {
         Log::capture(self.at_home(command)?, display, arguments)
     }
@@ -99,7 +99,8 @@ impl Project {
         Log::capture_ending(self.at_home(command)?, Display::Headless, parts.next().unwrap_or_default(), code)
     }
 
-    fn at_home(&self, mut command: Command) -> Result<Command> {
+    /// The command with editor settings and a `user://` that belong to this project alone.
+    pub fn at_home(&self, mut command: Command) -> Result<Command> {
         let home = self.0.path().join("home");
         fs::create_dir_all(&home)?;
         command.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA"].map(|name| (name, &home)));

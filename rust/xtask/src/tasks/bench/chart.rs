@@ -11,13 +11,13 @@ const ROW: f64 = 18.0;
 /// A group of bars for each of `results` that has peers, all on one linear scale.
 pub fn svg(results: &[&Times]) -> String {
     let bars = |times: &Times| {
-        let peers = times.peers.iter().filter_map(|(name, scene)| Some((*name, scene.as_ref().ok()?.import)));
-        [("TDM Importer", times.ours.import)].into_iter().chain(peers).collect::<Vec<_>>()
+        let peers = times.peers.iter().map(|(name, scene)| (*name, scene.import));
+        [("TDM Importer", times.reimport)].into_iter().chain(peers).collect::<Vec<_>>()
     };
     let results = results.iter().filter(|times| !times.peers.is_empty());
     let slowest = results.clone().flat_map(|times| bars(times)).map(|(_, ms)| ms).fold(0.0, f64::max);
     let text = |x: f64, y: f64, text: &str| format!("<text x=\"{x:.0}\" y=\"{}\">{text}</text>\n", y + 12.0);
-    let (mut body, mut y) = (text(10.0, 10.0, "From map file to saved scene. Shorter is better."), 2.0 * ROW + 4.0);
+    let (mut body, mut y) = (text(10.0, 10.0, "A whole reimport, unlit. Shorter is better."), 2.0 * ROW + 4.0);
     for times in results {
         let file = times.case.rsplit('/').next().unwrap_or_default();
         body += &text(10.0, y, file.trim_end_matches(".map"));

@@ -7,55 +7,67 @@ use std::path::Path;
 use anyhow::Result;
 use xtask::project::Project;
 
-use super::{Case, Rivals, cli};
+use super::{Case, Compile, Rivals, cli};
 
 const PEER_LEVELS: [&str; 5] =
     ["quake/e1m1", "quake/e3m5", "librequake/lq_e1m5", "ufoai/c2_main", "openarena/islandctf5"];
-const QBSP_LEVELS: [&str; 4] = ["quake/e1m1", "quake/e3m5", "quake/start", "quake/dm4"];
+const COMPILED_LEVELS: [&str; 6] = ["quake/e1m1", "quake/start", "quake/dm4", "librequake/lqdm12", "librequake/lq_e1m5", "librequake/lq_e0m1"];
 
 /// A way to import every level.
 #[derive(Clone, Copy)]
 struct Variant {
     folder: &'static str,
     import_options: &'static [&'static str],
-    /// Whether the peers unwrap lightmap UVs.
+    levels: &'static [&'static str],
+    /// Whether the peers build it too, and whether they unwrap lightmap UVs.
+    peers: bool,
     uv2: bool,
+    compile: Option<Compile>,
     /// The flags of `tdm convert`, to import the level as a `.tdm`.
     convert: Option<&'static [&'static str]>,
 }
 
-const PLAIN: Variant =
-    Variant { folder: "map", import_options: &[r#"lighting/bake="off""#], uv2: false, convert: None };
+const PLAIN: Variant = Variant {
+    folder: "map",
+    import_options: &[r#"lighting/bake="off""#],
+    levels: &PEER_LEVELS,
+    peers: true,
+    uv2: false,
+    compile: None,
+    convert: None,
+};
+const COMPILED: Variant = Variant { levels: &COMPILED_LEVELS, peers: false, ..PLAIN };
 const VARIANTS: &[Variant] = &[
     PLAIN,
-    Variant { folder: "lit", import_options: &[], ..PLAIN },
-    Variant { folder: "uv2", import_options: &["geometry/lightmap_uv2=true"], uv2: true, ..PLAIN },
-    Variant { folder: "as_json", convert: Some(&["--json"]), ..PLAIN },
-    Variant { folder: "as_binary", convert: Some(&[]), ..PLAIN },
+    Variant { folder: "unlit", compile: Some(Compile::Geometry), ..COMPILED },
+    Variant { folder: "baked", import_options: &[], compile: Some(Compile::Lit), ..COMPILED },
+    Variant { folder: "uv2", import_options: &[r#"lighting/bake="off""#, "geometry/lightmap_uv2=true"], uv2: true, ..PLAIN },
+    Variant { folder: "as_json", peers: false, convert: Some(&["--json"]), ..PLAIN },
+    Variant { folder: "as_binary", peers: false, convert: Some(&[]), ..PLAIN },
 ];
 
 pub fn cases(corpus: &Path) -> Vec<Case> {
     let file = |level: &str| corpus.join(format!("map/{level}.map"));
-    let levels: BTreeSet<&str> = PEER_LEVELS.into_iter().chain(QBSP_LEVELS).collect();
-    let (present, absent): (Vec<&str>, Vec<&str>) = levels.into_iter().partition(|level| file(level).is_file());
-    for level in absent {
+    let levels: BTreeSet<&str> = PEER_LEVELS.into_iter().chain(COMPILED_LEVELS).collect();
+    let absent = Vec::from_iter(levels.into_iter().filter(|level| !file(level).is_file()));
+    for level in &absent {
         println!("Skipped: {} is absent.", file(level).display());
     }
     let case = |variant: Variant, level: &str| {
         let (original, source) = (file(level), format!("{}/{level}.map", variant.folder));
-        let peers = PEER_LEVELS.contains(&level) && variant.convert.is_none() && variant.folder != "lit";
-        let qbsp = QBSP_LEVELS.contains(&level) && variant.folder == PLAIN.folder;
+        let Variant { peers, uv2, compile, .. } = variant;
         Case {
             map: variant.convert.map_or(source.clone(), |_| format!("{}/{level}.tdm", variant.folder)),
             import_options: variant.import_options,
-            rivals: Some(Rivals { source: source.clone(), peers, uv2: variant.uv2, qbsp }),
+            rivals: Some(Rivals { source: source.clone(), peers, uv2, compile }),
             prepare: Box::new(move |project, map| {
                 prepare(project, &original, &source)?;
                 variant.convert.map_or(Ok(()), |flags| cli::convert(&project.path(&source), &project.path(map), flags))
             }),
         }
     };
-    VARIANTS.iter().flat_map(|variant| present.iter().map(|level| case(*variant, level))).collect()
+    let present = |variant: &Variant| variant.levels.iter().filter(|level| !absent.contains(level));
+    VARIANTS.iter().flat_map(|variant| present(variant).map(|level| case(*variant, level))).collect()
 }
 
 fn prepare(project: &Project, original: &Path, path: &str) -> Result<()> {

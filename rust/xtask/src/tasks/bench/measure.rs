@@ -1,4 +1,4 @@
-//! Takes the times of one case: ours, then each peer's, then the compiler's.
+//! Takes the times of one case. We, the peers and the compilers take turns, since the machine's speed drifts.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,8 +12,9 @@ use xtask::godot::{Display, Renderer};
 use xtask::project::Project;
 use xtask::system;
 
+use super::contender::Contender;
 use super::peers::Peer;
-use super::{Case, Rivals};
+use super::{Case, Compile, Rivals};
 
 /// A game's first load also compiles the scene's scripts.
 pub const LOADS: [&str; 2] = ["first load", "later load"];
@@ -24,8 +25,6 @@ pub const OWN_SCRIPT: &str = "times.gd";
 pub const EDITOR_SCRIPT: &str = "editor_times.gd";
 /// The same, in a game under each of [`PHYSICS_ENGINES`].
 pub const PHYSICS_SCRIPT: &str = "physics_times.gd";
-/// Where a peer's scene is saved. The editor does not look there.
-const PEER_SCENE: &str = "user://peer.scn";
 
 /// The medians of one case, in milliseconds.
 pub struct Times {
@@ -38,8 +37,8 @@ pub struct Times {
     pub ours: Scene,
     /// What the case's [`OWN_SCRIPT`] measured.
     pub own: Vec<(String, f64)>,
-    pub peers: Vec<(&'static str, Result<Scene>)>,
-    pub qbsp: Option<f64>,
+    pub peers: Vec<(&'static str, Scene)>,
+    pub compilers: Option<f64>,
 }
 
 /// What one importer made of a map.
@@ -50,6 +49,13 @@ pub struct Scene {
     pub loads: [[f64; 2]; 2],
     /// The draw calls and triangles that a player has in view, on a real level.
     pub in_view: Option<[f64; 2]>,
+}
+
+/// One turn of each contender.
+struct Round {
+    ours: Import,
+    peers: Vec<f64>,
+    compilers: Option<f64>,
 }
 
 /// One import, as `time_imports.gd` prints it.
@@ -84,26 +90,47 @@ impl<'a> Bench<'a> {
     }
 
     pub fn measure(&self, case: &Case) -> Result<Times> {
-        let map = format!("res://{}", case.map);
-        let imports: Vec<Import> = self.timed_in_editor("time_imports.gd", Display::Headless, &map)?;
-        let stage =
-            |(index, stage): (usize, &Stage)| (stage.name.clone(), median(&imports, |run| run.stages[index].ms));
-        let mut times = Times {
-            case: case.map.clone(),
-            stages: imports[0].stages.iter().enumerate().map(stage).collect(),
-            reimport: median(&imports, |run| run.reimport_ms),
-            peak_mb: imports[0].peak_mb,
-            ours: self.scene(&map, median(&imports, |run| run.ms), case.rivals.as_ref().map(|_| &*map))?,
-            own: self.own_times(&case.map)?,
-            peers: Vec::new(),
-            qbsp: None,
+        let (map, rivals) = (format!("res://{}", case.map), case.rivals.as_ref());
+        let peers = Vec::from_iter(self.peers.iter().filter(|_| rivals.is_some_and(|rivals| rivals.peers)));
+        let rounds = self.with_autoload("time_imports.gd", || self.rounds(&map, &peers, rivals))?;
+        // The first round loads scripts and fills caches.
+        let (peak_mb, rounds) = (rounds[0].ours.peak_mb, &rounds[1..]);
+
+        let ours = (map.clone(), median(rounds, |round| round.ours.ms));
+        let theirs = peers.iter().enumerate().map(|(at, peer)| (peer.scene(), median(rounds, |round| round.peers[at])));
+        let mut scenes = self.scenes(&Vec::from_iter([ours].into_iter().chain(theirs)), rivals.map(|_| &*map))?;
+        let stage = |(index, stage): (usize, &Stage)| {
+            (stage.name.clone(), median(rounds, |round| round.ours.stages[index].ms))
         };
-        if let Some(rivals) = &case.rivals {
-            let peers = self.peers.iter().filter(|_| rivals.peers);
-            times.peers = peers.map(|peer| (peer.name, self.peer(peer, rivals, &map))).collect();
-            times.qbsp = self.qbsp.filter(|_| rivals.qbsp).map(|qbsp| self.compile(qbsp, rivals)).transpose()?;
-        }
-        Ok(times)
+        Ok(Times {
+            case: case.map.clone(),
+            stages: rounds[0].ours.stages.iter().enumerate().map(stage).collect(),
+            reimport: median(rounds, |round| round.ours.reimport_ms),
+            peak_mb,
+            ours: scenes.remove(0),
+            own: self.own_times(&case.map)?,
+            peers: peers.iter().map(|peer| peer.name).zip(scenes).collect(),
+            compilers: rounds[0].compilers.map(|_| median(rounds, |round| round.compilers.unwrap_or_default())),
+        })
+    }
+
+    fn rounds(&self, map: &str, peers: &[&Peer], rivals: Option<&Rivals>) -> Result<Vec<Round>> {
+        self.use_physics(PHYSICS_ENGINES[0])?;
+        let mut ours = Contender::start(self.project, &["--editor"], &[map])?;
+        let start = |(peer, rivals): (&&Peer, &Rivals)| {
+            let arguments = [peer.name, &format!("res://{}", rivals.source), &peer.scene(), &rivals.uv2.to_string()];
+            Contender::start(self.project, &["--script", "time_peer.gd"], &arguments)
+        };
+        let mut peers = peers.iter().zip(rivals.into_iter().cycle()).map(start).collect::<Result<Vec<_>>>()?;
+        let compilers = rivals.and_then(|rivals| Some((self.qbsp?, self.project.path(&rivals.source), rivals.compile?)));
+        let round = |_| {
+            Ok(Round {
+                ours: ours.turn()?,
+                peers: peers.iter_mut().map(Contender::turn).collect::<Result<_>>()?,
+                compilers: compilers.as_ref().map(|(qbsp, source, job)| compile(qbsp, source, *job)).transpose()?,
+            })
+        };
+        (0..=self.runs).map(round).collect()
     }
 
     fn own_times(&self, map: &str) -> Result<Vec<(String, f64)>> {
@@ -120,7 +147,8 @@ impl<'a> Bench<'a> {
             add("", self.timed(&["--script", &script], &[&map])?);
         }
         if let Some(script) = beside(EDITOR_SCRIPT) {
-            add("", self.timed_in_editor(&script, Display::Window(Renderer::Compatibility), &map)?);
+            let timed = || self.timed_on(Display::Window(Renderer::Compatibility), &["--editor"], &[&map]);
+            add("", self.with_autoload(&script, timed)?);
         }
         if let Some(script) = beside(PHYSICS_SCRIPT) {
             for engine in PHYSICS_ENGINES {
@@ -131,44 +159,37 @@ impl<'a> Bench<'a> {
         Ok(times)
     }
 
-    fn peer(&self, peer: &Peer, rivals: &Rivals, map: &str) -> Result<Scene> {
-        self.use_physics(PHYSICS_ENGINES[0])?;
-        let arguments = [peer.name, &format!("res://{}", rivals.source), PEER_SCENE, &rivals.uv2.to_string()];
-        let builds: Vec<f64> = self.timed(&["--script", "time_peer.gd"], &arguments)?;
-        self.scene(PEER_SCENE, median(&builds, |ms| *ms), Some(map))
-    }
-
-    /// `level` is our import of the same map, if that is a real level.
-    fn scene(&self, path: &str, import: f64, level: Option<&str>) -> Result<Scene> {
-        let mut loads = [[0.0; 2]; 2];
-        for (engine, times) in PHYSICS_ENGINES.into_iter().zip(&mut loads) {
+    /// `imports` has the path and the import time of each scene. `level` is ours among them, if that is a real level.
+    fn scenes(&self, imports: &[(String, f64)], level: Option<&str>) -> Result<Vec<Scene>> {
+        let mut loads = vec![[[0.0; 2]; 2]; imports.len()];
+        for (index, engine) in PHYSICS_ENGINES.into_iter().enumerate() {
             self.use_physics(engine)?;
             // At a fixed rate, frames follow each other without waiting for the clock.
             let options = ["--fixed-fps", "60", "--script", "time_loads.gd"];
-            let game = |_| Bench { runs: LOADS.len() as u32, ..*self }.timed::<f64>(&options, &[path]);
-            let games = (0..self.runs).map(game).collect::<Result<Vec<_>>>()?;
-            *times = [0, 1].map(|load| median(&games, |game| game[load]));
+            let game = |(path, _): &(String, f64)| Bench { runs: LOADS.len() as u32, ..*self }.timed(&options, &[path]);
+            let round = |_| imports.iter().map(game).collect::<Result<Vec<Vec<f64>>>>();
+            let rounds = (0..self.runs).map(round).collect::<Result<Vec<_>>>()?;
+            for (scene, loads) in loads.iter_mut().enumerate() {
+                loads[index] = [0, 1].map(|load| median(&rounds, |round| round[scene][load]));
+            }
         }
-        let count = |level| Bench { runs: 1, ..*self }.timed(&["--script", "count_views.gd"], &[level, path]);
-        let in_view: Option<[f64; 2]> = level.map(count).transpose()?.map(|counts| counts[0]);
-        ensure!(in_view != Some([0.0; 2]), "{path} draws nothing");
-        Ok(Scene { import, loads, in_view })
-    }
-
-    fn compile(&self, qbsp: &Path, rivals: &Rivals) -> Result<f64> {
-        let output = tempfile::tempdir()?;
-        let files = [self.project.path(&rivals.source), output.path().join("level.bsp")];
-        time_command(Command::new(qbsp).args(["-noclip", "-nosubdivide"]).args(files), self.runs)
+        let scene = |((path, import), loads): (&(String, f64), _)| {
+            let count = |level| Bench { runs: 1, ..*self }.timed(&["--script", "count_views.gd"], &[level, path]);
+            let in_view: Option<[f64; 2]> = level.map(count).transpose()?.map(|counts| counts[0]);
+            ensure!(in_view != Some([0.0; 2]), "{path} draws nothing");
+            Ok(Scene { import: *import, loads, in_view })
+        };
+        imports.iter().zip(loads).map(scene).collect()
     }
 
     fn use_physics(&self, engine: &str) -> Result<()> {
         self.project.setting("physics/3d/physics_engine", &format!("\"{engine}\""))
     }
 
-    fn timed_in_editor<T: DeserializeOwned>(&self, script: &str, display: Display, map: &str) -> Result<Vec<T>> {
+    fn with_autoload<T>(&self, script: &str, time: impl FnOnce() -> Result<T>) -> Result<T> {
         let settings = std::fs::read(self.project.path("project.godot"))?;
         self.project.setting("autoload/Times", &format!("\"res://{script}\""))?;
-        let timed = self.timed_on(display, &["--editor"], &[map]);
+        let timed = time();
         self.project.write("project.godot", settings)?;
         // Otherwise the next editor would open the same scenes and the live link.
         for state in ["editor_layout.cfg", "project_metadata.cfg"] {
@@ -191,6 +212,17 @@ impl<'a> Bench<'a> {
         ensure!(is_whole, "{log}\nsome runs did not finish");
         Ok(timed)
     }
+}
+
+fn compile(qbsp: &Path, source: &Path, job: Compile) -> Result<f64> {
+    let output = tempfile::tempdir()?;
+    let (bsp, mut compiler) = (output.path().join("level.bsp"), Command::new(qbsp));
+    let flag = if job == Compile::Lit { "-bsp2" } else { "-nosubdivide" };
+    let mut ms = time_command(compiler.args(["-noclip", flag]).args([source, &bsp]), 1)?;
+    if job == Compile::Lit {
+        ms += time_command(Command::new(qbsp.with_file_name("light")).arg("-lit").arg(&bsp), 1)?;
+    }
+    Ok(ms)
 }
 
 pub fn time_command(command: &mut Command, runs: u32) -> Result<f64> {

@@ -2,6 +2,7 @@
 
 mod chart;
 mod cli;
+mod contender;
 mod game_assets;
 mod generated;
 mod ids;
@@ -40,7 +41,7 @@ pub struct Options {
     /// An installed addon to compare with: func_godot's or TBLoader's folder
     #[arg(long = "peer", value_name = "DIR")]
     peers: Vec<PathBuf>,
-    /// The Quake compiler to compare with
+    /// The Quake compiler to compare with, which has `light` beside it
     #[arg(long, value_name = "PATH")]
     qbsp: Option<PathBuf>,
     /// The folder of sample maps, if not ../shared/corpus
@@ -76,7 +77,13 @@ struct Rivals {
     peers: bool,
     /// Whether the peers unwrap lightmap UVs.
     uv2: bool,
-    qbsp: bool,
+    compile: Option<Compile>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Compile {
+    Geometry,
+    Lit,
 }
 
 pub fn run(options: &Options) -> Result<()> {

@@ -22,6 +22,11 @@ impl Peer {
         Ok(Self { name, landmark, folder: std::path::absolute(folder)? })
     }
 
+    /// Where its scene is saved. The editor does not look there.
+    pub fn scene(&self) -> String {
+        format!("user://{}.scn", self.name)
+    }
+
     /// Copies the addon in, and returns the path of its extension if it has one.
     /// Its editor plugin stays off, so that `.map` files are imported by us.
     pub fn install(&self, project: &Project) -> Result<Option<String>> {

@@ -33,12 +33,7 @@ pub fn print_case(times: &Times) {
         println!("  {label:<58}{theirs:>9.1}{:>8.2}x", theirs / ours);
     }
     print_view("ours", &times.ours);
-    for (name, scene) in &times.peers {
-        match scene {
-            Ok(scene) => print_view(name, scene),
-            Err(error) => println!("  {name} failed, and is left out of the means:\n{error:#}"),
-        }
-    }
+    times.peers.iter().for_each(|(name, scene)| print_view(name, scene));
 }
 
 pub fn print_means(results: &[Times]) {
@@ -68,15 +63,14 @@ fn comparisons(times: &Times) -> Vec<Comparison> {
     let mut rows = Vec::new();
     let mut add = |label: String, theirs: f64, ours: f64| rows.push(Comparison { label, theirs, ours });
     for (name, scene) in &times.peers {
-        let Ok(scene) = scene else { continue };
-        add(format!("{name}: {IMPORT}"), scene.import, times.ours.import);
-        add(format!("{name}: the same, over our whole reimport_files"), scene.import, times.reimport);
+        add(format!("{name}: its build, over our whole reimport"), scene.import, times.reimport);
+        add(format!("{name}: the same, over our {IMPORT}"), scene.import, times.ours.import);
         for ((label, theirs), (_, ours)) in loads(scene).zip(loads(&times.ours)) {
             add(format!("{name}: {label}"), theirs, ours);
         }
     }
-    if let Some(ms) = times.qbsp {
-        add("qbsp: map file to saved BSP".to_owned(), ms, times.ours.import);
+    if let Some(ms) = times.compilers {
+        add("the compilers, over our whole reimport".to_owned(), ms, times.reimport);
     }
     rows
 }

@@ -26,6 +26,16 @@ func test_a_save_in_place_and_one_by_renaming():
 	equal(_x("light_3"), 2.0)
 
 
+func test_the_file_dock_lists_the_project_again_only_for_a_new_file():
+	var before = _listed()
+	_save("level.tdm", _later("level1"))
+	equal(await _imports(), ["level.tdm"])
+	equal(_listed(), before)
+	_save("listed.tdm", _later("inner"))
+	equal(await _imports(), ["listed.tdm"])
+	check(_listed().has("listed.tdm") and not before.has("listed.tdm"))
+
+
 func test_a_burst_is_one_import_of_the_last_content():
 	for save in 9:
 		_save("level.tdm", _later("level%d" % (save % 3 + 1)))
@@ -118,13 +128,8 @@ func test_a_change_during_a_reimport_leaves_the_editor_drawing_and_resting():
 func test_200_saves_keep_no_objects_and_no_memory():
 	var files = EditorInterface.get_resource_filesystem()
 	var watcher = get_tree().root.find_child("TdmWatcher", true, false)
-	# Two things grow at any reimport, in a headless editor alone. EditorNode::progress_task_step
-	# prints to the Output panel, and the FileSystem dock queues a thumbnail for every file, though
-	# EditorResourcePreview::start has started nothing to make them.
+	# In a headless editor, EditorNode::progress_task_step prints to the Output panel, which grows.
 	Engine.print_to_stdout = false
-	for connection in files.filesystem_changed.get_connections():
-		if connection.callable.get_object() == EditorInterface.get_file_system_dock():
-			files.filesystem_changed.disconnect(connection.callable)
 	files.resources_reimported.disconnect(_on_imported)
 	var counters = {
 		"objects": func(): return Performance.get_monitor(Performance.OBJECT_COUNT),
@@ -177,3 +182,13 @@ func _level():
 
 func _x(light):
 	return _level().get_node("Default/" + light).position.x
+
+
+## The dock's row for each file in the project's root.
+func _listed():
+	var rows = {}
+	for tree in EditorInterface.get_file_system_dock().find_children("*", "Tree", true, false):
+		for top in tree.get_root().get_children() if tree.get_root() else []:
+			for row in top.get_children():
+				rows[row.get_text(0)] = row.get_instance_id()
+	return rows

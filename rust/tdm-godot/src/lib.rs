@@ -6,6 +6,7 @@ mod dock;
 mod editor_configs;
 mod entry;
 mod export;
+mod file_dock;
 mod first_scan;
 mod hand_over;
 mod heap;

@@ -8,7 +8,7 @@ use crate::dock::TdmDock;
 use crate::help::TdmTooltips;
 use crate::project;
 use crate::watcher::TdmWatcher;
-use crate::{check, editor_configs, export, hand_over, importer, link, overlay, overrides};
+use crate::{check, editor_configs, export, file_dock, hand_over, importer, link, overlay, overrides};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -39,6 +39,7 @@ impl IEditorPlugin for TdmPlugin {
         hand_over::register(&mut plugin, &watcher);
         export::register(&mut plugin, &watcher);
         check::register(&mut plugin, &watcher);
+        file_dock::register(&mut plugin);
         link::register(&mut plugin);
         overlay::register(&mut plugin);
         let overrides = overrides::register(&mut plugin, &watcher);

@@ -5,13 +5,21 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
-use xtask::{files, system};
+use xtask::{files, godot, system};
+
+/// Most of the time goes into starting the editor, which these settings of Linux's allocator make a fifth quicker.
+const QUICK_MALLOC: &str = "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=1000:glibc.malloc.top_pad=33554432";
 
 pub fn run() -> Result<()> {
-    super::lint::run()?;
+    std::thread::scope(|scope| {
+        // Downloads leave the cores to clippy. Whoever needs one waits for it, and reports its failure.
+        scope.spawn(|| _ = godot::editor().and_then(|_| system::install_packages(system::VIRTUAL_DISPLAY_PACKAGES)));
+        super::lint::run()
+    })?;
     // A test in Godot spends a fifth of its time waiting, so one more than the cores keeps them busy.
     let threads = format!("--test-threads={}", std::thread::available_parallelism()?.get() + 1);
-    run_and_count([system::cargo().args(["test", "--workspace", "--no-fail-fast", "--", &threads])])
+    let arguments = ["test", "--workspace", "--no-fail-fast", "--", &threads];
+    run_and_count([system::cargo().args(arguments).env("GLIBC_TUNABLES", QUICK_MALLOC)])
 }
 
 /// Runs every test program but `engine`, and the examples in the documentation, with `arguments` for each.

@@ -11,7 +11,8 @@ use super::{Case, Compile, Rivals, cli};
 
 const PEER_LEVELS: [&str; 5] =
     ["quake/e1m1", "quake/e3m5", "librequake/lq_e1m5", "ufoai/c2_main", "openarena/islandctf5"];
-const COMPILED_LEVELS: [&str; 6] = ["quake/e1m1", "quake/start", "quake/dm4", "librequake/lqdm12", "librequake/lq_e1m5", "librequake/lq_e0m1"];
+const COMPILED_LEVELS: [&str; 6] =
+    ["quake/e1m1", "quake/start", "quake/dm4", "librequake/lqdm12", "librequake/lq_e1m5", "librequake/lq_e0m1"];
 
 /// A way to import every level.
 #[derive(Clone, Copy)]
@@ -41,7 +42,12 @@ const VARIANTS: &[Variant] = &[
     PLAIN,
     Variant { folder: "unlit", compile: Some(Compile::Geometry), ..COMPILED },
     Variant { folder: "baked", import_options: &[], compile: Some(Compile::Lit), ..COMPILED },
-    Variant { folder: "uv2", import_options: &[r#"lighting/bake="off""#, "geometry/lightmap_uv2=true"], uv2: true, ..PLAIN },
+    Variant {
+        folder: "uv2",
+        import_options: &[r#"lighting/bake="off""#, "geometry/lightmap_uv2=true"],
+        uv2: true,
+        ..PLAIN
+    },
     Variant { folder: "as_json", peers: false, convert: Some(&["--json"]), ..PLAIN },
     Variant { folder: "as_binary", peers: false, convert: Some(&[]), ..PLAIN },
 ];

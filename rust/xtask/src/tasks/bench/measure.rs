@@ -99,9 +99,8 @@ impl<'a> Bench<'a> {
         let ours = (map.clone(), median(rounds, |round| round.ours.ms));
         let theirs = peers.iter().enumerate().map(|(at, peer)| (peer.scene(), median(rounds, |round| round.peers[at])));
         let mut scenes = self.scenes(&Vec::from_iter([ours].into_iter().chain(theirs)), rivals.map(|_| &*map))?;
-        let stage = |(index, stage): (usize, &Stage)| {
-            (stage.name.clone(), median(rounds, |round| round.ours.stages[index].ms))
-        };
+        let stage =
+            |(index, stage): (usize, &Stage)| (stage.name.clone(), median(rounds, |round| round.ours.stages[index].ms));
         Ok(Times {
             case: case.map.clone(),
             stages: rounds[0].ours.stages.iter().enumerate().map(stage).collect(),
@@ -122,7 +121,8 @@ impl<'a> Bench<'a> {
             Contender::start(self.project, &["--script", "time_peer.gd"], &arguments)
         };
         let mut peers = peers.iter().zip(rivals.into_iter().cycle()).map(start).collect::<Result<Vec<_>>>()?;
-        let compilers = rivals.and_then(|rivals| Some((self.qbsp?, self.project.path(&rivals.source), rivals.compile?)));
+        let compilers =
+            rivals.and_then(|rivals| Some((self.qbsp?, self.project.path(&rivals.source), rivals.compile?)));
         let round = |_| {
             Ok(Round {
                 ours: ours.turn()?,

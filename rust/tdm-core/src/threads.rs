@@ -20,17 +20,24 @@ thread_local! {
 
 /// Runs `work` where its parallel iterators use every core. Inside another rayon pool, that pool is used.
 pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let own = OWN_POOL.with_borrow(Clone::clone);
-    if own.is_none() && rayon::current_thread_index().is_some() {
-        return work();
+    match pool() {
+        Some(pool) => crate::progress::run_in(&pool, work),
+        None => work(),
     }
-    let pool = own.unwrap_or_else(|| WORKERS.lock().get_or_insert_with(|| Workers::start(|| ())).pool.clone());
-    crate::progress::run_in(&pool, work)
 }
 
 /// Frees a large value on a worker, so that the caller can go on.
 pub fn discard(value: impl Send + 'static) {
-    run(|| rayon::spawn(|| drop(value)));
+    match pool() {
+        Some(pool) => pool.spawn(|| drop(value)),
+        None => rayon::spawn(|| drop(value)),
+    }
+}
+
+/// None on a thread whose own pool is to be used.
+fn pool() -> Option<Arc<ThreadPool>> {
+    let shared = || WORKERS.lock().get_or_insert_with(|| Workers::start(|| ())).pool.clone();
+    OWN_POOL.with_borrow(Clone::clone).or_else(|| rayon::current_thread_index().is_none().then(shared))
 }
 
 /// Ends the worker threads and waits for them. A later [`run`] starts new ones.

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use godot::classes::{Engine, ResourceLoader};
 use godot::prelude::*;
 use parking_lot::Mutex;
+use tdm_core::assets::classes;
 use tdm_core::definitions::Definition;
 use tdm_core::emit::navigation::Agent;
 use tdm_core::glam::UVec2;
@@ -59,7 +60,9 @@ impl Host for ProjectHost {
     }
 
     fn find(&self, folder: &str, pattern: &Pattern) -> Vec<String> {
-        self.folder.find(folder, pattern)
+        // The addon does not change without a restart, and every build lists its stock scripts.
+        static ADDON_FOLDERS: LazyLock<Folder> = LazyLock::new(|| ProjectHost::new().folder);
+        if folder == classes::STOCK_FOLDER { &*ADDON_FOLDERS } else { &self.folder }.find(folder, pattern)
     }
 
     fn image_size(&self, path: &str) -> Result<UVec2, String> {

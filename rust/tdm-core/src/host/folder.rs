@@ -12,6 +12,9 @@ use rawzip::FileReader;
 use super::{Archive, Host, ImageSource, Listings, Pattern, paths, replace, stamp, text_resource};
 use crate::{limits, text};
 
+const KEEP: &str = "importer=\"keep\"";
+const SKIP: &str = "importer=\"skip\"";
+
 /// An archive, or what is wrong with it.
 type Opened = Result<Arc<Archive<FileReader>>, String>;
 
@@ -90,7 +93,7 @@ impl Folder {
 
     /// Whether the user chose Keep File or Skip File for it in the Import dock.
     pub fn is_left_alone(&self, path: &str) -> bool {
-        self.import_file_has(path, &["importer=\"keep\"", "importer=\"skip\""])
+        self.import_file_has(path, &[KEEP, SKIP])
     }
 
     /// The files in and below `folder` that are not hidden.
@@ -168,7 +171,7 @@ impl Host for Folder {
             Err("it is inside an archive".into())
         } else if self.is_ignored(path) {
             Err("it is in a folder that Godot ignores".into())
-        } else if self.is_left_alone(path) || self.import_file_has(path, &["valid=false"]) {
+        } else if self.import_file_has(path, &[KEEP, SKIP, "valid=false"]) {
             Err("Godot has not imported it".into())
         } else {
             Ok(())

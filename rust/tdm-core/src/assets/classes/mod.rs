@@ -9,7 +9,7 @@ use crate::definitions::{Definition, Property, PropertyKind, SNAPSHOT, engine};
 use crate::func_godot::{self, Settings};
 use crate::host::{Host, Lookup, Pattern, Usage, digest, digest_of_debug, paths};
 use crate::limits;
-use crate::map::{EXTERNAL_MAP_CLASS, INSTANCE_CLASS, Text};
+use crate::map::{EXTERNAL_MAP_CLASS, INSTANCE_CLASS};
 use crate::options::Options;
 use crate::report::{Place, Problem, Report};
 use crate::text::spelling::snake_case;
@@ -35,6 +35,9 @@ const CORE_NODES: [(&str, &str); 14] = [
 /// UFO:AI's classes that only mark a place. Editors are not told of them.
 const MARKERS: [&str; 6] =
     ["info_human_start", "info_alien_start", "info_civilian_start", "info_2x2_start", "misc_model", "misc_particle"];
+
+/// Where the scripts of the stock classes are.
+pub const STOCK_FOLDER: &str = "res://addons/tdm_importer/entities";
 
 const SCENE_EXTENSIONS: [&str; 2] = ["tscn", "scn"];
 
@@ -95,7 +98,7 @@ impl<'a> Catalog<'a> {
             }
         }
         let mut listed: Vec<String> = host
-            .find(&stock_folder(), &Pattern::types(&["gd"]))
+            .find(STOCK_FOLDER, &Pattern::types(&["gd"]))
             .iter()
             .filter_map(|name| Some(name.strip_suffix(".gd")?.into()))
             .collect();
@@ -187,7 +190,7 @@ impl<'a> Catalog<'a> {
     fn stock_class(&self, classname: &str, report: &mut Report) -> Option<Definition> {
         let core = CORE.iter().find(|class| class.classname == classname);
         let script =
-            self.stock_scripts.contains(classname).then(|| self.inspect(&format!("{}/{classname}.gd", stock_folder())));
+            self.stock_scripts.contains(classname).then(|| self.inspect(&format!("{STOCK_FOLDER}/{classname}.gd")));
         match script.and_then(|outcome| outcome.map_err(|problem| report.add(problem)).ok()) {
             Some(mut script) => {
                 if let Some(core) = core {
@@ -249,10 +252,6 @@ impl Definition {
         (self.solid, self.size, self.color) =
             (self.solid || declared.solid, self.size.or(declared.size), self.color.or(declared.color));
     }
-}
-
-fn stock_folder() -> Text {
-    format!("{}/entities", paths::ADDON).into()
 }
 
 /// The scenes and scripts in `folder` and below it. Of two with one name, the one in fewer folders counts.

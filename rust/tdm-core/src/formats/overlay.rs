@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::host::{Host, Lookup, paths};
-use crate::text;
+use crate::report::{Kind, Place, Problem};
+use crate::text::{self, file_faults};
 
 const FORMAT: &str = "trenchdot-overlay";
 /// The name of the overlays that we write, which tells them from those of TrenchDot's own addon.
@@ -44,7 +45,8 @@ struct Overlay {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Overlays {
     format: String,
-    version: u32,
+    /// GDScript writes it as `1.0` once it has read the file.
+    version: Value,
     #[serde(default)]
     map: String,
     #[serde(default)]
@@ -59,11 +61,14 @@ pub fn path_of(map: &str) -> String {
 }
 
 /// The names that the overlays of the map at `map` answer to. A build depends on these, and not on the boxes.
-pub(crate) fn targetnames(map: &str, host: &dyn Host) -> BTreeSet<String> {
+pub(crate) fn targetnames(map: &str, host: &dyn Host) -> Result<BTreeSet<String>, Problem> {
     Lookup::OverlayNames(map.into()).answer(host, || {
-        let overlays = Overlays::read(map, host).unwrap_or_default().overlays;
+        let unusable = |cause| {
+            Problem::new(Kind::BadOverlay, &path_of(map), Place::File, format!("not a usable overlay: {cause}"))
+        };
+        let overlays = Overlays::read(map, host).map_err(unusable)?.overlays;
         let items = overlays.into_iter().flat_map(|overlay| overlay.items);
-        items.filter_map(|item| Item::deserialize(item).ok()).flat_map(|item| item.targetnames).collect()
+        Ok(items.filter_map(|item| Item::deserialize(item).ok()).flat_map(|item| item.targetnames).collect())
     })
 }
 
@@ -74,9 +79,11 @@ impl Overlays {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
             other => other.map_err(|error| error.to_string())?,
         };
-        let file: Self = serde_json::from_str(&text::decode(&bytes)).map_err(|error| error.to_string())?;
-        match (file.format.as_str(), file.version) {
-            (FORMAT | "godottrench-overlay", 1) => Ok(file),
+        let text = text::decode(&bytes);
+        let file: Self = serde_json::from_str(&text)
+            .map_err(|error| file_faults::find(&text, map).map_or(error.to_string(), |problem| problem.cause))?;
+        match (file.format.as_str(), file.version.as_f64()) {
+            (FORMAT | "godottrench-overlay", Some(1.0)) => Ok(file),
             _ => Err(format!("it is not version 1 of the format {FORMAT}")),
         }
     }
@@ -97,7 +104,7 @@ impl Overlays {
         let items = items.map(|item| serde_json::json!(item)).collect();
         self.overlays.push(Overlay { source: source.into(), name: OURS.into(), items });
         self.overlays.sort_by(|a, b| a.source.cmp(&b.source));
-        let file = Self { format: FORMAT.into(), version: 1, map: map.into(), units_per_meter, ..self };
+        let file = Self { format: FORMAT.into(), version: 1.into(), map: map.into(), units_per_meter, ..self };
         serde_json::to_string_pretty(&file).expect("it is plain data") + "\n"
     }
 }

@@ -4,6 +4,8 @@ use super::fields::{CUT_OFF, Fields, pixel_count};
 use super::wad::{self, Colors};
 use crate::scene::Image;
 
+/// It is an LF, so a conversion of line ends shows here.
+const SIGNATURE: &[u8] = &[0x0A];
 const HEADER_BYTES: usize = 128;
 const PALETTE_BYTES: usize = 768;
 /// A byte from this one up says how often the next is repeated.
@@ -11,12 +13,12 @@ const RUN: u8 = 0xC0;
 
 /// The palette with which an image of 256 colours ends.
 pub fn colors(bytes: &[u8]) -> Option<Colors> {
-    wad::colors(bytes.get(HEADER_BYTES..)?.last_chunk::<PALETTE_BYTES>()?)
+    wad::colors(bytes.get(HEADER_BYTES..).filter(|_| bytes.starts_with(SIGNATURE))?.last_chunk::<PALETTE_BYTES>()?)
 }
 
 /// The pixels of an image with 256 colours, or with 24 bits. An error says what is wrong with the file.
 pub fn decode(bytes: &[u8]) -> Result<Image, String> {
-    let mut header = Fields::after(&[0x0A], "a PCX file", bytes)?;
+    let mut header = Fields::after(SIGNATURE, "a PCX file", bytes)?;
     let &[_version, is_packed, bits] = &header.records(1)?[0];
     let [left, top, right, bottom] = header.shorts()?.map(usize::from);
     let [width, height] = [(right + 1).saturating_sub(left), (bottom + 1).saturating_sub(top)];

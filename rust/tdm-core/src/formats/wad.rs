@@ -47,7 +47,16 @@ pub struct Texture<'a> {
     pub colors: Option<Colors>,
 }
 
-/// The content of a `palette.lmp`.
+/// The content of a `palette.lmp`, or what is wrong with it.
+pub fn palette_file(bytes: &[u8]) -> Result<Colors, String> {
+    match colors(bytes) {
+        _ if file_faults::is_lfs_pointer(bytes) => Err(file_faults::LFS_POINTER.into()),
+        _ if file_faults::has_grown_line_ends(bytes, size_of::<Colors>()) => Err(file_faults::CONVERTED.into()),
+        colors => colors.ok_or_else(|| format!("it has {} bytes, not 768", bytes.len())),
+    }
+}
+
+/// The palette with which `bytes` start.
 pub fn colors(bytes: &[u8]) -> Option<Colors> {
     bytes.as_chunks().0.first_chunk().copied()
 }

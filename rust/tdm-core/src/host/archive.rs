@@ -9,6 +9,7 @@ use super::paths;
 use crate::limits;
 use crate::text::{self, file_faults};
 
+const PAK_HEADER_BYTES: u32 = 12;
 const PAK_ENTRY_BYTES: usize = 64;
 const PAK_NAME_BYTES: usize = 56;
 
@@ -41,12 +42,21 @@ impl<R: ReaderAt> Archive<R> {
 
     fn open_pak(source: R, length: u64, list: [u32; 2]) -> io::Result<Self> {
         check_count(u64::from(list[1]) / PAK_ENTRY_BYTES as u64)?;
+        let end = u64::from(list[0]) + u64::from(list[1]);
         let list = stretch(&source, length, list)?;
         let entries = list.as_chunks::<PAK_ENTRY_BYTES>().0.iter().filter_map(|entry| {
             let (name, place) = entry.split_at(PAK_NAME_BYTES);
             Some((inner_path(name.split(|&byte| byte == 0).next()?)?, pair(place)))
         });
-        let index = Index::new(entries.collect());
+        let entries = Vec::from_iter(entries);
+        // The format has no checksum. But the list comes last, and bytes that are added before it shift its fields.
+        let is_file = |(_, [offset, size]): &(_, [u32; 2])| {
+            *offset >= PAK_HEADER_BYTES && u64::from(*offset) + u64::from(*size) <= length
+        };
+        if end < length && !list.is_empty() && !entries.iter().any(is_file) {
+            return Err(io::Error::other("its list of files is damaged, as by line-ending conversion"));
+        }
+        let index = Index::new(entries);
         Ok(Self(Contents::Pak(source, length, index)))
     }
 

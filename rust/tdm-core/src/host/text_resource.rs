@@ -259,6 +259,7 @@ impl<'a> Parser<'a> {
     }
 
     fn error(&self, cause: &str) -> String {
+        let cause = text::file_faults::left_by_git(self.text).map_or(cause, |(_, cause)| cause);
         let line = crate::report::lines::line_breaks(&self.text.as_bytes()[..self.text.len() - self.rest.len()]) + 1;
         format!("line {line}: {cause}")
     }

@@ -105,6 +105,7 @@ kinds! {
     BadFuncGodot: Error, "Restore or mend that file, or correct tdm/func_godot_settings in the project settings.";
     NotHonoured: Warning, "Change the func_godot resource or script, or check that the game does without it.";
     Unresolved: Warning, "Correct the name in the map editor, unless the game adds it while running.";
+    BadOverlay: Warning, "Restore it from version control, or delete it and show the added nodes again.";
     NoNavigation: Warning, "Give the map a floor that collides, or turn off navigation/bake.";
     UnknownClass: Warning, "Add a scene or script of that name to the entity folder.";
     Internal: Error, "This is a fault in TDM Importer: please report it with the map.";

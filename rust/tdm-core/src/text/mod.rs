@@ -15,6 +15,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(bytes).0
 }
 
+/// The lines of a text with their numbers, whether they end with LF, CRLF or CR.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
+}
+
 /// The same as [`decode`], with a warning if that loses a letter of `file`.
 pub(crate) fn decode_checked<'a>(bytes: &'a [u8], file: &str) -> (Cow<'a, str>, Option<Problem>) {
     let (text, _, has_losses) = UTF_8.decode(bytes);

@@ -109,7 +109,7 @@ impl MaterialLibrary<'_> {
         let mut fault = |kind, cause| problems.push(Problem::new(kind, model, Place::File, cause));
         self.images.count_pixels(texture.width * texture.height).map_err(|cause| fault(Kind::BadModel, cause)).ok()?;
         let file = Search::new(self.host, &self.options.texture_folder).palette(model);
-        let colors = file.and_then(|file| wad::colors(&self.host.read(&file).ok()?));
+        let colors = file.and_then(|file| wad::palette_file(&self.host.read(&file).ok()?).ok());
         if colors.is_none() {
             fault(Kind::MissingPalette, format!("its skin is grey, because the project has no usable {PALETTE_FILE}"));
         }

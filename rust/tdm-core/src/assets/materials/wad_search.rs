@@ -70,7 +70,7 @@ pub fn all_wads(host: &dyn Host) -> Vec<String> {
 /// The project's first palette file, or else the first palette inside a WAD, or else greys.
 pub fn any_palette(host: &dyn Host) -> Colors {
     let (wads, files): (Vec<String>, _) = all_wads(host).into_iter().partition(|path| is_wad(path));
-    let of_file = files.iter().find_map(|path| wad::colors(&host.read(path).ok()?));
+    let of_file = files.iter().find_map(|path| wad::palette_file(&host.read(path).ok()?).ok());
     let of_wad = || wads.iter().find_map(|path| Wad::parse(&host.read(path).ok()?).ok()?.colors);
     of_file.or_else(of_wad).unwrap_or_else(wad::greys)
 }

@@ -162,9 +162,7 @@ impl<'a> Wads<'a> {
     fn palette(&self, wad_path: &str, wad: &Wad, report: &mut Report) -> Option<Colors> {
         let read = |path: String| {
             let colors =
-                self.host.read(&path).map_err(|error| error.to_string()).and_then(|bytes| {
-                    wad::colors(&bytes).ok_or_else(|| format!("it has {} bytes, not 768", bytes.len()))
-                });
+                self.host.read(&path).map_err(|error| error.to_string()).and_then(|bytes| wad::palette_file(&bytes));
             colors.map_err(|cause| format!("{path} is not a usable palette: {cause}"))
         };
         let found = self.search.palette(wad_path).ok_or(format!("the project has no {PALETTE_FILE}"));

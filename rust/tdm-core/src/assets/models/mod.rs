@@ -43,16 +43,23 @@ impl GameModel {
             let file = Finder::new(host).file(paths::folder_of(path), &name, &[extension])?;
             host.read(&file).ok().map(|bytes| (file, bytes))
         };
+        let mut text_of = |(file, bytes): &(String, Vec<u8>)| {
+            let text = text::decode(bytes).into_owned();
+            let Some((place, cause)) = text::file_faults::left_by_git(&text) else { return Some(text) };
+            report.add(fault(file, place, cause.into()));
+            None
+        };
         let mut skin_files = Vec::new();
         if paths::has_extension(path, &["md3"]) {
             let first = beside("_0", "skin").or_else(|| beside("_default", "skin")).unwrap_or_default();
             let others = (1..limits::MODEL_SKINS).map_while(|number| beside(&format!("_{number}"), "skin"));
-            skin_files.extend([first].into_iter().chain(others).map(|(_, bytes)| skin_file(&text::decode(&bytes))));
+            let texts = [first].into_iter().chain(others).map(|file| text_of(&file).unwrap_or_default());
+            skin_files.extend(texts.map(|text| skin_file(&text)));
         } else {
-            if let Some((file, bytes)) = beside("", "anm")
-                && let Err((line, cause)) = data.read_clips(&text::decode(&bytes))
+            if let Some(file) = beside("", "anm")
+                && let Some(Err((line, cause))) = text_of(&file).map(|text| data.read_clips(&text))
             {
-                report.add(fault(&file, Place::Line(line), format!("its animations are left out: {cause}")));
+                report.add(fault(&file.0, Place::Line(line), format!("its animations are left out: {cause}")));
             }
             if let Some((file, bytes)) = beside("", "tag")
                 && let Err(cause) = data.read_tags(&bytes)

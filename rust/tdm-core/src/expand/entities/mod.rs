@@ -153,7 +153,10 @@ impl<'a> Entities<'a> {
             threads::run(|| rayon::join(|| wiring::check(&all, &BTreeSet::new()), || typos::find(&all)));
         // Only a map with a target that it lacks depends on its overlays.
         if !faults.is_empty() && formats::is_native(&level.root.file) {
-            faults = wiring::check(&all, &formats::overlay::targetnames(&level.root.file, host));
+            match formats::overlay::targetnames(&level.root.file, host) {
+                Ok(names) => faults = wiring::check(&all, &names),
+                Err(problem) => report.add(problem),
+            }
         }
         report.extend(faults.into_iter().chain(typos));
         report.count("entities", all.len());

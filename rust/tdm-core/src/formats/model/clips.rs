@@ -7,7 +7,7 @@ use smol_str::format_smolstr;
 
 use crate::limits;
 use crate::map::Text;
-use crate::text::parse;
+use crate::text::{numbered_lines, parse};
 
 /// The frames a second of Quake and Quake 2.
 const USUAL_RATE: f32 = 10.0;
@@ -61,7 +61,7 @@ pub(super) fn settle_names(clips: &mut [Clip]) {
 /// The clips of an `.anm` file: on each line a name, the first and the last frame, and the frames a second.
 pub(super) fn parse(text: &str, frame_count: usize) -> Result<Vec<Clip>, (u32, String)> {
     let (mut clips, mut total) = (Vec::new(), 0);
-    for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+    for (number, line) in numbered_lines(text) {
         let mut words = line.split("//").next().unwrap_or_default().split_whitespace();
         let Some(name) = words.next() else { continue };
         let [Some(first), Some(last), Some(rate)] = [(); 3].map(|()| words.next().and_then(parse::number)) else {

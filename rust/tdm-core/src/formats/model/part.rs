@@ -76,7 +76,8 @@ impl Part {
                 })
             })
         }));
-        super::check_size(vertices.len().max(triangles.len()), frames.len(), 0, 0)?;
+        super::check_size(vertices.len(), frames.len(), 0, 0)?;
+        super::check(triangles.len() * frames.len(), crate::limits::MODEL_VERTICES, "triangles in all its frames")?;
         Ok(Self { name: "skin".into(), skins, uvs, triangles, frames, vertices: Vertices::Smoothed(vertices) })
     }
 

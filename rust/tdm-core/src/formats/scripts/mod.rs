@@ -36,14 +36,14 @@ pub fn read(bytes: &[u8], file: &str, is_wanted: impl Fn(&str) -> bool, found: &
 }
 
 fn text_of<'a>(bytes: &'a [u8], file: &str, report: &mut Report) -> Option<Cow<'a, str>> {
-    let cause = if bytes.len() > limits::SCRIPT_BYTES {
-        format!("the file is larger than {} MiB, so it is not read", limits::SCRIPT_BYTES >> 20)
-    } else if text::file_faults::is_lfs_pointer(bytes) {
-        text::file_faults::LFS_POINTER.into()
+    let (place, cause) = if bytes.len() > limits::SCRIPT_BYTES {
+        (Place::File, format!("the file is larger than {} MiB, so it is not read", limits::SCRIPT_BYTES >> 20))
     } else {
-        return Some(text::decode(bytes));
+        let text = text::decode(bytes);
+        let Some((place, cause)) = text::file_faults::left_by_git(&text) else { return Some(text) };
+        (place, cause.into())
     };
-    report.add(Problem::new(Kind::BadScript, file, Place::File, cause));
+    report.add(Problem::new(Kind::BadScript, file, place, cause));
     None
 }
 

@@ -6,6 +6,7 @@ use super::text_of;
 use crate::formats::quake::texture_light;
 use crate::map::Text;
 use crate::report::{Kind, Place, Problem, Report};
+use crate::text::numbered_lines;
 
 /// The textures that are wanted, with their light. A damaged line is reported only if its texture is.
 pub fn read(bytes: &[u8], file: &str, is_wanted: impl Fn(&str) -> bool, report: &mut Report) -> Vec<(Text, Vec3)> {
@@ -20,5 +21,5 @@ pub fn read(bytes: &[u8], file: &str, is_wanted: impl Fn(&str) -> bool, report: 
         }
         Some((name.into(), light?))
     };
-    (1..).zip(text.lines()).filter_map(of_line).collect()
+    numbered_lines(&text).filter_map(of_line).collect()
 }

@@ -1,33 +1,27 @@
 //! Input past a limit is refused by name, and what is refused costs nothing else.
 
-use std::fs;
-
 use serde_json::json;
 use tdm_core::host::Folder;
 use tdm_core::options::Options;
 use tdm_core::pipeline::{Built, build_file};
 use tdm_core::report::Kind;
-use tdm_fuzz::oversize::CASES;
+use tdm_fuzz::oversize::cases;
 use tdm_fuzz::project::{Replaced, fixture};
 
-/// These take seconds to make or to build without optimisation. The `limits` example runs them.
-const SLOW: [&str; 6] = ["file size", "large file", "chunk size", "instances of", "CSG pile", "brush entities"];
-
 fn build(name: &str, past: usize) -> Built {
-    let case = CASES.iter().find(|case| case.name == name).unwrap();
-    let (folder, files) = (tempfile::tempdir().unwrap(), (case.files)(past));
-    fs::create_dir(folder.path().join("scripts")).unwrap();
-    files.iter().for_each(|(name, content)| fs::write(folder.path().join(name), content).unwrap());
-    let (host, path) = (Folder::new(folder.path()), format!("res://{}", files[0].0));
+    let (case, folder) = (cases().find(|case| case.name == name).unwrap(), tempfile::tempdir().unwrap());
+    let (path, host) = (format!("res://{}", case.write(past, folder.path()).unwrap()), Folder::new(folder.path()));
     build_file(&path, &host, &Options::stored_for(&path, &host).unwrap())
 }
 
+/// The others take seconds to make or to build without optimisation. The `limits` example runs them.
 #[test]
 fn each_limit_is_named_when_it_is_passed() {
-    for case in CASES.iter().filter(|case| !SLOW.iter().any(|slow| case.name.contains(slow))) {
-        let report = build(case.name, 1).report;
-        let problems = report.problems();
-        assert!(problems.iter().any(|problem| problem.cause.contains(case.refusal)), "{}: {problems:?}", case.name);
+    for case in cases() {
+        for past in case.tested.iter().copied() {
+            let report = build(case.name, past).report.listing("level");
+            assert!(case.expects(past, &report), "{}, {past} past it: {report}", case.name);
+        }
     }
 }
 

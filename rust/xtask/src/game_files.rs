@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Write};
 
+use zip::CompressionMethod;
 use zip::write::SimpleFileOptions;
 
 /// A path inside an archive, and the file's content.
@@ -32,7 +33,8 @@ pub fn pak(files: &[Packed]) -> Vec<u8> {
 pub fn pk3(files: &[Packed]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, content) in files {
-        zip.start_file(*path, SimpleFileOptions::default()).expect("no path repeats");
+        let method = if content.is_empty() { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        zip.start_file(*path, SimpleFileOptions::default().compression_method(method)).expect("no path repeats");
         zip.write_all(content).expect("it is in memory");
     }
     zip.finish().expect("it is in memory").into_inner()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -59,10 +60,7 @@ impl Watched {
         let (start, mut seen) = (Instant::now(), Vec::new());
         while !wanted.iter().all(|change| seen.contains(change)) {
             assert!(start.elapsed() < PATIENCE, "{seen:?} lacks some of {wanted:?}");
-            match self.changes.take() {
-                Some((_, change)) => seen.push(change),
-                None => std::thread::sleep(Duration::from_millis(2)),
-            }
+            seen.extend(self.changes.take(PATIENCE).map(|(_, change)| change));
         }
         seen.retain(|change| !wanted.contains(change));
         seen
@@ -92,6 +90,25 @@ fn every_way_of_saving_is_heard() {
 
     project.rename("maps/e.map", "maps/f.map");
     project.expect(&[file("maps/e.map"), file("maps/f.map")]);
+}
+
+#[test]
+fn a_map_counts_as_saved_only_once_it_is_whole() {
+    let project = Watched::new(&["a.map", "b.map", "c.tmp"]);
+    let mut open = fs::File::create(project.file("a.map")).unwrap();
+    open.write_all(b"half").unwrap();
+    project.rename("b.map", "b.bak");
+    project.write("last.png");
+    assert!(!project.expect(&[file("last.png")]).contains(&Change::Saved));
+
+    project.rename("c.tmp", "c.map");
+    project.expect(&[file("c.map"), Change::Saved]);
+    if cfg!(target_os = "linux") {
+        project.write("between.png");
+        project.expect(&[file("between.png")]);
+        drop(open);
+        project.expect(&[file("a.map"), Change::Saved]);
+    }
 }
 
 #[test]
@@ -129,6 +146,6 @@ fn what_godot_writes_or_ignores_is_not_heard() {
     project.disk.write("maps/b.map.import", "new");
     project.write("last.map");
     let mut others = project.expect(&[file("last.map")]);
-    others.retain(|change| *change != file("first.map"));
+    others.retain(|change| ![file("first.map"), Change::Saved].contains(change));
     assert_eq!(others, []);
 }

@@ -52,6 +52,8 @@ pub struct TdmWatcher {
 impl INode for TdmWatcher {
     fn ready(&mut self) {
         self.watch();
+        // The other nodes have had their frame by the time that this one waits for a save.
+        self.base_mut().set_process_priority(i32::MAX);
         let window = self.base().get_tree().get_root();
         let dialogs = window.map(|window| window.find_children_ex("*").type_("ProgressDialog").owned(false).done());
         self.progress_dialog = dialogs.and_then(|dialogs| dialogs.front()?.try_cast().ok());
@@ -63,9 +65,10 @@ impl INode for TdmWatcher {
     }
 
     fn process(&mut self, _delta: f64) {
-        self.take_events();
+        self.take_events(Duration::ZERO);
         self.retry_unwritten();
         self.tend_oven();
+        self.take_events(workarounds::idle_sleep(&self.base().get_tree()));
         let is_due = self.waiting.as_ref().map(|(burst, _)| burst.is_over(Instant::now()));
         // While files are being written, the backlog waits too.
         if !is_due.unwrap_or(self.working.is_some()) || self.is_editor_busy() {
@@ -101,7 +104,7 @@ impl TdmWatcher {
 
     #[func]
     fn request_check(&mut self) {
-        self.wait_from(Instant::now());
+        self.wait_from(Instant::now(), false);
     }
 
     /// The first scan finds what changed while Godot was closed, and later ones what the file watcher cannot see.
@@ -157,7 +160,7 @@ impl TdmWatcher {
         if self.are_files_busy() {
             return Vec::new();
         }
-        self.take_events();
+        self.take_events(Duration::ZERO);
         self.begin_check();
         self.work(share)
     }
@@ -288,19 +291,24 @@ impl TdmWatcher {
         self.changes = Changes::watch(&project::on_disk(&paths::ROOT.into())).map_err(warn).ok();
     }
 
-    fn take_events(&mut self) {
-        while let Some((time, change)) = self.changes.as_ref().and_then(Changes::take) {
+    /// If there are none, this waits for up to `patience`.
+    fn take_events(&mut self, mut patience: Duration) {
+        while let Some((time, change)) = self.changes.as_ref().and_then(|changes| changes.take(patience)) {
+            patience = Duration::ZERO;
+            self.wait_from(time, change == Change::Saved);
             match change {
                 Change::File(path) => _ = self.written.insert(path),
                 Change::Folder(path) => _ = self.folders.insert(path),
                 Change::Unknown => self.has_lost_changes = true,
+                Change::Saved => {}
             }
-            self.wait_from(time);
         }
     }
 
-    fn wait_from(&mut self, time: Instant) {
-        self.waiting.get_or_insert_with(|| (Burst { first: time, latest: time }, QuickFrames::start())).0.latest = time;
+    fn wait_from(&mut self, time: Instant, ends_in_save: bool) {
+        let new = Burst { first: time, latest: time, ends_in_save };
+        let (burst, _) = self.waiting.get_or_insert_with(|| (new, QuickFrames::start()));
+        *burst = Burst { first: burst.first, ..new };
     }
 }
 

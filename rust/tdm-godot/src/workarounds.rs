@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use godot::classes::notify::NodeNotification;
 use godot::classes::resource_loader::CacheMode;
-use godot::classes::{DisplayServer, EditorFileSystem, Os, RenderingServer, ResourceLoader, Time};
+use godot::classes::{DisplayServer, EditorFileSystem, Os, RenderingServer, ResourceLoader, SceneTree, Time};
 use godot::prelude::*;
 use parking_lot::Mutex;
 use tdm_core::host::{Folder, paths};
@@ -60,6 +60,19 @@ impl Drop for QuickFrames {
         let own = |sleeps: &[i32]| sleeps.iter().position(|&sleep| sleep == self.sleep);
         Self::change(|sleeps| _ = own(sleeps).map(|at| sleeps.swap_remove(at)));
     }
+}
+
+/// How long an unfocused editor with nothing to draw is about to sleep, and otherwise zero. Nothing can wake it from that
+/// sleep, but it sleeps only for what is left of the frame, so the time can be spent waiting for something instead.
+pub fn idle_sleep(tree: &Gd<SceneTree>) -> Duration {
+    /// Shorter sleeps belong to an editor in use, whose input must not wait.
+    const LONG: Duration = Duration::from_millis(40);
+    let os = Os::singleton();
+    let sleep = Duration::from_micros(os.get_low_processor_usage_mode_sleep_usec().try_into().unwrap_or(0));
+    // For a screen reader, the engine ends its sleep at any input.
+    let sleeps = sleep >= LONG && os.is_in_low_processor_usage_mode() && !tree.is_accessibility_enabled();
+    let draws = || RenderingServer::singleton().has_changed() && DisplayServer::singleton().window_can_draw();
+    if sleeps && !draws() { sleep } else { Duration::ZERO }
 }
 
 /// A reimport runs 13 frames to show its progress, however short it is. This keeps them brief and undrawn.

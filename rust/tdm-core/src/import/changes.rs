@@ -2,11 +2,12 @@
 
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use notify::event::ModifyKind;
+use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
+use crate::formats;
 use crate::host::{Folder, paths};
 
 /// Its paths are project paths that Godot does not ignore.
@@ -14,6 +15,8 @@ use crate::host::{Folder, paths};
 pub enum Change {
     /// Written, renamed or removed.
     File(String),
+    /// The map of the last [`Change::File`] is whole: it was renamed into place, or closed, which only Linux tells.
+    Saved,
     /// Made or moved here. What it already holds has no events of its own.
     Folder(String),
     /// Events were lost, so anything may have changed.
@@ -37,25 +40,30 @@ impl Changes {
         Ok(Self { _watcher: watcher, receiver })
     }
 
-    /// The oldest that has not been taken, and when it came.
-    pub fn take(&self) -> Option<(Instant, Change)> {
-        self.receiver.try_recv().ok()
+    /// The oldest that has not been taken, and when it came. If there is none, this waits for up to `patience`.
+    pub fn take(&self, patience: Duration) -> Option<(Instant, Change)> {
+        self.receiver.recv_timeout(patience).ok()
     }
 }
 
 fn changes_in(event: notify::Result<Event>, project: &Folder) -> Vec<Change> {
     let Some(event) = event.ok().filter(|event| !event.need_rescan()) else { return vec![Change::Unknown] };
-    if matches!(event.kind, EventKind::Access(_)) {
+    let is_closed = event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
+    if matches!(event.kind, EventKind::Access(_)) && !is_closed {
         return Vec::new();
     }
+    let ends_save = is_closed || matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
+    let is_saved = |path: &str| ends_save && formats::is_map(path) && project.locate(path).is_file();
     let arrives = matches!(event.kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
     let paths = event.paths.iter().filter_map(|file| project.project_path(file));
     paths
         .filter(|path| !paths::has_extension(path, &["import", "uid"]) && !project.is_ignored(path))
-        .filter_map(|path| match project.locate(&path).is_dir() {
+        .flat_map(|path| match project.locate(&path).is_dir() {
             // Windows also reports a folder whenever its entries change, and those have events of their own.
-            true => arrives.then_some(Change::Folder(path)),
-            false => Some(Change::File(path)),
+            true => Vec::from_iter(arrives.then_some(Change::Folder(path))),
+            false if is_saved(&path) => vec![Change::File(path), Change::Saved],
+            false if is_closed => Vec::new(),
+            false => vec![Change::File(path)],
         })
         .collect()
 }

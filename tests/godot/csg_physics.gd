@@ -117,6 +117,37 @@ func test_shapes_get_their_colour_when_they_are_shown():
 	plain.free()
 
 
+## Under Jolt, several threads build these.
+func test_many_large_shapes_are_solid_as_soon_as_their_map_is_in_the_tree():
+	var map = TdmMap.new()
+	var body = StaticBody3D.new()
+	map.add_child(body)
+	for index in 10:
+		var plane = PlaneMesh.new()
+		plane.subdivide_width = 20
+		plane.subdivide_depth = 20
+		var holder = CollisionShape3D.new()
+		holder.shape = plane.create_trimesh_shape() if index else ConcavePolygonShape3D.new()
+		holder.disabled = index == 1
+		holder.position.x = index * 4
+		body.add_child(holder)
+	add_child(map)
+	await get_tree().physics_frame
+	var hits = range(10).filter(func(index): return _hit(map, Vector3(index * 4.0, 0, 0.31)) != {})
+	equal(hits, range(2, 10))
+	map.free()
+
+
+func test_the_addons_scripts_stay_compiled_for_the_next_level():
+	var path = "res://addons/tdm_importer/entities/logic_timer.gd"
+	check(not ResourceLoader.has_cached(path))
+	var map = TdmMap.new()
+	map.add_child(load(path).new())
+	add_child(map)
+	map.free()
+	check(ResourceLoader.has_cached(path))
+
+
 func _is_jolt():
 	return ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
 
@@ -172,7 +203,9 @@ func _snags(map):
 func _bumps(path):
 	var map = await _place(path)
 	var bumps = 0
-	for shape in [CapsuleShape3D.new(), BoxShape3D.new(), CylinderShape3D.new(), SphereShape3D.new()]:
+	for shape in [
+		CapsuleShape3D.new(), BoxShape3D.new(), CylinderShape3D.new(), SphereShape3D.new()
+	]:
 		var body = await _body(map, shape)
 		# Set down, not dropped: Godot Physics lets a falling capsule sink in a little.
 		var height = (shape.height / 2 if "height" in shape else 0.5) + body.safe_margin

@@ -6,8 +6,13 @@ extends Node3D
 ## The map has taken on its newly imported content. See [member follow_saves].
 signal reloaded
 
+const JoltShapes := preload("jolt_shapes.gd")
 const Names := preload("io/names.gd")
 const Sources := preload("tdm_sources.gd")
+
+## The addon's scripts by path, each from the first map that used it. Godot would free them with a
+## level, and compile them again for the next.
+static var _kept_scripts: Dictionary[String, Resource] = {}
 
 ## The UFO:AI view level to show, from 1 to 8, or 0 for all of them. Collision does not change.
 @export_range(0, 8) var visible_level: int = 0:
@@ -127,6 +132,7 @@ func source_of(hit: Dictionary) -> Dictionary:
 
 func _start() -> void:
 	_has_started = true
+	_keep_scripts()
 	_apply_properties()
 	_named()
 	_follow()
@@ -141,6 +147,18 @@ func _start() -> void:
 	for entity: Node in _nodes_at(func_godot_entities):
 		if entity.has_method(&"_func_godot_build_complete"):
 			entity.call_deferred(&"_func_godot_build_complete")
+	JoltShapes.new().build(self)
+
+
+static func _keep_scripts() -> void:
+	if _kept_scripts.is_empty():
+		for folder: String in ["entities", "runtime"]:
+			var path: String = "res://addons/tdm_importer".path_join(folder)
+			for file: String in ResourceLoader.list_directory(path):
+				_kept_scripts[path.path_join(file)] = null
+	for path: String in _kept_scripts:
+		if _kept_scripts[path] == null:
+			_kept_scripts[path] = ResourceLoader.get_cached_ref(path)
 
 
 ## Shapes are stored without a debug colour, because Godot builds a shape again to give it one.

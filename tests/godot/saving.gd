@@ -1,6 +1,8 @@
 @tool
 extends "res://tests/harness/test_case.gd"
 
+const Outline = preload("res://addons/tdm_importer/editor/overrides/outline.gd")
+
 var imported = []
 
 
@@ -42,6 +44,53 @@ func test_a_burst_is_one_import_of_the_last_content():
 		OS.delay_msec(5)
 	equal(await _imports(), ["level.tdm"])
 	equal(_x("light_3"), 3.0)
+
+
+## If the save does not end the sleep, this hangs.
+func test_a_save_wakes_a_sleeping_editor():
+	await maps_checked()
+	var usual = OS.low_processor_usage_mode_sleep_usec
+	OS.low_processor_usage_mode_sleep_usec = 2_000_000_000
+	var writer = Thread.new()
+	_save(".later/next", _later("level1"))
+	var save = func():
+		OS.delay_msec(20)
+		DirAccess.rename_absolute("res://.later/next", "res://level.tdm")
+	writer.start(save)
+	await EditorInterface.get_resource_filesystem().resources_reimported
+	OS.low_processor_usage_mode_sleep_usec = usual
+	writer.wait_to_finish()
+	equal(_x("light_3"), 1.0)
+	await maps_checked()
+
+
+func test_gizmos_follow_the_refresh():
+	var gizmos = func():
+		var nodes = _level().find_children("*", "Node3D")
+		return nodes.map(func(node): return [node.name, node.visible, node.get_gizmos().size()])
+	_save("level.tdm", _later("level3"))
+	await EditorInterface.get_resource_filesystem().resources_reimported
+	equal(_level().get_node("worldspawn/collision").get_gizmos(), [])
+	await maps_checked()
+	var late = gizmos.call()
+	check([&"collision", true, 1] in late, str(late))
+	var color = ProjectSettings.get_setting("debug/shapes/collision/shape_color")
+	equal(_level().get_node("worldspawn/collision").debug_color, color)
+	EditorInterface.reload_scene_from_path("res://game.tscn")
+	await until(func(): return _level().get_node("worldspawn/collision").get_gizmos().size() > 0)
+	equal(late, gizmos.call())
+
+
+func test_an_outline_has_all_of_a_map_but_its_resources():
+	var whole = (
+		ResourceLoader.load("res://level.tdm", "", ResourceLoader.CACHE_MODE_IGNORE)._bundled
+	)
+	var outline = Outline.open("res://level.tdm")._bundled
+	check(whole.variants.any(func(value): return value is Shape3D))
+	check(not outline.variants.any(func(value): return value is Shape3D or value is Mesh))
+	for bundle in [whole, outline]:
+		bundle.variants = bundle.variants.filter(func(value): return value is not Resource)
+	equal(outline, whole)
 
 
 func test_a_nested_prefab_reimports_all_that_hold_it_and_no_other():

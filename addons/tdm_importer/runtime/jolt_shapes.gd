@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## Has Jolt build a map's triangle shapes on all cores, before their bodies enter the tree.
 ##

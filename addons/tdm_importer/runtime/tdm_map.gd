@@ -65,8 +65,12 @@ func _notification(what: int) -> void:
 		_restyle()
 	# While hooks run at import, the scene has yet to be saved.
 	if what == NOTIFICATION_ENTER_TREE and not has_meta(&"_td_hooking"):
-		if Engine.is_editor_hint() or get_tree().debug_collisions_hint:
+		var shows_shapes: bool = Engine.is_editor_hint() or get_tree().debug_collisions_hint
+		# After a save, the editor asks for the colours along with the gizmos.
+		if shows_shapes and not get_tree().has_meta(&"_td_colors_wait"):
 			_color_shapes()
+		if Engine.is_editor_hint():
+			JoltShapes.new().build(self)
 	if Engine.is_editor_hint():
 		return
 	# This comes before a scene that inherits or instances the map sets its overrides.

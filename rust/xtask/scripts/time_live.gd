@@ -31,6 +31,7 @@ func _ready() -> void:
 	EditorInterface.set_main_screen_editor("3D")
 	await _rest()
 	# A virtual screen never takes the focus away.
+	get_tree().root.propagate_notification(NOTIFICATION_APPLICATION_FOCUS_OUT)
 	OS.low_processor_usage_mode_sleep_usec = UNFOCUSED_SLEEP
 	var saves: Array[Dictionary] = []
 	for run: int in arguments[0].to_int():
@@ -85,22 +86,34 @@ func _time_move(client: Client, path: String) -> Dictionary:
 	return times
 
 
-## The file is written just after the editor has looked, which is the worst moment.
+## The file is written as the editor falls asleep, which is the worst moment.
 func _time_save(map: String, text: String) -> Dictionary:
 	await _rest()
 	var before: int = EditorInterface.get_edited_scene_root().get_child(0).get_instance_id()
-	var file: FileAccess = FileAccess.open(map, FileAccess.WRITE)
-	file.store_string(text)
-	file.close()
-	_begin()
+	await get_tree().process_frame
+	var writer: Thread = Thread.new()
+	writer.start(_write.bind(map, text.to_utf8_buffer()))
 	await EditorInterface.get_resource_filesystem().resources_reimported
+	writer.wait_to_finish()
 	assert(EditorInterface.get_edited_scene_root().get_child(0).get_instance_id() != before)
 	var times: Dictionary = await _end("save", "written to refreshed scene")
+	# The gizmos follow in the next frame.
+	await RenderingServer.frame_pre_draw
+	var spent: int = Time.get_ticks_usec() - _start - _drawing
+	times["save: until gizmos are made, without drawing"] = spent / 1000.0
 	var settings: ConfigFile = ConfigFile.new()
 	settings.load(map + ".import")
 	var report: String = settings.get_value("remap", "path").get_basename() + ".report.json"
 	times["save: the import alone"] = JSON.parse_string(FileAccess.get_file_as_string(report))["ms"]
 	return times
+
+
+func _write(map: String, bytes: PackedByteArray) -> void:
+	OS.delay_msec(2)
+	var file: FileAccess = FileAccess.open(map, FileAccess.WRITE)
+	file.store_buffer(bytes)
+	file.close()
+	_begin()
 
 
 ## Waits until the editor has drawn nothing for a second.

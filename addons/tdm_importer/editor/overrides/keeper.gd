@@ -2,6 +2,7 @@
 extends Node
 ## Keeps what the project's scenes have tied to a map's entities with those entities.
 
+const LateGizmos := preload("../late_gizmos.gd")
 const MapVersion := preload("map_version.gd")
 const Migration := preload("migration.gd")
 const MovedMap := preload("../moved_map.gd")
@@ -19,6 +20,7 @@ var _old_maps: Dictionary[String, MapVersion] = {}
 ## The maps of the latest import, which are likely to be saved again.
 var _latest: Array = []
 var _refresh: Refresh
+var _gizmos: LateGizmos
 ## The roots in other tabs that have their ids. They cannot be edited until a tab is chosen.
 var _noted: Array[int] = []
 var _is_importing: bool = false
@@ -28,6 +30,8 @@ var _failures: Dictionary[String, String] = {}
 
 func start(plugin: EditorPlugin, watcher: Node, write: Callable, data_folder: String) -> void:
 	_files = SceneFiles.new(write, data_folder)
+	_gizmos = LateGizmos.new()
+	add_child(_gizmos)
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
 	for connection: Dictionary in files.resources_reimporting.get_connections():
 		if _is_the_editors(connection):
@@ -134,10 +138,12 @@ func _on_imported(paths: PackedStringArray) -> void:
 	_migrate_files(versions, open)
 	_old_maps.clear()
 	_refresh.prepare_dock()
+	_gizmos.hold()
 
 
 func _on_refreshed(_paths: PackedStringArray) -> void:
 	_refresh.end()
+	_gizmos.release_soon()
 	_is_importing = false
 
 

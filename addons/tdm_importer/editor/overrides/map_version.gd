@@ -4,6 +4,7 @@ extends RefCounted
 
 const Layout := preload("layout.gd")
 const MapLayout := preload("map_layout.gd")
+const Outline := preload("outline.gd")
 const SceneData := preload("scene_data.gd")
 
 ## Changes whenever a node's path or id does. Null if there is no scene, or only the empty one that
@@ -18,7 +19,9 @@ var _layout: Layout
 ## The editor's own copy is that of the import before, until the open scenes have been refreshed.
 func _init(file: String, from_file: bool) -> void:
 	_file = file
-	var scene: PackedScene = SceneData.open(file, from_file)
+	var scene: PackedScene = Outline.open(file) if from_file else null
+	if scene == null:
+		scene = SceneData.open(file, from_file)
 	if scene == null:
 		return
 	_bundle = scene._bundled
@@ -31,7 +34,7 @@ func _init(file: String, from_file: bool) -> void:
 	digest = sum if _bundle.node_count > 1 else null
 
 
-## Whether it still holds the map's meshes and shapes.
+## Whether it still holds all that the map's nodes store.
 func is_heavy() -> bool:
 	return not _bundle.is_empty()
 

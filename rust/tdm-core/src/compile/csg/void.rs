@@ -39,33 +39,19 @@ pub fn cull(
     smallest: f64,
 ) -> Result<Option<VoidSearch>, Leak> {
     let natures: Vec<Nature> = members.par_iter().with_min_len(256).map(|member| Nature::new(member, looks)).collect();
-    let solids = |wanted: fn(Nature) -> bool| -> Vec<&Solid> {
-        members.iter().zip(&natures).filter(|(_, nature)| wanted(**nature)).map(|(member, _)| member.solid).collect()
-    };
     let walls = Walls::new(pieces);
     let unseen = match by_shells(pieces, &walls, viewpoints, smallest) {
         Ok(unseen) => unseen,
         Err(viewpoint) => {
             let untraced = || Leak { viewpoint, path: Vec::new(), gap: None };
-            let lookouts = viewpoints.iter().filter(|viewpoint| viewpoint.can_leak);
-            let mut lookouts = lookouts.step_by(viewpoints.len().div_ceil(LOOKOUTS));
-            let sees_void = |viewpoint: &Viewpoint| {
-                leak::openness(&walls, viewpoint.position) > 0.05
-                    && [UP, -UP]
-                        .into_iter()
-                        .all(|way| walls.distance(viewpoint.position - way * SKIN, way) > 2.0 * SKIN)
-            };
-            let doubtful = members
-                .iter()
-                .zip(&natures)
-                .filter(|(member, nature)| !nature.seals() && is_wall_in_part(member, looks));
-            let mut sealing: Vec<&Solid> = doubtful.map(|(member, _)| member.solid).collect();
             let culls = !members.iter().all(|member| member.keeps_void);
+            let mut sealing =
+                solids(members, &natures, |member, nature| !nature.seals() && is_wall_in_part(member, looks));
             // Where nothing is culled, nobody asks for the path.
-            if sealing.is_empty() && !culls && lookouts.any(sees_void) {
+            if sealing.is_empty() && !culls && is_void_in_sight(&walls, viewpoints) {
                 return Err(untraced());
             }
-            sealing.extend(solids(Nature::seals));
+            sealing.extend(solids(members, &natures, |_, nature| nature.seals()));
             let convex = sealing.into_par_iter().with_min_len(256).filter(|solid| is_nearly_convex(solid));
             let search = VoidSearch { walls: convex.map(Wall::new).collect(), viewpoints: viewpoints.to_vec() };
             if !culls {
@@ -79,7 +65,8 @@ pub fn cull(
     };
 
     // These do not cut the faces that are kept, so one piece may reach past them from the void into the level.
-    let unseen_walls = Bvh::new(solids(Nature::is_unseen_wall).iter().map(|solid| solid.bounds));
+    let unseen_walls = solids(members, &natures, |_, nature| nature.is_unseen_wall());
+    let unseen_walls = Bvh::new(unseen_walls.iter().map(|solid| solid.bounds));
     for index in unseen {
         let piece = &pieces.all[index];
         let mut uses = piece.uses - Uses::DRAWN;
@@ -95,6 +82,24 @@ pub fn cull(
         pieces.all[index].uses = uses;
     }
     Ok(None)
+}
+
+fn solids<'a>(
+    members: &[Member<'a>],
+    natures: &[Nature],
+    wanted: impl Fn(&Member, Nature) -> bool,
+) -> Vec<&'a Solid<'a>> {
+    let members = members.iter().zip(natures);
+    members.filter(|(member, nature)| wanted(member, **nature)).map(|(member, _)| member.solid).collect()
+}
+
+/// Whether one of a sample of the viewpoints stands clear of the walls and looks straight out.
+fn is_void_in_sight(walls: &Walls, viewpoints: &[Viewpoint]) -> bool {
+    let lookouts = viewpoints.iter().filter(|viewpoint| viewpoint.can_leak);
+    lookouts.step_by(viewpoints.len().div_ceil(LOOKOUTS)).any(|&Viewpoint { position, .. }| {
+        leak::openness(walls, position) > 0.05
+            && [UP, -UP].into_iter().all(|way| walls.distance(position - way * SKIN, way) > 2.0 * SKIN)
+    })
 }
 
 /// The unseen pieces by the walls' exact surface, or the index of a viewpoint that it does not enclose.

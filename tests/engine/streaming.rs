@@ -16,6 +16,16 @@ collision_layer = 9
 metadata/sound = "stone"
 "#;
 
+/// Overrides a mesh and a shape, by the names that release 0.1.0 gave them.
+const FIRST: &str = r#"[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://first.tdm" id="1"]
+[node name="first" instance=ExtResource("1")]
+[node name="mesh_3" parent="worldspawn"]
+layers = 4
+[node name="collision" parent="worldspawn"]
+disabled = true
+"#;
+
 /// Eight islands, 100 m apart along X. Each has a floor of 16 m with id 10 + its number, and a post.
 /// Beyond them, from 800 m, lies a terrain. Cells are 16 m, and shown within 32 m.
 pub fn islands(storage: &str, model: &str, more: impl IntoIterator<Item = Value>) -> Value {
@@ -74,6 +84,10 @@ fn streaming() -> Result<()> {
     project.json("tiled.tdm", &islands("cells", "res://post.tscn", far))?;
     project.import_options("tiled.tdm", &["navigation/bake=true"])?;
     project.write("dressed.tscn", DRESSED)?;
+    project.json("first.tdm", &islands("cells", "res://post.tscn", []))?;
+    let released = include_str!("../fixtures/released/maps/hall.tdm.import");
+    project.write("first.tdm.import", released.replace("maps/hall.tdm", "first.tdm"))?;
+    project.write("first.tscn", FIRST)?;
     let lamp = |at: i32| {
         let keys = json!({"targetname": format!("lamp{at}"), "light_color": "255 0 0", "light_energy": "4"});
         entity(at as u64 + 40, "light", [at * 3200, 64, 0], keys)

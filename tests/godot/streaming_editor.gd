@@ -18,6 +18,15 @@ func test_the_designer_sees_what_is_near_and_none_of_it_is_saved():
 	equal(_world().collision_layer, 9)
 
 
+func test_a_map_that_the_first_release_imported_keeps_its_overrides_at_later_imports_too():
+	EditorInterface.get_resource_filesystem().reimport_files(["res://first.tdm"])
+	var first = load("res://first.tscn").instantiate()
+	equal(first.has_node("streamer"), false)
+	equal(first.get_node("worldspawn/mesh_3").layers, 4)
+	equal(first.get_node("worldspawn/collision").disabled, true)
+	first.free()
+
+
 func _world():
 	return EditorInterface.get_edited_scene_root().get_node("worldspawn")
 

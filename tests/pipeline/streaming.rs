@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use tdm_core::host::Folder;
-use tdm_core::import::{Import, Record, Survey};
+use tdm_core::import::{Import, Record, Survey, default_options};
 
 use crate::project::*;
 
@@ -91,6 +91,28 @@ fn a_level_is_stored_as_cells_once_it_is_both_heavy_and_wide() {
     // 1,000 x 125 cells are 250,000 triangles, and 32,000 units long.
     assert!(is_in_cells(1001, "7999", false));
     assert!(!is_in_cells(1000, "1000", false) && !is_in_cells(1001, "8000", false) && !is_in_cells(1001, "7999", true));
+}
+
+#[test]
+fn a_map_that_the_first_release_imported_with_the_key_keeps_its_meshes_and_shapes() {
+    let released = include_str!("../fixtures/released/maps/hall.tdm.import");
+    let defaults = |map: &str, import: &str| {
+        default_options("res://a.tdm", &Project::default().file("a.tdm", map).file("a.tdm.import", import))
+    };
+    let [asks, plain] = [stored("cells"), json!({"chunk_streaming": "0"})].map(|keys| level(8, keys).to_string());
+    assert!(!defaults(&asks, released).may_stream && !defaults(&asks, &released.replace('\n', "\r\n")).may_stream);
+    assert!(!defaults("{", released).may_stream, "a map that cannot be read may have the key");
+    assert!(defaults(&plain, released).may_stream, "the key can be added later");
+    for import in ["", "[params]\ngeometry/chunk_size=64.0\n", &format!("{released}geometry/streaming=true\n")] {
+        assert!(defaults(&asks, import).may_stream, "{import}");
+    }
+
+    let kept = Project::default().options(|options| options.may_stream = false).build(level(8, stored("cells")));
+    let whole = build(level(8, json!({})));
+    assert!(kept.root.at("streamer").is_none() && kept.problems(Kind::NotStreamed).len() == 1);
+    for name in ["worldspawn", "func_detail_2", "terrain_6"] {
+        assert!(!whole.node(name).children.is_empty() && kept.node(name).children == whole.node(name).children);
+    }
 }
 
 #[test]

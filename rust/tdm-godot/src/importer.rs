@@ -6,7 +6,7 @@ use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin, Proj
 use godot::global::Error;
 use godot::prelude::*;
 use tdm_core::formats::FORMATS;
-use tdm_core::import::Import;
+use tdm_core::import::{self, Import};
 
 use crate::host::{self, ProjectHost};
 use crate::model_importer::TdmModelImporter;
@@ -79,8 +79,8 @@ impl IEditorImportPlugin for TdmImporter {
         GString::new()
     }
 
-    fn get_import_options(&self, _path: GString, _preset: i32) -> Array<AnyDictionary> {
-        settings::import_options()
+    fn get_import_options(&self, path: GString, _preset: i32) -> Array<AnyDictionary> {
+        settings::import_options(&import::default_options(&path.to_string(), &ProjectHost::new().folder))
     }
 
     /// After textures (0) and models (100), which a map refers to.

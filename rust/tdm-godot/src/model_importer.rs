@@ -52,7 +52,7 @@ impl IEditorImportPlugin for TdmModelImporter {
 
     fn get_import_options(&self, _path: GString, _preset: i32) -> Array<AnyDictionary> {
         let is_scale = |option: &AnyDictionary| option.get("name") == Some("units_per_meter".to_variant());
-        settings::import_options().iter_shared().filter(is_scale).collect()
+        settings::import_options(&Default::default()).iter_shared().filter(is_scale).collect()
     }
 
     /// After the textures that a model refers to, and before the maps that place it.

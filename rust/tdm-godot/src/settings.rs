@@ -8,10 +8,10 @@ use tdm_core::options::{Editor, Options, SETTINGS, Setting};
 use crate::instantiate::Maker;
 use crate::{renderers, variant};
 
-pub fn import_options() -> Array<AnyDictionary> {
+pub fn import_options(defaults: &Options) -> Array<AnyDictionary> {
     let describe = |setting: &Setting| {
         let (hint, hint_string) = hint(setting);
-        let default = Maker::default().variant(&setting.default_value());
+        let default = Maker::default().variant(&setting.value_in(defaults));
         vdict! { "name" => setting.name, "default_value" => &default, "property_hint" => hint, "hint_string" => hint_string }
             .upcast_any_dictionary()
     };

@@ -10,7 +10,7 @@ use crate::geom::Aabb;
 use crate::limits;
 use crate::map::NodeKind;
 use crate::options::Options;
-use crate::report::Report;
+use crate::report::{Kind, Report};
 use crate::text::parse;
 
 /// Left to itself, a level is stored as cells from this many triangles and scattered copies, and this many radii across.
@@ -46,6 +46,9 @@ impl Streaming {
             load_radius: length("load_radius").unwrap_or(8192.0),
             in_cells: keys.choice("chunk_storage", &storages).flatten().or(needs_nodes.then_some(false)),
         });
+        if streaming.is_some() && !options.may_stream {
+            keys.complain(Kind::NotStreamed, "`chunk_streaming` is ignored, since geometry/streaming is off".into());
+        }
         report.extend(keys.take_problems());
         streaming.filter(|_| options.may_stream)
     }

@@ -13,6 +13,7 @@ mod saved_report;
 mod script_files;
 mod shared_images;
 mod survey;
+mod upgrade;
 mod vanished;
 
 use std::io;
@@ -38,6 +39,7 @@ pub use saved_report::audit;
 pub(crate) use saved_report::saved_report;
 pub use script_files::script_files;
 pub use survey::Survey;
+pub use upgrade::default_options;
 
 /// One map to import.
 ///

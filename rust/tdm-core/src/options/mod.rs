@@ -63,7 +63,7 @@ pub struct Options {
     /// `tdm/scatter_layers` and `tdm/scatter_mask`, as lists of physics layers.
     pub scatter_layers: String,
     pub scatter_mask: String,
-    /// Whether worldspawn's `chunk_streaming` counts. A preview shows the whole map.
+    /// `geometry/streaming`: whether worldspawn's `chunk_streaming` counts. A preview shows the whole map.
     pub may_stream: bool,
     /// `tdm/default_material`; empty for a plain one.
     pub default_material: String,

@@ -79,6 +79,12 @@ pub const SETTINGS: &[Setting] = &[
         Editor::Range("0,16384,1,or_greater"),
         "The side of the cells that meshes are split into, in map units. 0 makes one mesh."
     ),
+    setting!(
+        "geometry/streaming",
+        may_stream,
+        Editor::Plain,
+        "Lets the map stream if its worldspawn has chunk_streaming. Off ignores that key."
+    ),
     setting!("geometry/lightmap_uv2", lightmap_uv2, Editor::Plain, "Adds the second UVs that LightmapGI needs."),
     setting!(
         "geometry/lightmap_texel_size",
@@ -196,7 +202,12 @@ impl Setting {
 
     /// Its value when the user has not changed it.
     pub fn default_value(&self) -> Value {
-        (self.get)(&Options::default())
+        self.value_in(&Options::default())
+    }
+
+    /// Its value in `options`.
+    pub fn value_in(&self, options: &Options) -> Value {
+        (self.get)(options)
     }
 }
 

@@ -69,6 +69,7 @@ kinds! {
     Unseated: Warning, "Erase those instances in the map editor, or give them ground.";
     BadValue: Warning, "Correct the property in the map editor.";
     UnknownKey: Warning, "Rename the key in the map editor, or declare it in the class.";
+    NotStreamed: Note, "Turn it on in the Import dock, then check your overrides on the map's single meshes and shapes.";
     CoarseLight: Note, "Raise lighting/texel_size, or split the level.";
     ShadowsLeftOut: Note, "Use simpler models, or turn off the shadows of those that need none.";
     LightPending: Note, "The scene is imported again when that is done.";

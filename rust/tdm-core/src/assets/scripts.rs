@@ -81,18 +81,10 @@ fn add_texture_lights(map: &mut Map, path: &str, images: &Images, host: &dyn Hos
     let names = if files.is_empty() { FxHashSet::default() } else { material_names(map) };
     let (names, mut lights) =
         (FxHashSet::from_iter(names.iter().map(|name| name.to_ascii_lowercase())), BTreeMap::new());
-    for file in &files {
-        match host.read(file) {
-            Ok(bytes) => {
-                let listed =
-                    scripts::rad::read(&bytes, file, |name| names.contains(&name.to_ascii_lowercase()), report);
-                lights.extend(listed.into_iter().map(|(name, light)| (Text::from(name.to_ascii_lowercase()), light)));
-            }
-            Err(error) => {
-                report.add(Problem::new(Kind::BadScript, file, Place::File, format!("cannot be read: {error}")))
-            }
-        }
-    }
+    read_each(&files, host, report, |bytes, file, report| {
+        let listed = scripts::rad::read(bytes, file, |name| names.contains(&name.to_ascii_lowercase()), report);
+        lights.extend(listed.into_iter().map(|(name, light)| (Text::from(name.to_ascii_lowercase()), light)));
+    });
     if let Some(rules) = &mut map.light_rules {
         rules.glowing.materials.splice(..0, lights);
     }
@@ -122,7 +114,14 @@ pub(super) fn read_wanted(
     host: &dyn Host,
     report: &mut Report,
 ) -> Scripts {
-    let (mut found, mut bytes_left) = (Scripts::new(), limits::ALL_SCRIPT_BYTES);
+    let mut found = Scripts::new();
+    read_each(files, host, report, |bytes, file, report| scripts::read(bytes, file, &wanted, &mut found, report));
+    found
+}
+
+/// Gives `parse` the content of each file, and reports those that cannot be read or pass the limit.
+fn read_each(files: &[String], host: &dyn Host, report: &mut Report, mut parse: impl FnMut(&[u8], &str, &mut Report)) {
+    let mut bytes_left = limits::ALL_SCRIPT_BYTES;
     for file in files {
         cancel::check();
         let mut complain = |cause| report.add(Problem::new(Kind::BadScript, file, Place::File, cause));
@@ -134,12 +133,11 @@ pub(super) fn read_wanted(
             }
             Ok(bytes) => {
                 bytes_left -= bytes.len();
-                scripts::read(&bytes, file, &wanted, &mut found, report);
+                parse(&bytes, file, report);
             }
             Err(error) => complain(format!("cannot be read: {error}")),
         }
     }
-    found
 }
 
 /// As in the compiler, a light has the mean colour of its image.

@@ -128,9 +128,7 @@ fn the_tutorial_plays_and_uses_only_what_the_installed_configuration_offers() ->
     let class = |name: &str| classes.iter().find(|class| class.classname == name);
     for entity in entities_of(&tutorial_pages()?.concat())? {
         let class = class(&entity.classname).context(entity.classname)?;
-        // The page says that this one is added by hand.
-        let listed = entity.properties.keys().filter(|key| *key != "_wateralpha");
-        listed.for_each(|key| assert!(class.property(key).is_some(), "{} {key}", class.classname));
+        entity.properties.keys().for_each(|key| assert!(class.property(key).is_some(), "{} {key}", class.classname));
     }
     assert!(class("noisy").is_none() && class("item_horn").is_some());
     assert!(class("item_crate").context("no crate")?.model_hints[0].contains("models/entities/item_crate.tscn.glb"));

@@ -75,6 +75,7 @@ fn the_panel() -> Result<()> {
     project.json("level.tdm", &map(rest.iter().cloned().chain([light(3, "lamp", [0; 3])])))?;
     project.json(".later/level", &map(rest.iter().cloned().chain([instance(6, "tower.tdm", [0; 3])])))?;
     project.write("broken.tdm", "{\n\"format\": oops}")?;
+    project.write("old.map", "// Game: Quake\n{\n\"classname\" \"worldspawn\"\n}\n")?;
     project.json("slow.tdm", &map([]))?;
     project.json(".later/slow", &map([light(2, "lamp", [0; 3])]))?;
     project.import_options("slow.tdm", &[r#"scene/post_import_script="slow.gd""#])?;

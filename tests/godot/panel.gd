@@ -15,7 +15,15 @@ func test_the_panel_costs_nothing_until_it_is_shown():
 	await open_scene("res://game.tscn")
 	dock.make_visible()
 	await until(func(): return _part("Chooser") != null)
-	equal(_part("Chooser").item_count, 3)
+	equal(_part("Chooser").item_count, 4)
+
+
+func test_a_map_shows_its_dialect_and_the_reason():
+	await _click_file("res://old.map")
+	await until(func(): return _part("Chooser").text == "res://old.map")
+	var row = _part("Figures").get_root().get_first_child()
+	equal([row.get_text(0), row.get_text(1)], ["Dialect", "quake"])
+	check(row.get_tooltip_text(1).begins_with("Read as quake, because"), row.get_tooltip_text(1))
 
 
 func test_a_problem_in_text_shows_its_place():

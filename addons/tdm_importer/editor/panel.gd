@@ -133,6 +133,10 @@ func _show_report(report: Dictionary) -> void:
 	_summary.text = (
 		"%d problem%s, imported in %.0f ms" % [count, "" if count == 1 else "s", report.ms]
 	)
+	if report.get("reading"):
+		var row: TreeItem = _add_figure(null, "dialect", report.reading.dialect)
+		for column: int in 2:
+			row.set_tooltip_text(column, "Read as {dialect}, because {reason}.".format(report.reading))
 	var counts: TreeItem = _add_figure(null, "counts", "")
 	for what: String in report.counts:
 		_add_figure(counts, what, "%d" % report.counts[what])

@@ -45,8 +45,20 @@ fn the_editor_catches_up_without_focus() -> Result<()> {
 #[test]
 fn the_check_and_the_export_judge_the_scene_file_itself() -> Result<()> {
     let project = TestProject::new()?;
+    project.textures(&["moss"])?;
+    project.write("entities/statue.tscn", "[gd_scene format=3]\n[node name=\"statue\" type=\"Node3D\"]\n")?;
+    project.json("level.tdm", &map([cuboid(2, [0; 3], [32; 3], "moss"), entity(3, "statue", [0; 3], json!({}))]))?;
+    let head = "[gd_scene format=3]\n[ext_resource type=\"PackedScene\" path=\"res://level.tdm\" id=\"1\"]\n";
+    project.write("heir.tscn", format!("{head}[node name=\"Heir\" instance=ExtResource(\"1\")]\n"))?;
+    project.import()?.expect(&[])?;
+    // The import that is replaced names these, and is read for its ids all the same.
+    for gone in ["textures/moss.png", "textures/moss.png.import", "entities/statue.tscn"] {
+        fs::remove_file(project.path(gone))?;
+    }
+    project.import()?.expect(&["WARNING*level.tdm*statue", "WARNING*level.tdm*moss"])?;
     project.json("level.tdm", &level(0))?;
     project.import()?.expect(&[])?;
+    fs::remove_file(project.path("heir.tscn"))?;
     let files = Vec::from_iter(fs::read_dir(project.path(".godot/imported"))?.flatten().map(|entry| entry.path()));
     let scene: &PathBuf = files.iter().find(|file| file.extension().is_some_and(|it| it == "scn")).expect("a scene");
     let good = fs::read(scene)?;

@@ -2,6 +2,7 @@
 extends RefCounted
 ## The lightmaps that users bake in Godot, for scenes that hold a map.
 
+const SceneData := preload("overrides/scene_data.gd")
 const SceneFiles := preload("overrides/scene_files.gd")
 
 
@@ -13,7 +14,7 @@ func warn(map: String) -> void:
 	var holders: Dictionary = known.holders(files.get_filesystem())
 	var is_bake := func(used: String) -> bool: return files.get_file_type(used) == "LightmapGIData"
 	for file: String in holders:
-		if map in holders[file] and known.dependencies(file).any(is_bake):
+		if map in holders[file] and SceneData.dependencies(file).any(is_bake):
 			scenes[file] = true
 	# An open scene may have been baked since it was saved.
 	for root: Node in EditorInterface.get_open_scene_roots():

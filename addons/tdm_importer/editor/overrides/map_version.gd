@@ -19,9 +19,7 @@ var _layout: Layout
 ## The editor's own copy is that of the import before, until the open scenes have been refreshed.
 func _init(file: String, from_file: bool) -> void:
 	_file = file
-	var scene: PackedScene = Outline.open(file) if from_file else null
-	if scene == null:
-		scene = SceneData.open(file, from_file)
+	var scene: PackedScene = _open(file, from_file)
 	if scene == null:
 		return
 	_bundle = scene._bundled
@@ -45,6 +43,22 @@ func layout() -> Layout:
 		_layout.map = _file
 		_bundle = {}
 	return _layout
+
+
+## An import that is out of date may name files that are gone. Its paths and ids need none of them.
+static func _open(file: String, from_file: bool) -> PackedScene:
+	var stand_ins: Array[Resource] = []
+	if ResourceLoader.exists(file) and (from_file or not ResourceLoader.has_cached(file)):
+		for used: String in SceneData.dependencies(file):
+			if not ResourceLoader.exists(used):
+				stand_ins.append(PackedScene.new())
+				stand_ins.back().take_over_path(used)
+	var scene: PackedScene = Outline.open(file) if from_file else null
+	if scene == null:
+		scene = SceneData.open(file, from_file)
+	for stand_in: Resource in stand_ins:
+		stand_in.resource_path = ""
+	return scene
 
 
 static func _instanced(file: String) -> Layout:

@@ -39,6 +39,16 @@ static func open(file: String, from_file: bool) -> PackedScene:
 	return load(file) as PackedScene
 
 
+## The files that a scene refers to.
+static func dependencies(file: String) -> Array:
+	var files: Array = []
+	for dependency: String in ResourceLoader.get_dependencies(file):
+		var id: int = ResourceUID.text_to_id(dependency.get_slice("::", 0))
+		var path: String = dependency.get_slice("::", dependency.get_slice_count("::") - 1)
+		files.append(ResourceUID.get_id_path(id) if ResourceUID.has_id(id) else path)
+	return files
+
+
 ## It has no nodes if the file cannot be loaded.
 static func of_file(file: String, from_file: bool) -> SceneData:
 	var scene: PackedScene = open(file, from_file)

@@ -3,6 +3,7 @@ extends RefCounted
 ## The project's scene files: which maps each holds, which are known to fit them, and rewriting.
 
 const Migration := preload("migration.gd")
+const SceneData := preload("scene_data.gd")
 const Versions := preload("versions.gd")
 
 ## Is given a path, the bytes and whether the scene is open. Returns why it failed, or nothing.
@@ -61,7 +62,8 @@ func maps_in(file: String, seen: Dictionary = {}) -> Array:
 func entry(file: String) -> Dictionary:
 	var stamp: Array = _stamp(file)
 	if _entries.get(file, {}).get("stamp") != stamp:
-		var uses: Array = dependencies(file) if stamp and not Versions.is_map(file) else []
+		var is_scene: bool = stamp and not Versions.is_map(file)
+		var uses: Array = SceneData.dependencies(file) if is_scene else []
 		uses = uses.filter(
 			func(used: String) -> bool: return Versions.is_map(used) or Versions.is_editable(used)
 		)
@@ -76,7 +78,7 @@ func forget(file: String) -> void:
 ## Whether all that the scene needs is there. Godot would load it anyway, and save it without.
 func is_whole(file: String, seen: Dictionary = {}) -> bool:
 	seen[file] = true
-	for used: String in dependencies(file):
+	for used: String in SceneData.dependencies(file):
 		if not ResourceLoader.exists(used):
 			return false
 		if Versions.is_editable(used) and not seen.has(used) and not is_whole(used, seen):
@@ -97,7 +99,7 @@ func rewrite(file: String, migration: Migration) -> String:
 ## Saves under another name first, because a save that fails half way leaves half a file.
 func replace(file: String, resource: Resource) -> String:
 	var draft: String = "%stdm-draft-%d.%s" % [_folder, OS.get_process_id(), file.get_extension()]
-	for path: String in dependencies(file):
+	for path: String in SceneData.dependencies(file):
 		var used: Resource = load(path)
 		if used == null:
 			return "it needs %s, which Godot cannot load" % path
@@ -117,16 +119,6 @@ func replace(file: String, resource: Resource) -> String:
 		failure = _write.call(file, FileAccess.get_file_as_bytes(draft), is_open)
 	DirAccess.remove_absolute(draft)
 	return failure
-
-
-## The files that a scene refers to.
-func dependencies(file: String) -> Array:
-	var files: Array = []
-	for dependency: String in ResourceLoader.get_dependencies(file):
-		var id: int = ResourceUID.text_to_id(dependency.get_slice("::", 0))
-		var path: String = dependency.get_slice("::", dependency.get_slice_count("::") - 1)
-		files.append(ResourceUID.get_id_path(id) if ResourceUID.has_id(id) else path)
-	return files
 
 
 func _is_read_only(file: String) -> bool:

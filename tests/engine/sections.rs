@@ -96,6 +96,11 @@ fn a_player_walks_through_three_sections_and_back() -> Result<()> {
     start("before_turned", "turned", "stairs", vec![])?;
     let turned = connector(10, "stairs", 0, ["turned", "before_turned"]);
     project.json("maps/turned.tdm", &map([floor()].into_iter().chain(turned)))?;
+    start("twin", "world", "stairs", vec![])?;
+    project.write("maps/twin.tscn", TOWER.replace("tower", "twin").replace("(7,", "(0,"))?;
+    let world = map([floor()].into_iter().chain(connector(10, "stairs", 0, ["twin", "world"])));
+    let in_cells = json!({"properties": {"chunk_streaming": "1", "chunk_storage": "cells"}});
+    project.json("maps/world.tdm", &with(world, in_cells))?;
     project.import()?.expect(&["WARNING*dead_end.tdm*`section`*absent.tdm does not exist"])?;
 
     let complaints = [

@@ -4,6 +4,7 @@ extends "res://tests/harness/test_case.gd"
 const HALL = "res://maps/hall.tdm"
 const CELLAR = "res://maps/cellar.map"
 const TOWER = "res://scenes/tower.tscn"
+const WORLD = "res://maps/world.tdm"
 const STEP = 0.25
 
 var streamer = TdmSectionStreamer.new()
@@ -100,6 +101,28 @@ func test_a_player_of_the_games_scene_is_followed():
 	equal(player.get_parent(), self)
 
 
+func test_a_bare_name_means_the_scene_of_that_name_before_the_map():
+	await check_round_trip("twin", "res://maps/twin.tscn")
+
+
+func test_a_bare_name_means_the_map_if_the_game_started_in_that():
+	await check_round_trip("twin.tdm", "res://maps/twin.tdm")
+
+
+func test_a_world_in_cells_has_its_floor_in_the_tick_of_the_swap():
+	var floors = []
+	start("twin")
+	streamer.section_changed.connect(
+		func(_from, _to):
+			var feet = streamer.player.global_position
+			var down = PhysicsRayQueryParameters3D.create(feet + Vector3.UP, feet + Vector3.DOWN, 1)
+			var hit = streamer.get_world_3d().direct_space_state.intersect_ray(down)
+			floors.append(hit and hit.collider.has_meta("_td_is_part"))
+	)
+	await walk_to(-16)
+	equal(floors, [true])
+
+
 func test_a_missing_section_leads_nowhere():
 	start("dead_end")
 	await walk_to(-13)
@@ -135,6 +158,15 @@ func start(section, spawns = true):
 	streamer.section_changed.connect(func(from, to): swaps.append([from, to]))
 	streamer.recentered.connect(func(shift): shifted += shift)
 	add_child(streamer)
+
+
+func check_round_trip(section, path):
+	start(section)
+	var first = streamer.current_section
+	await walk_to(-12)
+	await walk_to(-4)
+	equal(swaps, [[path, WORLD], [WORLD, path]])
+	equal(streamer.current_section, first)
 
 
 ## Walks along Z, to a place as it was before the world was moved. The floor must hold all the way.

@@ -91,6 +91,25 @@ fn a_loose_image_wins_over_an_archives_and_a_later_archive_over_an_earlier_one()
 }
 
 #[test]
+fn doom_3s_archives_give_a_texture_and_its_normal_map() {
+    let disk = showing(&["base/wall", "base/floor"]);
+    let [red, blue, flat] = [[255, 0, 0], [0, 0, 255], [128, 128, 255]].map(|color| png([8, 8], &color));
+    let first = [
+        ("textures/base/wall_d.png", &red[..]),
+        ("textures/base/wall_local.png", &flat),
+        ("textures/base/floor_d.png", &red),
+    ];
+    disk.write("base/pak000.pk4", pk3(&first));
+    disk.write("base/PAK001.PK4", pk3(&[("textures/base/floor_d.png", &blue)]));
+    let built = disk.build("a.tdm");
+    assert_eq!(built.report.problems(), []);
+    let color = |name| pixels(material(&built, name), "albedo", 3).1;
+    assert_eq!(["base/wall", "base/floor"].map(color), [[255, 0, 0], [0, 0, 255]]);
+    let has_normals = |name| material(&built, name).get("normal_texture").is_some();
+    assert_eq!(["base/wall", "base/floor"].map(has_normals), [true, false]);
+}
+
+#[test]
 fn a_folder_is_listed_across_loose_files_and_archives() {
     let disk = Disk::new();
     disk.write("base/scripts/a.shader", "loose");

@@ -97,8 +97,29 @@ fn imported_maps_play() -> Result<()> {
     ];
     project.write("half_life.map", half_life.concat())?;
     project.import_options("half_life.map", &["map/dialect=\"half_life\""])?;
+    project.write("hammer.vmf", lift())?;
     project.import()?.expect(&[])?;
-    play(&project, &[("stock_maps", &[])])
+    play(&project, &[("stock_maps", &["WARNING*circle"])])
+}
+
+/// A door that slides 4 m along Godot's X with a deck, a toggling button and a marker on it, and what the button works.
+fn lift() -> String {
+    use xtask::hammer::{block, entity, solid};
+    let named = |id, class, name, keys: &[(&str, &str)], inside: &str| {
+        entity(id, class, &[keys, &[("targetname", name), ("origin", "0 0 0")]].concat(), inside)
+    };
+    let slide = [("movedir", "0 90 0"), ("MoveDistance", "128"), ("speed", "128")];
+    let knob = [("parentname", "LIFT"), ("spawnflags", "1056"), ("movedir", "90 0 0"), ("lip", "16"), ("wait", "0.1")];
+    let wires = block("connections", &[("OnIn", "ghost,TurnOn"), ("OnOut", "ghost,TurnOff")], "");
+    [
+        named(2, "func_movelinear", "lift", &slide, &solid(20, [0, 0, 0], [32, 32, 32], "wall")),
+        named(3, "func_brush", "deck", &[("parentname", "lift")], &solid(21, [64, 0, 0], [128, 64, 32], "wall")),
+        named(4, "func_button", "knob", &knob, &(solid(22, [0, 0, 64], [32, 32, 96], "wall") + &wires)),
+        named(5, "info_target", "tip", &[("parentname", "knob")], ""),
+        named(6, "prop_dynamic", "ghost", &[("StartDisabled", "1")], ""),
+        named(7, "logic_compare", "judge", &[("InitialValue", "3"), ("CompareValue", "2")], ""),
+    ]
+    .concat()
 }
 
 #[test]

@@ -153,3 +153,48 @@ func test_a_half_life_door_obeys_its_master_and_fires_on_arrival():
 	await seconds(0.3)
 	near(door.position.y, 3.0)
 	check(not glass.visible)
+
+
+func test_hammers_children_ride_with_their_parent_and_go_with_it():
+	var root = spawn("hammer.vmf")
+	root.position.y = 100
+	var named = func(title): return root.get_node("%" + title)
+	var rider = stranger(root, Vector3(1, 1.6, 3))
+	rider.falls = true
+	await seconds(0.3)
+	named.call("lift").open()
+	await seconds(0.5)
+	named.call("knob").use()
+	near(named.call("deck").position - named.call("lift").position, Vector3(0.5, 0, 2.5))
+	await seconds(1)
+	near(named.call("deck").position, Vector3(5, 0.5, 3))
+	near(named.call("knob").position, Vector3(4.5, 2, 0.5))
+	near(named.call("tip").position, Vector3(4, -0.5, 0))
+	near(rider.position, Vector3(5, 1.5, 3), 0.1)
+	named.call("lift").queue_free()
+	await seconds(0.1)
+	equal(["deck", "knob", "tip"].filter(func(title): return root.has_node("%" + title)), [])
+
+
+func test_hammers_start_values_and_a_button_that_toggles():
+	var root = spawn("hammer.vmf")
+	var knob = root.get_node("%knob")
+	var heard = record(knob, ["pressed"])
+	var states = []
+	for input in ["get_class", "use", "press_in", "use"]:
+		knob.call(input)
+		await seconds(0.6)
+		states.append([root.get_node("%ghost").visible, snappedf(knob.position.y, 0.01), heard.size()])
+	equal(states, [[false, 2.5, 0], [true, 2.0, 1], [true, 2.0, 1], [false, 2.5, 2]])
+	heard = record(root.get_node("%judge"), ["on_less", "on_greater"])
+	root.get_node("%judge").compare()
+	equal(heard, ["on_greater"])
+
+
+func test_an_entity_that_is_its_own_parent_stays_where_it_is():
+	var root = load("res://hammer.vmf").instantiate()
+	root.get_node("%tip").set_meta("_td_parent", "tip")
+	add_child(root)
+	root.get_node("%tip").position.x = 1
+	await seconds(0.1)
+	equal(root.get_node("%tip").position, Vector3(1, 0, 0))

@@ -74,6 +74,7 @@ fn trenchdot_gets_the_fields_that_it_reads() {
             {"name": "loud", "type": "bool", "default": "1"},
             {"name": "spawnflags", "type": "flags", "default": "4", "options": [["Cracked", "1"], ["Gilded", "4"]], "default_flags": [4]},
             {"name": "node_groups", "type": "string"},
+            {"name": "parentname", "type": "target_destination", "description": "The entity that it moves with."},
         ],
         "inputs": [{"name": "ring", "parameter": "value", "type": "float"}],
         "outputs": [{"name": "rang"}],
@@ -121,8 +122,8 @@ fn only_bodies_get_collision_keys_and_only_what_is_drawn_rendering_keys() {
         project.read_back().iter().map(keys).collect::<Vec<_>>(),
         [
             "collision collision_layer collision_mask cast_shadow render_layers gi_mode",
-            "targetname cast_shadow render_layers gi_mode node_groups",
-            "targetname collision_layer collision_mask node_groups angles"
+            "targetname cast_shadow render_layers gi_mode node_groups parentname",
+            "targetname collision_layer collision_mask node_groups parentname angles"
         ]
     );
 }

@@ -5,6 +5,8 @@ extends "bases/lockable.gd"
 signal pressed(activator: Node)
 ## It was released.
 signal released
+## A button that `toggles` has gone in.
+signal latched(activator: Node)
 
 const TDM_SPATIAL: Array[String] = ["travel"]
 
@@ -16,6 +18,8 @@ const TDM_SPATIAL: Array[String] = ["travel"]
 @export var wait: float = 1.0
 ## A body within this many units presses it. 0: none does.
 @export var touch_range: float = 0.0
+## It stays in until it is pressed again, whatever `wait` says. Both presses fire `pressed`.
+@export var toggles: bool = false
 
 var _release: Tween
 ## Its own copies of the materials that have a `+a` sequence, once it has been in.
@@ -28,12 +32,23 @@ func _ready() -> void:
 		_sense(Vector3.ONE * touch_range, Vector3.ONE * touch_range, true)
 
 
-## Presses it, unless it is locked or already in.
+## Presses it, unless it is locked or already in. One that `toggles` comes out if it is in.
 func press(activator: Node = null) -> void:
+	if not toggles or _goal != 1.0:
+		press_in(activator)
+	elif _admits(activator):
+		release()
+		pressed.emit(activator)
+
+
+## The same as `press`, but it never brings the button out.
+func press_in(activator: Node = null) -> void:
 	if _goal == 1.0 or not _admits(activator):
 		return
 	_move_to(1.0)
-	if wait >= 0.0:
+	if toggles:
+		latched.emit(activator)
+	elif wait >= 0.0:
 		_release = Bodies.restart(self, _release)
 		_release.tween_callback(release).set_delay(maxf(wait, 0.1))
 	pressed.emit(activator)

@@ -14,6 +14,11 @@ const TDM_MAIN_OUTPUT: String = "on_equal"
 
 ## What the value is compared with.
 @export var compare_value: float = 0.0
+## The value until an input sets it.
+@export var start_value: float = 0.0:
+	set(value):
+		start_value = value
+		_value = value
 
 var _value: float = 0.0
 

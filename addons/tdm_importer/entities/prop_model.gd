@@ -6,6 +6,8 @@ const TDM_MODEL: bool = true
 
 ## The one node of the model to show, at this entity's place. Empty: all of it.
 @export var model_node: String = ""
+## Starts unseen and passable, until the input `show`.
+@export var start_hidden: bool = false
 
 
 func _ready() -> void:
@@ -13,6 +15,9 @@ func _ready() -> void:
 	if model and model_node:
 		_keep_only(model, model.find_child(model_node, true, false) as Node3D)
 	ModelShapes.add(self, "convex")
+	if start_hidden:
+		hide()
+		set_deferred(&"process_mode", PROCESS_MODE_DISABLED)
 
 
 func _keep_only(model: Node, part: Node3D) -> void:

@@ -43,6 +43,8 @@ static var _kept_scripts: Dictionary[String, Resource] = {}
 @export_storage var func_godot_entities: Array[NodePath] = []
 ## The entities whose keys change how the meshes of their scene or model are drawn.
 @export_storage var restyled: Array[NodePath] = []
+## The entities that move with another.
+@export_storage var attached: Array[NodePath] = []
 
 ## Lets the outputs of an untrusted map reach the rest of the game, as a trusted one's do.
 var reaches_outside: bool = false
@@ -148,6 +150,10 @@ func _start() -> void:
 		# Not preloaded, so that a map without connections does not wait for it to compile.
 		var outputs: GDScript = load("res://addons/tdm_importer/runtime/io/outputs.gd")
 		outputs.wire(_nodes_at(wired))
+	for entity: Node in _nodes_at(attached):
+		var attachment: Node = load("res://addons/tdm_importer/runtime/attachment.gd").new()
+		if entity is not Node3D or not attachment.attach(entity, self):
+			attachment.free()
 	for entity: Node in _nodes_at(func_godot_entities):
 		if entity.has_method(&"_func_godot_build_complete"):
 			entity.call_deferred(&"_func_godot_build_complete")
@@ -199,6 +205,7 @@ func _adopt(fresh: TdmMap) -> void:
 	named = fresh.named
 	func_godot_entities = fresh.func_godot_entities
 	restyled = fresh.restyled
+	attached = fresh.attached
 	_names = null
 	_has_started = false
 	_by_id.clear()

@@ -143,9 +143,88 @@ fn a_stock_class_with_trigger_brushes_stays_what_it_is() {
 }
 
 #[test]
-fn a_button_that_toggles_can_be_pressed_again() {
-    assert_has("func_button", &[("spawnflags", "32"), ("wait", "-1")], "func_button", &[("wait", 1.0.into())]);
+fn a_button_that_toggles_has_its_own_terms() {
+    assert_has("func_button", &[("spawnflags", "32"), ("wait", "-1")], "func_button", &[("toggles", true.into())]);
     assert_has("func_button", &[("wait", "-1")], "func_button", &[("wait", (-1.0).into())]);
+    for (flags, expected) in [("32", "latched it press_in"), ("0", "pressed it press")] {
+        let inside = slab("dev/grey") + &wires(&[("OnIn", "it,PressIn")]);
+        let text = entity(5, "func_button", &[("targetname", "it"), ("spawnflags", flags)], &inside);
+        assert_eq!(connections(clean(&text).node("it")), [expected]);
+    }
+}
+
+#[test]
+fn a_prop_and_a_comparison_start_as_their_keys_say() {
+    assert_has("logic_compare", &[("InitialValue", "2.5")], "math_compare", &[("start_value", 2.5.into())]);
+    assert_has("prop_dynamic", &[("StartDisabled", "1")], "prop_model", &[("start_hidden", true.into())]);
+    let passable = [("start_hidden", true.into()), ("collision_layer", 0.into())];
+    assert_has("prop_dynamic", &[("StartDisabled", "1"), ("solid", "0")], "prop_model", &passable);
+}
+
+#[test]
+fn a_func_brush_is_turned_about_its_origin_with_its_textures() {
+    let corners = |built: &Built| {
+        let node = built.node("it");
+        let vertices = node.walk().filter_map(Node::mesh).flat_map(|mesh| &mesh.surfaces).flat_map(|it| &it.vertices);
+        let place = |position| in_hammer(node.transform.transform_point3(position)) - vec3(16.0, 0.0, 8.0);
+        Vec::from_iter(vertices.map(|vertex| (place(vertex.position), vertex.uv)))
+    };
+    let text = |class, angles| {
+        entity(5, class, &[("targetname", "it"), ("origin", "16 0 8"), ("angles", angles)], &slab("dev/grey"))
+    };
+    let drawn = corners(&clean(&text("func_brush", "0 0 0")));
+    assert_eq!(corners(&clean(&text("func_wall", "0 90 0"))), drawn);
+    // Pitch takes X down, yaw takes X to Y, and roll takes Y up. Roll comes first and yaw last.
+    let cases: [(_, fn(Vec3) -> Vec3); 4] = [
+        ("90 0 0", |at| vec3(at.z, at.y, -at.x)),
+        ("0 90 0", |at| vec3(-at.y, at.x, at.z)),
+        ("0 0 90", |at| vec3(at.x, -at.z, at.y)),
+        ("0 90 90", |at| vec3(at.z, at.x, at.y)),
+    ];
+    for (angles, turn) in cases {
+        let text = text("func_brush", angles);
+        for turned in [corners(&clean(&text)), corners(&converted(project(&text)))] {
+            assert_eq!((drawn.len(), turned.len()), (24, 24));
+            for (at, uv) in &drawn {
+                let is_same = |(to, own): &(Vec3, _)| to.distance(turn(*at)) < 1e-3 && uv.distance(*own) < 1e-4;
+                assert!(turned.iter().any(is_same), "{angles}: {at} {uv}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_parent_is_found_in_any_letter_case_and_inside_an_instance() {
+    let text = entity(2, "func_door", &[("targetname", "Lift")], &slab("dev/grey"))
+        + &entity(3, "func_detail", &[("parentname", "lift,handle")], &solid(91, [0, 8, 0], [64, 16, 96], "dev/grey"));
+    let parents = |built: &Built| {
+        let Some(Value::Array(paths)) = built.root.object.get("attached") else { panic!("nothing is attached") };
+        let parents = built.root.walk().filter_map(|node| node.object.get("metadata/_td_parent")?.as_text());
+        (paths.len(), Vec::from_iter(parents).join(" "))
+    };
+    for built in [clean(&text), converted(project(&text))] {
+        assert_eq!(parents(&built), (1, "Lift".into()));
+    }
+    let outer = entity(2, "func_instance", &[("file", "part.vmf"), ("targetname", "a"), ("fixup_style", "1")], "");
+    assert_eq!(parents(&project(&outer).file("part.vmf", text).build_file("level.vmf")), (1, "Lift-a".into()));
+    let orphan = built(&entity(2, "info_target", &[("parentname", "lost")], ""));
+    assert!(orphan.problems(Kind::Unresolved)[0].contains("`parentname` names \"lost\""));
+}
+
+#[test]
+fn wildcards_are_replaced_by_a_hundred_thousand_names_and_no_more() {
+    let named = |number: usize| {
+        let class = ["logic_timer", "logic_relay"][number % 2];
+        entity(0, class, &[("targetname", &format!("a{number}"))], "")
+    };
+    let caller = |name, count| {
+        entity(0, "logic_relay", &[("targetname", name)], &wires(&vec![("OnTrigger", "a*,Enable"); count]))
+    };
+    let built = built(&(caller("within", 200) + &caller("past", 1) + &String::from_iter((0..500).map(named))));
+    let within = connections(built.node("within"));
+    assert_eq!(within.len(), 200 * 500);
+    assert_eq!(within[within.len() - 500..][..2], ["triggered a0 start", "triggered a1 Enable"]);
+    assert_eq!(connections(built.node("past")), ["triggered a* start", "triggered a* Enable"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ const FirstError := preload("../first_error.gd")
 const _MARK: StringName = &"_td_hooked"
 const _VALUES_VARIABLE: String = "func_godot_properties"
 ## The map's lists of entities, which a hook may rename, move or free.
-const _LISTS: PackedStringArray = ["wired", "named", "func_godot_entities", "restyled"]
+const _LISTS: PackedStringArray = ["wired", "named", "func_godot_entities", "restyled", "attached"]
 ## What keeps a lamp from shining again on top of its baked light.
 const _BAKED: PackedStringArray = [
 	"light_cull_mask",

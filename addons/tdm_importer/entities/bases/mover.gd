@@ -80,6 +80,11 @@ func _turned(axis: String, hinge: Vector3, degrees: float) -> Transform3D:
 	return _drawn * Transform3D(turn, _along(hinge) - turn * _along(hinge))
 
 
+## Its parent has taken it along.
+func _rest_at(place: Transform3D) -> void:
+	_drawn = place
+
+
 func _start_at(at: float) -> void:
 	_goal = at
 	transform = _pose(at)

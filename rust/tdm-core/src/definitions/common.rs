@@ -4,6 +4,8 @@ pub const CAST_SHADOW: &str = "cast_shadow";
 pub const RENDER_LAYERS: &str = "render_layers";
 pub const GI_MODE: &str = "gi_mode";
 pub const NODE_GROUPS: &str = "node_groups";
+/// Names the entity that this one moves with.
+pub const PARENT: &str = "parentname";
 
 /// The values of [`CAST_SHADOW`], in Godot's order.
 pub const CAST_SHADOWS: [&str; 4] = ["off", "on", "double_sided", "shadows_only"];
@@ -14,10 +16,11 @@ pub const GI_MODES: [&str; 3] = ["disabled", "static", "dynamic"];
 pub const SPOT_LIGHT: &str = "spot_light";
 
 /// The other keys, apart from those that make connections.
-pub const OTHERS: [&str; 12] = [
+pub const OTHERS: [&str; 13] = [
     "classname",
     "targetname",
     "parent",
+    PARENT,
     "origin",
     "angles",
     "angle",

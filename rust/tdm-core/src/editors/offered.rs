@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::definitions::common::{CAST_SHADOW, CAST_SHADOWS, GI_MODE, GI_MODES, NODE_GROUPS, RENDER_LAYERS};
+use crate::definitions::common::{CAST_SHADOW, CAST_SHADOWS, GI_MODE, GI_MODES, NODE_GROUPS, PARENT, RENDER_LAYERS};
 use crate::definitions::{Choice, Connector, Definition, Physics, Property, PropertyKind, SNAPSHOT, engine};
 use crate::map::{EXTERNAL_MAP_CLASS, INSTANCE_CLASS};
 
@@ -75,6 +75,7 @@ pub fn complete(mut class: Definition) -> Definition {
         (is_drawn, key(RENDER_LAYERS, PropertyKind::Text, "", "The render layers that it is on: `1, 3` or `none`.")),
         (is_drawn, key(GI_MODE, choices(&GI_MODES), "default", "Its part in global illumination.")),
         (!is_world, key(NODE_GROUPS, PropertyKind::Text, "", "The groups that its node joins, split by commas.")),
+        (!is_world, key(PARENT, PropertyKind::TargetDestination, "", "The entity that it moves with.")),
     ] {
         if applies && class.property(&key.name).is_none() {
             class.properties.push(key);

@@ -84,6 +84,7 @@ impl Emitter<'_, '_> {
             .set("metadata/_td_classname", entity.classname.clone())
             .set("metadata/_td_properties", Value::dictionary(properties));
         entity.class.stand_in_for_trigger().map(|input| object.set("metadata/_td_main_input", input.clone()));
+        entity.parent().map(|name| object.set(root::PARENT_MARK, name));
         if !entity.outputs.is_empty() {
             object.set("metadata/_td_outputs", Value::Array(entity.outputs.iter().map(output_value).collect()));
         }

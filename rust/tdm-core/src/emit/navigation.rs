@@ -47,7 +47,8 @@ impl Emitter<'_, '_> {
     }
 
     fn obstacle(&mut self, entity: &Entity, body: &Body) -> Option<Node> {
-        if entity.class.obstacle == Obstacle::None || entity.groups.iter().any(|group| group == "navigation_ignore") {
+        let is_ignored = entity.groups.iter().any(|group| group == "navigation_ignore");
+        if entity.class.obstacle == Obstacle::None || is_ignored || entity.parent().is_some() {
             return None;
         }
         let in_the_way =

@@ -11,11 +11,12 @@ use crate::scene::{Node, Value};
 use crate::threads;
 
 /// The root's lists of entities, each with the property that puts an entity on it. They spare the game a search.
-const LISTS: [(&str, &str); 4] = [
+const LISTS: [(&str, &str); 5] = [
     ("wired", "metadata/_td_outputs"),
     ("named", "metadata/td_targetname"),
     ("func_godot_entities", FUNC_GODOT_MARK),
     ("restyled", RENDERING_MARK),
+    ("attached", PARENT_MARK),
 ];
 
 /// The paths on each of those lists.
@@ -23,6 +24,9 @@ type Lists = [Vec<Value>; LISTS.len()];
 
 /// Holds the properties for the meshes inside an entity's scene or model.
 pub const RENDERING_MARK: &str = "metadata/_td_rendering";
+
+/// Holds the name of the entity that this one moves with.
+pub const PARENT_MARK: &str = "metadata/_td_parent";
 
 /// Set on entities whose script has func_godot's hooks.
 pub const FUNC_GODOT_MARK: &str = "metadata/_td_func_godot";

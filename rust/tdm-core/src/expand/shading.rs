@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::entities::rendering::{CastShadow, GiMode};
 use super::entities::{Entity, Obstacle};
 use crate::definitions::Physics;
+use crate::text::parse;
 
 /// What an entity's shadow falls on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +63,8 @@ fn is_scenery(entity: &Entity) -> bool {
         Some(_) => {
             entity.class.obstacle != Obstacle::None
                 && entity.targetname().is_none()
+                && entity.parent().is_none()
+                && entity.keys().text("start_hidden").and_then(parse::boolean) != Some(true)
                 && entity.keys().text("parent").is_none()
         }
     }

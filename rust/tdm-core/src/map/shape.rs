@@ -12,6 +12,17 @@ pub struct Polyhedron {
     pub faces: Vec<Face>,
 }
 
+impl Polyhedron {
+    /// Moves it, together with its textures, by a transform that does not scale.
+    pub(crate) fn turn(&mut self, turn: glam::DAffine3) {
+        self.vertices.iter_mut().for_each(|vertex| *vertex = turn.transform_point3(*vertex));
+        for Face { uv, .. } in &mut self.faces {
+            (uv.u_axis, uv.v_axis) = (turn.matrix3 * uv.u_axis, turn.matrix3 * uv.v_axis);
+            uv.offset -= DVec2::new(uv.u_axis.dot(turn.translation), uv.v_axis.dot(turn.translation)) / uv.scale;
+        }
+    }
+}
+
 /// A convex solid.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Brush {

@@ -19,11 +19,12 @@ use smol_str::StrExt;
 use super::instances;
 use super::keys::Keys;
 use super::level::Level;
-use super::lights::Light;
+use super::lights::{BakeMode, Light};
 use super::models::Shown;
 use crate::assets::classes::Catalog;
 use crate::cancel::{self, Cancellable};
 use crate::definitions::Physics;
+use crate::definitions::common::PARENT;
 use crate::definitions::connections::{NUMBERED_TARGETS, is_numbered_target};
 use crate::host::Host;
 use crate::map::placement::Placed;
@@ -40,8 +41,18 @@ use rendering::Rendering;
 pub use class::Obstacle;
 
 /// The keys that hold a name whatever the class.
-const NAME_KEYS: [&str; 9] =
-    ["targetname", "target", "target2", "target3", "target4", "destination", "call_target", "killtarget", "parent"];
+const NAME_KEYS: [&str; 10] = [
+    "targetname",
+    "target",
+    "target2",
+    "target3",
+    "target4",
+    "destination",
+    "call_target",
+    "killtarget",
+    "parent",
+    PARENT,
+];
 
 /// Worldspawn is no node of the map; this one stands in for it, with id 0.
 static WORLD: LazyLock<map::Node> = LazyLock::new(|| map::Node::new(0, NodeKind::Entity(Box::default())));
@@ -245,6 +256,7 @@ impl<'a> Entity<'a> {
         self.is_world()
             || self.class.permanent
                 && self.targetname().is_none()
+                && self.parent().is_none()
                 && self.outputs.is_empty()
                 && self.groups.is_empty()
                 && self.class.func_godot.as_ref().is_none_or(|class| class.name(&self.properties).is_none())
@@ -290,6 +302,12 @@ impl<'a> Entity<'a> {
         self.properties.get("targetname").filter(|name| !name.trim().is_empty())
     }
 
+    /// The name of the entity that it moves with.
+    pub fn parent(&self) -> Option<&str> {
+        let name = self.properties.get(PARENT)?.trim();
+        (!name.is_empty() && !self.is_world() && !self.class.definition.reads(PARENT)).then_some(name)
+    }
+
     fn read_build_keys(&mut self, options: &Options) -> Vec<Problem> {
         let lamp = self.lamp.take();
         let keys = self.keys();
@@ -308,7 +326,11 @@ impl<'a> Entity<'a> {
             );
         }
         let (collision, culls_void) = (self.choose_collision(&keys), keys.boolean("_cull_void_faces"));
-        let light = Light::of(&keys, self.class.light, self.class.is_stock, lamp.as_deref());
+        let mut light = Light::of(&keys, self.class.light, self.class.is_stock, lamp.as_deref());
+        // Baked light would stay behind.
+        if let Some(light) = light.as_mut().filter(|_| self.parent().is_some()) {
+            light.stated_bake_mode.get_or_insert(BakeMode::Disabled);
+        }
         let pose = pose::of_point(self, &keys, options);
         let (rendering, groups) = (Rendering::read(&keys, definition), rendering::groups(&keys, definition));
         let problems = keys.take_problems();

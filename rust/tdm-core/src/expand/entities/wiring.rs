@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::class::Class;
 use super::{Entity, typos};
+use crate::definitions::common::PARENT;
 use crate::definitions::connections::TRIGGER;
 use crate::definitions::{Definition, Delivery, PropertyKind, engine};
 use crate::map::{Output, Text};
@@ -58,6 +59,11 @@ pub fn check(entities: &[Entity], added: &BTreeSet<String>) -> Vec<Problem> {
             {
                 complain(format!("`{key}` names \"{target}\", and no entity has that name"));
             }
+        }
+        if let Some(parent) = entity.parent()
+            && resolved.entry(parent).or_insert_with(|| one_of_each_class(&named, parent)).is_empty()
+        {
+            complain(format!("`{PARENT}` names \"{parent}\", and no entity has that name"));
         }
         for Output { output, target, input, parameter, .. } in &entity.outputs {
             let signal = signal(&entity.class, output);

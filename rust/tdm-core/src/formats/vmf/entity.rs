@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smol_str::{StrExt, format_smolstr};
 
 use super::outline::Block;
-use crate::definitions::common::NODE_GROUPS;
+use crate::definitions::common::{NODE_GROUPS, PARENT};
 use crate::definitions::connections;
 use crate::formats::quake::to_godot;
 use crate::formats::quake::tree::UNTURNED;
@@ -134,11 +134,17 @@ pub fn build(block: Block, id: u64, names: &Names, complain: &mut dyn FnMut(Kind
     });
     let (is_instance, mut properties) = (block.is(INSTANCE_CLASS), block.keys);
     let classname = properties.remove("classname").map_or_else(Text::default, |name| name.trim().into());
+    // After a comma comes a place on the parent's model.
+    if let Some(parent) = properties.get_mut(PARENT) {
+        *parent = parent.split(',').next().unwrap_or_default().into();
+    }
     // The game does not heed the letter case of a name, and the stock classes do.
-    if let Some(target) = properties.get_mut("target")
-        && let Some(named) = names.get(target)
-    {
-        *target = named.spelled.clone();
+    for key in ["target", PARENT] {
+        if let Some(target) = properties.get_mut(key)
+            && let Some(named) = names.get(target)
+        {
+            *target = named.spelled.clone();
+        }
     }
     // A name such as `@door` is known in all instances, as a group is here.
     if let Some(group) = properties.get("targetname").and_then(|name| name.trim().strip_prefix('@')).map(Text::from) {

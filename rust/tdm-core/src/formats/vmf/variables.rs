@@ -81,6 +81,6 @@ fn is_translated(entity: &Entity, key: &str, is_sun: bool) -> bool {
     let is_read = is_sun || stock.is_some() || class == "misc_model";
     let is_text = lower.starts_with("case") || lower == "message" && class == "game_text";
     let is_ours = common::OTHERS.contains(&key) || stock.is_some_and(|stock| stock.property(key).is_some());
-    let is_kept = matches!(key, "target" | "parentname") || is_ours && !translation.properties.contains_key(key);
+    let is_kept = matches!(key, "target" | common::PARENT) || is_ours && !translation.properties.contains_key(key);
     is_read && !is_text && !is_kept
 }

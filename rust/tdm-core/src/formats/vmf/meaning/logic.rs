@@ -104,7 +104,11 @@ pub(super) fn translate(subject: &Subject) -> Option<Translation> {
         }
         "logic_branch" => ("logic_branch", BRANCH, vec![("start_value", on(entity.is_set("initialvalue")))], none()),
         "logic_compare" => {
-            ("math_compare", COMPARE, vec![("compare_value", subject.stated("comparevalue", 0.0))], none())
+            let added = vec![
+                ("compare_value", subject.stated("comparevalue", 0.0)),
+                ("start_value", subject.stated("initialvalue", 0.0)),
+            ];
+            ("math_compare", COMPARE, added, none())
         }
         "game_text" => {
             let color = entity.text("color").and_then(parse::vector).map(|color| color.max(DVec3::ZERO).round());

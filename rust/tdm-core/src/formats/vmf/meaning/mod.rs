@@ -43,6 +43,16 @@ pub fn translate(node: &mut Node, names: &Names, options: &Options) {
     let mut subject = Subject::new(entity, &node.children, options);
     subject.target = subject.entity.text("target").and_then(|name| names.origin(name));
     let (translation, opacity) = (subject.translate(), subject.opacity());
+    if let Some(turn) = scenery::turn(&subject) {
+        for child in &mut node.children {
+            // The game has no displacements in entities.
+            if let NodeKind::Brush(brush) = &mut child.kind
+                && brush.shape.faces.iter().all(|face| face.relief().is_none())
+            {
+                brush.shape.turn(turn);
+            }
+        }
+    }
     // A trigger fills its brushes whatever they are textured with.
     if translation.classname.starts_with("trigger_") {
         change(&mut node.children, |traits| {

@@ -28,6 +28,15 @@ const BUTTON: Terms = &[
     ("PressIn", "press"),
     ("PressOut", "release"),
 ];
+/// One that toggles is also pressed to come out.
+const TOGGLE_BUTTON: Terms = &[
+    ("OnPressed", "pressed"),
+    ("OnIn", "latched"),
+    ("OnOut", "released"),
+    ("OnUseLocked", "locked_use"),
+    ("PressIn", "press_in"),
+    ("PressOut", "release"),
+];
 const RUNNING: Terms = &[("StartForward", "start"), ("Resume", "start")];
 
 pub(super) fn translate(subject: &Subject) -> Option<Translation> {
@@ -75,7 +84,7 @@ fn axle(subject: &Subject, [about_x, about_y]: [u32; 2]) -> Keys {
     vec![("hinge", Some(vector(to_origin(subject)))), ("axis", axis.map(|(_, axis)| axis.into()))]
 }
 
-fn passable(is_passable: bool) -> (&'static str, Option<Text>) {
+pub(super) fn passable(is_passable: bool) -> (&'static str, Option<Text>) {
     ("collision_layer", is_passable.then(|| "none".into()))
 }
 
@@ -130,10 +139,15 @@ fn button(subject: &Subject, travel: Option<Text>) -> Translation {
         ("touch_range", subject.has(256).then(|| decimal(TOUCH_REACH))),
         ("interact", off(!subject.has(1024))),
         ("locked", on(subject.has(2048))),
+        ("toggles", on(subject.has(32))),
     ];
-    // One that toggles answers every press, which ours does only if it comes out again.
-    let wait = Some(subject.number("wait", 1.0)).filter(|wait| *wait > 0.0 || !subject.has(32)).unwrap_or(1.0);
-    subject.becomes("func_button", BUTTON, added, vec![subject.speed("speed", 40.0), ("wait", Some(decimal(wait)))])
+    let terms = if subject.has(32) { TOGGLE_BUTTON } else { BUTTON };
+    subject.becomes(
+        "func_button",
+        terms,
+        added,
+        vec![subject.speed("speed", 40.0), ("wait", subject.stated("wait", 1.0))],
+    )
 }
 
 fn fan(subject: &Subject) -> Translation {

@@ -1,9 +1,14 @@
 //! Walls that come, go or break, models, and what only marks a place.
 
+use glam::{DAffine3, DVec3};
+
+use super::movers::passable;
 use super::{Subject, off};
 use crate::formats::quake::meaning::keys::{Keys, MARKER, on};
+use crate::formats::quake::to_godot;
 use crate::host::paths;
-use crate::map::{MODEL_BY_NAME, Terms, Translation};
+use crate::map::{MODEL_BY_NAME, Role, Terms, Translation, orientation};
+use crate::text::parse;
 
 const BREAKABLE: Terms = &[("OnBreak", "broken"), ("Break", "trigger"), ("RemoveHealth", "take_damage")];
 const PHYSICS: Terms =
@@ -26,6 +31,21 @@ const MARKERS: [&str; 10] = [
 pub(super) fn translate(subject: &Subject) -> Option<Translation> {
     let (class, terms, added, replaced) = if subject.shapes.is_empty() { point(subject) } else { solid(subject) }?;
     Some(subject.becomes(class, terms, added, replaced))
+}
+
+/// How the game turns a `func_brush` about its origin, if it has `angles`.
+pub(super) fn turn(subject: &Subject) -> Option<DAffine3> {
+    let entity = &subject.entity;
+    let is_turned = entity.text("angles").and_then(parse::vector).is_some_and(|angles| angles != DVec3::ZERO);
+    if !is_turned || !matches!(subject.class(), "func_brush" | "func_monitor" | "func_reflective_glass") {
+        return None;
+    }
+    let stated = || entity.text("origin").and_then(parse::vector).map(to_godot).unwrap_or_default();
+    let origin = subject.bounds(|role| role == Role::Origin).map_or_else(stated, |bounds| bounds.center());
+    // Those angles are for a node, whose front is its -Z.
+    let facing = orientation::rotation(orientation::from_keys(subject.class(), &entity.keys)?);
+    let turn = facing * orientation::rotation(DVec3::Y * 180.0);
+    Some(DAffine3::from_mat3_translation(turn, origin - turn * origin))
 }
 
 /// The stock class, its terms, and the keys that are added and replaced.
@@ -72,7 +92,11 @@ fn point(subject: &Subject) -> Option<Reading> {
         "prop_static" | "prop_detail" | "prop_dynamic" | "prop_dynamic_override" => {
             let is_solid = class != "prop_detail" && entity.number("solid") != Some(0.0);
             let terms: Terms = &[("TurnOn", "show"), ("TurnOff", "hide")];
-            (if is_solid { "prop_model" } else { "misc_model" }, terms, none(), model())
+            if class.starts_with("prop_dynamic") && entity.is_set("startdisabled") {
+                ("prop_model", terms, vec![("start_hidden", on(true)), passable(!is_solid)], model())
+            } else {
+                (if is_solid { "prop_model" } else { "misc_model" }, terms, none(), model())
+            }
         }
         "prop_physics" | "prop_physics_override" | "prop_physics_multiplayer" => {
             ("prop_physics", PHYSICS, none(), [model(), vec![("health", subject.stated("health", 0.0))]].concat())

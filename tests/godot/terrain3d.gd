@@ -26,10 +26,16 @@ func test_a_loaded_map_has_it_if_the_game_allows_the_folder():
 	await drawn()
 	refused.free()
 	loader.allowed_scenes = ["res://tree.tscn", "res://land"]
+	loader.options = {"navigation/bake": true}
 	loader.load_map_threaded(mods_map())
 	var map = await loader.finished
 	add_child(map)
 	await check_valley(map)
+	var walked = Array(map.get_node("navigation").navigation_mesh.vertices)
+	var height = map.get_node(GROUND).data.get_height
+	walked = walked.filter(func(at): return absf(at.y - height.call(at)) < 1)
+	var covered = walked.reduce(func(box, at): return box.expand(at), AABB())
+	near(Vector2(covered.size.x, covered.size.z), Vector2(254, 254), 3, "the ground that is walked on")
 	await drawn()
 
 

@@ -2,9 +2,13 @@
 
 use std::io;
 
+use tdm_core::emit::navigation::split_off_triangles;
 use tdm_core::host::{Host, Model, Pattern, Region};
 use tdm_core::map::Collision;
+use tdm_core::options::Bake;
+use tdm_core::scene::{Object, Scene};
 
+use crate::baker::light_at;
 use crate::project::*;
 
 fn link(id: u64, folder: &str) -> Json {
@@ -45,6 +49,12 @@ impl Host for Sculpted {
 
     fn model(&self, _: &str, _: Collision) -> Option<Result<Model, String>> {
         Some(Ok(Model { scripted: true, ..Model::default() }))
+    }
+
+    /// It hands back the triangles that it was given.
+    fn bake_navigation(&self, obstacles: &Scene) -> Option<Object> {
+        let corners = split_off_triangles(obstacles).1.concat();
+        Some(Object::new("NavigationMesh").with("vertices", corners).with("polygons", Value::Array(Vec::new())))
     }
 
     fn terrain3d_region(&self, path: &str) -> Option<Result<Region, String>> {
@@ -113,4 +123,36 @@ fn only_a_set_that_targets_nothing_else_is_seated() {
     }
     let warnings = built.problems(Kind::Unseated);
     assert!(warnings.len() == 1 && warnings[0].contains("4 instances of \"astray\""), "{warnings:?}");
+}
+
+#[test]
+fn navigation_is_baked_from_the_ground_without_its_holes() {
+    let options = Options { bake_navigation: true, ..Options::default() };
+    let walked = |project: Project| {
+        let built =
+            Built::of("level.tdm", &Sculpted(project.json("level.tdm", map([link(2, "res://land")]))), &options);
+        let mesh = built.node("navigation").object.get("navigation_mesh").and_then(Value::as_object).unwrap();
+        let Some(Value::Vector3s(corners)) = mesh.get("vertices") else { panic!("no vertices") };
+        (corners.to_vec(), built.problems(Kind::GroundLeftOut).len())
+    };
+    let (corners, notes) = walked(with_addon());
+    // Two regions of 4 x 4 vertices have 7 x 3 quads, and four of those meet at the hole.
+    assert_eq!((corners.len(), notes), ((7 * 3 - 4) * 6, 0));
+    corners.iter().for_each(|corner| assert_close(corner.y, corner.x * corner.z / 8.0));
+    assert!(corners.as_chunks().0.iter().all(|&[a, b, c]| (c - a).cross(b - a).y > 0.0), "clockwise from above");
+
+    // These lie 1,592 m apart, so neither is in the 1,024 m around the origin.
+    let (near, notes) = walked(with_addon().file("land/terrain3d-99_00.res", "").file("land/terrain3d_99_00.res", ""));
+    assert_eq!((near, notes), (corners, 1));
+}
+
+#[test]
+fn the_ground_casts_a_baked_shadow_except_through_its_holes() {
+    let keys = json!({"environment": "sun_only", "sun_angles": "-90 0", "sun_color": "255 255 255", "sun_energy": "1"});
+    let cellar = cuboid(3, [-512, -336, 0], [256, -320, 192], "dev/grey");
+    let level = with(map([link(2, "res://land"), cellar]), json!({"properties": keys}));
+    let options = Options { bake: Bake::On, ..Options::default() };
+    let built = Built::of("level.tdm", &Sculpted(with_addon().json("level.tdm", level)), &options);
+    let [under, hole, beside] = [-128.0, 64.0, -384.0].map(|x| light_at(&built, vec3(x, -320.0, 64.0)).x);
+    assert!(under < 0.1 && hole > 0.9 && beside > 0.9, "{under} {hole} {beside}");
 }

@@ -118,8 +118,13 @@ fn build_with(
     let scatter = report.stage("scatter", |report| {
         scatter::sets(&level, ground.as_ref(), &mut materials, host, streaming, options, report)
     });
-    let props =
-        plan.as_ref().map(|_| report.stage("props", |report| props::gather(entities, &scatter, host, options, report)));
+    let props = plan.as_ref().map(|_| {
+        report.stage("props", |report| {
+            let mut props = props::gather(entities, &scatter, host, options, report);
+            props.extend(ground.as_ref().and_then(|ground| ground.caster(&bodies, host, options, report)));
+            props
+        })
+    });
     let mut compiled = CompiledLevel {
         entities,
         bodies,

@@ -52,7 +52,7 @@ impl Emitter<'_, '_> {
     /// The root of the scene, without its report.
     pub fn root(&mut self, level: &Level, compiled: CompiledLevel, lighting: Lighting, report: &mut Report) -> Node {
         let Self { path, host, options, .. } = *self;
-        let obstacles = options.bake_navigation.then(|| self.obstacles(&compiled));
+        let obstacles = options.bake_navigation.then(|| self.obstacles(&compiled, report));
         let sorter = compiled.streaming.map(|streaming| streaming::Sorter::new(streaming, &compiled, options));
         let is_in_cells = compiled.streaming.is_some_and(|streaming| streaming.is_in_cells());
         let CompiledLevel { entities, bodies, mut terrains, terrain3d: ground, scatter, leak, .. } = compiled;

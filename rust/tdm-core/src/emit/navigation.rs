@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Emitter, navigation_tiles, scatter, terrain};
+use super::{Emitter, body, navigation_tiles, scatter, terrain};
 use crate::cancel;
 use crate::compile::CompiledLevel;
 use crate::compile::body::Body;
@@ -37,11 +37,13 @@ pub(super) fn region(root: Node, is_in_cells: bool, path: &str, host: &dyn Host)
 
 impl Emitter<'_, '_> {
     /// A tree of all that may stand in an agent's way for good, with no scripts but those that place shapes.
-    pub(super) fn obstacles(&mut self, level: &CompiledLevel) -> Node {
+    pub(super) fn obstacles(&mut self, level: &CompiledLevel, report: &mut Report) -> Node {
         let mut entities = level.entities.iter().zip(&level.bodies).map(|(entity, body)| self.obstacle(entity, body));
         let world = entities.next().flatten();
         let mut children = Vec::from_iter(entities.flatten());
         children.extend(level.terrains.iter().map(ground));
+        let linked = level.terrain3d.and_then(|ground| ground.walked(&level.bodies, self.host, self.options, report));
+        children.extend(linked.map(|corners| solid("terrain3d", corners)));
         children.extend(level.scatter.iter().map(|set| scatter::obstacles(set, self.options)).chain(world));
         Node { children, ..Node::new("obstacles", Object::new("Node3D"), 0) }
     }
@@ -65,6 +67,12 @@ impl Emitter<'_, '_> {
         }
         Some(node)
     }
+}
+
+/// A static body of these triangles.
+pub(super) fn solid(name: &str, corners: Vec<Vec3>) -> Node {
+    let children = vec![body::shape_node("collision".into(), body::triangle_shape(corners), 0)];
+    Node { children, ..Node::new(name, Object::new("StaticBody3D"), 0) }
 }
 
 fn ground(ground: &TerrainBody) -> Node {

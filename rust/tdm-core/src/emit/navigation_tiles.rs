@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, DVec3, IVec2, Vec3, Vec3Swizzles};
 use smol_str::format_smolstr;
 
-use super::body;
-use super::navigation::split_off_triangles;
+use super::navigation::{solid, split_off_triangles};
 use crate::geom::Aabb;
 use crate::host::Host;
 use crate::scene::{Node, Object, Scene, Value};
@@ -54,10 +53,7 @@ fn region(at: IVec2, content: Aabb, corners: Vec<Vec3>, rest: &Node, host: &dyn 
     let corner = at.as_dvec2() * SIDE;
     let min = DVec3::new(corner.x, content.min.y.floor(), corner.y);
     let tile = Aabb { min, max: DVec3::new(min.x + SIDE, content.max.y.ceil(), min.z + SIDE) }.grown(RIM);
-    let ground = (!corners.is_empty()).then(|| Node {
-        children: vec![body::shape_node("collision".into(), body::triangle_shape(corners), 0)],
-        ..Node::new("ground", Object::new("StaticBody3D"), 0)
-    });
+    let ground = (!corners.is_empty()).then(|| solid("ground", corners));
     // With a larger error, the edges of neighbours would not meet.
     let settings = Value::dictionary([
         ("filter_baking_aabb", Value::aabb(tile.min.as_vec3(), tile.max.as_vec3())),

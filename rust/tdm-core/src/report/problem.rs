@@ -66,6 +66,7 @@ kinds! {
     NoTerrain3d: Warning, "Install Terrain3D from Godot's asset library, or delete the link in the map editor.";
     BadTerrain3d: Warning, "Restore the file; if the project uses Git LFS, run `git lfs pull`.";
     Terrain3dChoice: Note, "Move the one that you do not want out of the data folder.";
+    GroundLeftOut: Note, "Bake the rest with Terrain3D's own navigation baker.";
     Unseated: Warning, "Erase those instances in the map editor, or give them ground.";
     BadValue: Warning, "Correct the property in the map editor.";
     UnknownKey: Warning, "Rename the key in the map editor, or declare it in the class.";

@@ -1,5 +1,7 @@
 //! The link to a data folder of the Terrain3D addon, and the seating of scatter on that ground.
 
+mod patch;
+
 use std::collections::BTreeMap;
 
 use glam::{DVec2, I64Vec2};

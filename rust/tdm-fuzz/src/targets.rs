@@ -177,7 +177,8 @@ fn read_material(input: &[u8]) -> bool {
 
 /// Each line is a request, in which `$MAP` stands for a saved map.
 fn converse(input: &[u8]) -> bool {
-    let path = json!(FOLDER.locate("res://prefabs/post.tdm")).to_string();
+    // Built for Windows on Linux, the folder's path has no drive.
+    let path = json!(std::path::absolute(FOLDER.locate("res://prefabs/post.tdm")).expect("it is a path")).to_string();
     let sessions = Mutex::new(Sessions::default());
     let conversation = Conversation { id: 0, project: &FOLDER, sessions: &sessions, ask: &|_| Ok(json!({})) };
     let answer = |line: &[u8]| {

@@ -34,7 +34,8 @@ pub const CASES: &[Case] = &[
         [files, baked("level.map"), project([("m.md2", sheet(100, 20_000, 1))])].concat()
     }),
     case("streamed cells", "cells to stream", |past| {
-        let at = |n: usize| [n % 500, 0, n / 500].map(|step| step as f64 * 64.0 + 1.0);
+        // A level that is more than 64 cells across gets larger ones.
+        let at = |n: usize| [n % 60, n / 60 % 60, n / 3600].map(|step| step as f64 * 64.0 + 1.0);
         let brushes = (0..limits::STREAMED_CELLS as usize + past).map(|n| tetrahedron(at(n)));
         let options = project([("level.tdm.import", "[params]\ncollision/world=\"none\"\n".into())]);
         [in_cells(64, json_map(&Vec::from_iter(brushes).join(","))), options].concat()

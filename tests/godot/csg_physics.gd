@@ -138,16 +138,6 @@ func test_many_large_shapes_are_solid_as_soon_as_their_map_is_in_the_tree():
 	map.free()
 
 
-func test_the_addons_scripts_stay_compiled_for_the_next_level():
-	var path = "res://addons/tdm_importer/entities/logic_timer.gd"
-	check(not ResourceLoader.has_cached(path))
-	var map = TdmMap.new()
-	map.add_child(load(path).new())
-	add_child(map)
-	map.free()
-	check(ResourceLoader.has_cached(path))
-
-
 func _is_jolt():
 	return ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
 

@@ -6,13 +6,8 @@ extends Node3D
 ## The map has taken on its newly imported content. See [member follow_saves].
 signal reloaded
 
-const JoltShapes := preload("jolt_shapes.gd")
 const Names := preload("io/names.gd")
 const Sources := preload("tdm_sources.gd")
-
-## The addon's scripts by path, each from the first map that used it. Godot would free them with a
-## level, and compile them again for the next.
-static var _kept_scripts: Dictionary[String, Resource] = {}
 
 ## The UFO:AI view level to show, from 1 to 8, or 0 for all of them. Collision does not change.
 @export_range(0, 8) var visible_level: int = 0:
@@ -72,7 +67,7 @@ func _notification(what: int) -> void:
 		if shows_shapes and not get_tree().has_meta(&"_td_colors_wait"):
 			_color_shapes()
 		if Engine.is_editor_hint():
-			JoltShapes.new().build(self)
+			_build_shapes()
 	if Engine.is_editor_hint():
 		return
 	# This comes before a scene that inherits or instances the map sets its overrides.
@@ -138,7 +133,6 @@ func source_of(hit: Dictionary) -> Dictionary:
 
 func _start() -> void:
 	_has_started = true
-	_keep_scripts()
 	_apply_properties()
 	_named()
 	_follow()
@@ -157,18 +151,13 @@ func _start() -> void:
 	for entity: Node in _nodes_at(func_godot_entities):
 		if entity.has_method(&"_func_godot_build_complete"):
 			entity.call_deferred(&"_func_godot_build_complete")
-	JoltShapes.new().build(self)
+	_build_shapes()
 
 
-static func _keep_scripts() -> void:
-	if _kept_scripts.is_empty():
-		for folder: String in ["entities", "runtime"]:
-			var path: String = "res://addons/tdm_importer".path_join(folder)
-			for file: String in ResourceLoader.list_directory(path):
-				_kept_scripts[path.path_join(file)] = null
-	for path: String in _kept_scripts:
-		if _kept_scripts[path] == null:
-			_kept_scripts[path] = ResourceLoader.get_cached_ref(path)
+func _build_shapes() -> void:
+	if ProjectSettings.get_setting_with_override(&"physics/3d/physics_engine") == "Jolt Physics":
+		var shapes: GDScript = load("res://addons/tdm_importer/runtime/jolt_shapes.gd")
+		shapes.new().build(self)
 
 
 ## Shapes are stored without a debug colour, because Godot builds a shape again to give it one.

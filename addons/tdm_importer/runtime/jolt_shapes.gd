@@ -32,12 +32,12 @@ func build(map: Node3D) -> void:
 		return
 	# What a loading thread has told the server takes effect at the main thread's next call.
 	PhysicsServer3D.shape_get_type(_left[0].get_rid())
-	# The game may be keeping the threads of the WorkerThreadPool busy.
+	# The game may be keeping the WorkerThreadPool busy. This thread only waits, because a new one
+	# tends to share the core of a busy parent for as long as all this takes.
 	var threads: Array[Thread] = []
-	for _other: int in mini(shares, OS.get_processor_count()) - 1:
+	for _thread: int in mini(shares, OS.get_processor_count()):
 		threads.append(Thread.new())
 		threads[-1].start(_build_rest)
-	_build_rest()
 	for thread: Thread in threads:
 		thread.wait_to_finish()
 

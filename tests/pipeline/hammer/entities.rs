@@ -175,7 +175,8 @@ fn a_func_brush_is_turned_about_its_origin_with_its_textures() {
     let drawn = corners(&clean(&text("func_brush", "0 0 0")));
     assert_eq!(corners(&clean(&text("func_wall", "0 90 0"))), drawn);
     // Pitch takes X down, yaw takes X to Y, and roll takes Y up. Roll comes first and yaw last.
-    let cases: [(_, fn(Vec3) -> Vec3); 4] = [
+    type Turn = fn(Vec3) -> Vec3;
+    let cases: [(_, Turn); 4] = [
         ("90 0 0", |at| vec3(at.z, at.y, -at.x)),
         ("0 90 0", |at| vec3(-at.y, at.x, at.z)),
         ("0 0 90", |at| vec3(at.x, -at.z, at.y)),

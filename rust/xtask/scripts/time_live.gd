@@ -35,7 +35,9 @@ func _ready() -> void:
 	OS.low_processor_usage_mode_sleep_usec = UNFOCUSED_SLEEP
 	var saves: Array[Dictionary] = []
 	for run: int in arguments[0].to_int():
-		text = text.replace('"Default', '"Default_')
+		# A save that left the scene as it was would have Godot reuse its meshes and shapes.
+		var face: int = text.find('"crate"')
+		text = text.erase(face + 1, "crate".length()).insert(face + 1, "trim")
 		saves.append(await _time_save(map, text))
 	var path: String = ProjectSettings.globalize_path(map)
 	var client: Client = await _connect()

@@ -72,6 +72,17 @@ fn file(path: &str) -> Change {
 }
 
 #[test]
+fn godots_temporary_files_count_only_for_what_others_import() {
+    let project = Watched::new(&["a.map"]);
+    // The first form is that of Linux and macOS, and the second that of Windows.
+    for name in ["a.map.import-UAuU74", "a.map.import8315.tmp", "gun.md2.import-x0x0x0", "wall.png.import-UAuU74"] {
+        project.write(name);
+    }
+    let others = project.expect(&[file("wall.png.import-UAuU74")]);
+    assert!(!format!("{others:?}").contains(".import"), "{others:?}");
+}
+
+#[test]
 fn every_way_of_saving_is_heard() {
     let project = Watched::new(&["maps/Höhle 1.map", "maps/b.map", "maps/c.map", "maps/d.map", "maps/e.map"]);
     project.write("maps/Höhle 1.map");

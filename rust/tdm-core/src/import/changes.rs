@@ -58,6 +58,7 @@ fn changes_in(event: notify::Result<Event>, project: &Folder) -> Vec<Change> {
     let paths = event.paths.iter().filter_map(|file| project.project_path(file));
     paths
         .filter(|path| !paths::has_extension(path, &["import", "uid"]) && !project.is_ignored(path))
+        .filter(|path| !is_left_by_our_import(path))
         .flat_map(|path| match project.locate(&path).is_dir() {
             // Windows also reports a folder whenever its entries change, and those have events of their own.
             true => Vec::from_iter(arrives.then_some(Change::Folder(path))),
@@ -66,4 +67,12 @@ fn changes_in(event: notify::Result<Event>, project: &Folder) -> Vec<Change> {
             false => vec![Change::File(path)],
         })
         .collect()
+}
+
+/// Whether Godot writes this on the way to the `.import` file of a map or a game's model. As a change, it would have
+/// an import that failed tried again at once, without end.
+fn is_left_by_our_import(path: &str) -> bool {
+    let is_temporary = |end: &str| end.starts_with('-') && end.len() == "-XXXXXX".len() || end.ends_with(".tmp");
+    let is_ours = |source| formats::is_map(source) || formats::model::is_model(source);
+    path.rsplit_once(".import").is_some_and(|(source, end)| is_ours(source) && is_temporary(end))
 }

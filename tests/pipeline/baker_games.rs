@@ -30,6 +30,16 @@ fn assert_follows(project: Project, places: &[f32], formula: impl Fn(f32, f32) -
 const PLACES: [f32; 4] = [0.0, 64.0, 160.0, 320.0];
 
 #[test]
+fn a_lamp_that_stands_for_quakes_sun_shines_as_that_of_worldspawn_and_no_more() {
+    let of_world = yard(Dialect::Quake, &[("_sunlight", "100"), ("_sunlight_mangle", "0 -45 0")], &[], &[]);
+    let of_lamp = yard(Dialect::Quake, &[], &[], &[lamp(&[("_sun", "1"), ("light", "100"), ("mangle", "0 -45 0")])]);
+    let [of_world, of_lamp] = [of_world, of_lamp].map(|level| level.build_file("level.map"));
+    assert!(on_floor(&of_world, 0.0, 0.0) > 10.0);
+    assert_within(on_floor(&of_lamp, 0.0, 0.0), on_floor(&of_world, 0.0, 0.0), 0.1);
+    assert!(of_lamp.root.walk().all(|node| node.object.class != "OmniLight3D"));
+}
+
+#[test]
 fn quake_2_has_linear_lamps_with_hard_cones_and_a_ceiling_on_light() {
     let level = |keys| {
         yard(

@@ -25,9 +25,7 @@ pub(super) fn translate(entity: &SourceEntity, dialect: Dialect, context: &Conte
     if dialect == Dialect::Doom3 {
         return meaning::translate_doom3(entity, context).map(Box::new);
     }
-    // The `target` of a light that stands for the sun aims it, and must not become a connection.
-    let as_it_is = || Box::new(Translation { classname: "light".into(), ..Translation::default() });
-    meaning::translate(entity, context).or_else(|| entity.is("light").then(as_it_is))
+    meaning::translate(entity, context)
 }
 
 /// What a `misc_external_map` means as an entity of the class `classname` that is made of `shapes`.

@@ -64,7 +64,8 @@ fn by_class(class: &str, entity: &SourceEntity, context: &Context) -> Option<Tra
     match class {
         "func_detail_wall" | "func_detail_fence" => Some(stock("func_detail")),
         _ if is_point && lights::is_lamp(class, entity) => Some(lights::translate(class, entity, context)),
-        _ if is_point && is_marker(class) => Some(stock(MARKER)),
+        // A `light` that is no lamp stands for the sun.
+        _ if is_point && (class == "light" || is_marker(class)) => Some(stock(MARKER)),
         _ if class.starts_with("func_") => movers::translate(class, entity, context),
         "path_corner" => movers::corner(entity, context),
         _ => triggers::translate(class, entity, context),

@@ -24,6 +24,19 @@ func _init():
 	add_child(camera)
 
 
+# On the WorkerThreadPool, about one load in 2,500 leaves an object behind.
+func test_reading_files_keeps_no_objects():
+	ResourceSaver.save(Resource.new(), "user://empty.res")
+	var reader = load("res://addons/tdm_importer/runtime/reader.gd").new()
+	var read = func(_at): return reader.read("user://empty.res", ResourceLoader.CACHE_MODE_IGNORE)
+	var before = Performance.get_monitor(Performance.OBJECT_COUNT)
+	var loaded = range(1000).all(
+		func(_round): return range(8).map(read).all(func(reading): return reading.take() != null)
+	)
+	reader.stop()
+	equal([loaded, Performance.get_monitor(Performance.OBJECT_COUNT)], [true, before])
+
+
 func test_what_is_near_is_loaded_and_announced_in_either_storage():
 	for path in ["scene.tdm", "cells.tdm"]:
 		camera.position = Vector3.ZERO

@@ -93,6 +93,7 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
+	_cells.rest()
 	if Engine.is_editor_hint():
 		return
 	get_tree().physics_frame.disconnect(_check_footing)
@@ -113,6 +114,9 @@ func _process(delta: float) -> void:
 	_parts.follow_light()
 	var on_footing: int = busy_microseconds - _busy_until_last_frame
 	_cells.work(start + int(milliseconds_per_frame * 1000.0) - on_footing)
+	# The editor may reload a script, and no thread must be inside it then.
+	if Engine.is_editor_hint() and _cells.is_idle():
+		_cells.rest()
 	busy_microseconds += Time.get_ticks_usec() - start
 	_busy_until_last_frame = busy_microseconds
 

@@ -1,26 +1,7 @@
 extends RefCounted
 ## One section of a streamer, from the request for its file until its nodes are freed.
 
-
-## A file that a worker loads. Godot's own threaded request can leak when it is waited for.
-class Reading:
-	var task: int
-	var _resource: Resource
-
-	func _init(file: String) -> void:
-		task = WorkerThreadPool.add_task(_read.bind(file))
-
-	func take() -> Resource:
-		while not WorkerThreadPool.is_task_completed(task):
-			# The worker may be waiting for the renderer, which runs on this thread.
-			RenderingServer.force_sync()
-			OS.delay_usec(500)
-		WorkerThreadPool.wait_for_task_completion(task)
-		return _resource
-
-	func _read(file: String) -> void:
-		_resource = ResourceLoader.load(file)
-
+const Reader := preload("../reader.gd")
 
 var path: String
 ## Its root, once [method make] has succeeded.
@@ -29,13 +10,14 @@ var root: Node3D
 var is_visited: bool = false
 
 ## Null once its file has been taken.
-var _reading: Reading
+var _reading: Reader.Reading
+var _reader: Reader = Reader.new()
 var _maps: Array[Node] = []
 
 
 func _init(file: String) -> void:
 	path = file
-	_reading = Reading.new(path)
+	_reading = _reader.read(path, ResourceLoader.CACHE_MODE_REUSE)
 
 
 func _notification(what: int) -> void:
@@ -43,13 +25,14 @@ func _notification(what: int) -> void:
 		return
 	if _reading:
 		_reading.take()
+		_reader.stop()
 	if is_instance_valid(root) and root.get_parent() == null:
 		root.free()
 
 
 ## Whether a thread is still reading it.
 func is_busy() -> bool:
-	return _reading != null and not WorkerThreadPool.is_task_completed(_reading.task)
+	return _reading != null and not _reading.is_done()
 
 
 ## Whether [method make] has work to do and would not have to wait.
@@ -62,6 +45,7 @@ func make() -> bool:
 	if _reading:
 		var scene: PackedScene = _reading.take() as PackedScene
 		_reading = null
+		_reader.stop()
 		var made: Node = scene.instantiate() if scene else null
 		if made is Node3D:
 			root = made

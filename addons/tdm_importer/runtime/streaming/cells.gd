@@ -10,6 +10,7 @@ signal unloaded(cell: int)
 enum State { WAITING, READING, MAKING, LOADED, FAILED }
 
 const Parts := preload("parts.gd")
+const Reader := preload("../reader.gd")
 ## The cells at the front of the queue whose files are read at once.
 const _READ_AHEAD: int = 8
 
@@ -19,19 +20,14 @@ class Cell:
 	var claims: int = 0
 	var state: State = State.WAITING
 	var content: Parts.Content = Parts.Content.new()
-	## The task that reads its file, and what that has read.
-	var task: int
-	var file: Resource
-
-	func read(path: String) -> void:
-		if FileAccess.file_exists(path):
-			file = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
+	var reading: Reader.Reading
 
 
 ## For each cell: null, the name of its file, or the resource that such a file would hold.
 var _stored: Array
 var _folder: String
 var _parts: Parts
+var _reader: Reader = Reader.new()
 var _present: Dictionary[int, Cell] = {}
 var _coming: Array[Cell] = []
 var _going: Array[Cell] = []
@@ -99,11 +95,15 @@ func work(deadline: int) -> void:
 			return
 
 
+## Ends the threads, until the next file is needed.
+func rest() -> void:
+	_reader.stop()
+
+
 ## Frees everything, without signals.
 func clear() -> void:
+	rest()
 	for cell: Cell in _present.values():
-		if cell.state == State.READING:
-			WorkerThreadPool.wait_for_task_completion(cell.task)
 		_to_free.append_array(cell.content.nodes)
 	for node: Variant in _to_free:
 		if is_instance_valid(node):
@@ -139,8 +139,6 @@ func _free_step() -> bool:
 
 
 func _drop(cell: Cell) -> void:
-	if cell.state == State.READING:
-		WorkerThreadPool.wait_for_task_completion(cell.task)
 	_present.erase(cell.number)
 	_coming.erase(cell)
 	_to_free.append_array(cell.content.nodes)
@@ -154,13 +152,13 @@ func _request(cell: Cell) -> void:
 	var stored: Variant = _stored[cell.number]
 	if stored is String:
 		cell.state = State.READING
-		cell.task = WorkerThreadPool.add_task(cell.read.bind(_path_of(cell)), true)
+		cell.reading = _reader.read(_path_of(cell), ResourceLoader.CACHE_MODE_IGNORE)
 	else:
 		_begin(cell, stored)
 
 
 func _is_being_read(cell: Cell) -> bool:
-	return cell.state == State.READING and not WorkerThreadPool.is_task_completed(cell.task)
+	return cell.state == State.READING and not cell.reading.is_done()
 
 
 func _begin(cell: Cell, resource: Resource) -> void:
@@ -173,9 +171,8 @@ func _begin(cell: Cell, resource: Resource) -> void:
 
 func _advance(cell: Cell) -> void:
 	if cell.state == State.READING:
-		WorkerThreadPool.wait_for_task_completion(cell.task)
-		_begin(cell, cell.file)
-		cell.file = null
+		_begin(cell, cell.reading.take())
+		cell.reading = null
 	elif not _parts.make_next(cell.content):
 		_coming.erase(cell)
 		cell.state = State.FAILED if cell.content.is_missing else State.LOADED

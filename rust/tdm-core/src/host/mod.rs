@@ -29,6 +29,7 @@ pub use listing::{Listings, Pattern};
 pub use lookup::{Lookup, Usage};
 pub(crate) use lookup::{digest, digest_of_debug};
 pub use model::{Model, ModelPart, ModelSurface};
+pub(crate) use replace::write_promptly;
 pub use replace::{replace, write_atomically};
 pub use terrain3d::Region;
 

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, thread};
 
+use crate::threads;
+
 const ACCESS_DENIED: i32 = 5;
 const SHARING_VIOLATION: i32 = 32;
 const PAUSE: Duration = Duration::from_millis(10);
@@ -15,6 +17,13 @@ pub fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut temporary = tempfile::Builder::new().make_in(file.parent().unwrap_or(Path::new(".")), create)?;
     temporary.write_all(bytes)?;
     replace(file, temporary.into_temp_path())
+}
+
+/// The same, and leaves it to a worker to free the old file's space, which takes as long as writing the new one.
+pub(crate) fn write_promptly(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Some file systems of Windows replace no file that is open.
+    let old = cfg!(unix).then(|| fs::File::open(file));
+    write_atomically(file, bytes).inspect(|()| threads::discard(old))
 }
 
 /// Gives a temporary file the name of `file`. It waits up to a second for a game or a virus scanner to close either.

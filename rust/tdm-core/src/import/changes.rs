@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::formats;
 use crate::host::{Folder, paths};
@@ -33,9 +33,12 @@ impl Changes {
     /// Starts to watch the project in the folder `root`.
     pub fn watch(root: &Path) -> notify::Result<Self> {
         let (project, (sender, receiver)) = (Folder::new(root), mpsc::channel());
-        let mut watcher = notify::recommended_watcher(move |event| {
+        let pass_on = move |event| {
             changes_in(event, &project).into_iter().for_each(|change| _ = sender.send((Instant::now(), change)));
-        })?;
+        };
+        // On Linux each file that an import reads would otherwise wake the watcher's thread twice.
+        let writes = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let mut watcher = RecommendedWatcher::new(pass_on, writes)?;
         watcher.watch(root, RecursiveMode::Recursive)?;
         Ok(Self { _watcher: watcher, receiver })
     }
@@ -49,9 +52,6 @@ impl Changes {
 fn changes_in(event: notify::Result<Event>, project: &Folder) -> Vec<Change> {
     let Some(event) = event.ok().filter(|event| !event.need_rescan()) else { return vec![Change::Unknown] };
     let is_closed = event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
-    if matches!(event.kind, EventKind::Access(_)) && !is_closed {
-        return Vec::new();
-    }
     let ends_save = is_closed || matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
     let is_saved = |path: &str| ends_save && formats::is_map(path) && project.locate(path).is_file();
     let arrives = matches!(event.kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));

@@ -21,7 +21,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::time::Instant;
 
-use crate::host::{Folder, Host, paths, write_atomically};
+use crate::host::{Folder, Host, paths, write_promptly};
 use crate::map::Text;
 use crate::options::Options;
 use crate::pipeline::{self, Built};
@@ -154,7 +154,7 @@ impl Import<'_> {
                     .map_or_else(|| shared_images::store(&scene, save_path, project), |scn| Ok((scn, Vec::new())));
                 crate::threads::discard(scene);
                 match made
-                    .and_then(|made| write_atomically(&save_path.with_added_extension("scn"), &made.0).map(|()| made))
+                    .and_then(|made| write_promptly(&save_path.with_added_extension("scn"), &made.0).map(|()| made))
                 {
                     Ok((bytes, images)) => {
                         record.set_scene(&bytes);

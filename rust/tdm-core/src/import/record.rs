@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dependencies::{Asked, Question, Recorder};
 use crate::formats;
-use crate::host::{Folder, Host, Pattern, digest, digest_of_debug, paths, stamp, write_atomically};
+use crate::host::{Folder, Host, Pattern, digest, digest_of_debug, paths, stamp, write_promptly};
 use crate::map::Text;
 use crate::options::Options;
 use crate::scene::Scene;
@@ -98,7 +98,7 @@ impl Record {
     }
 
     pub(super) fn save(&self) -> io::Result<()> {
-        write_atomically(&self.save_path.with_added_extension(EXTENSION), &serde_json::to_vec(self)?)
+        write_promptly(&self.save_path.with_added_extension(EXTENSION), &serde_json::to_vec(self)?)
     }
 
     /// Whether the import was made by this addon, with options that give the same scene.

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use crate::host::write_atomically;
+use crate::host::write_promptly;
 use crate::report::{Kind, Place, Problem, Report};
 
 const EXTENSION: &str = "report.json";
@@ -20,7 +20,7 @@ pub(super) fn save(report: &Report, took: Duration, save_path: &Path) -> io::Res
         report: &'a Report,
     }
     let bytes = serde_json::to_vec(&Saved { ms: took.as_secs_f64() * 1000.0, report })?;
-    write_atomically(&save_path.with_added_extension(EXTENSION), &bytes)
+    write_promptly(&save_path.with_added_extension(EXTENSION), &bytes)
 }
 
 /// The problems of the import that saved to `save_path`.

@@ -1,9 +1,10 @@
 extends Label
 ## Names the id and the material of what is under the crosshair.
 
-@export var map: TdmMap
 ## Looks along the crosshair.
 @export var sight: RayCast3D
+
+var map: TdmMap
 
 
 func _physics_process(_delta: float) -> void:

@@ -11,10 +11,13 @@ const LOWEST_HEIGHT: float = -60.0
 @onready var _map: TdmMap = $Map
 @onready var _player: CharacterBody3D = $Player
 @onready var _hud: CanvasLayer = $Hud
+@onready var _read_out: Label = $Hud/ReadOut
 @onready var _viewpoint: Camera3D = $Viewpoint
 
 
 func _ready() -> void:
+	# Only the scenes that inherit this one have a map, so no stored path can lead to it.
+	_read_out.set(&"map", _map)
 	_move_player_to_start()
 	for argument: String in OS.get_cmdline_user_args():
 		if argument.begins_with(SCREENSHOT_ARGUMENT):

@@ -9,6 +9,7 @@ mod bad_input;
 mod bake;
 mod cold_project;
 mod csg;
+mod demo;
 mod editors;
 mod exports;
 mod floors;

@@ -135,6 +135,29 @@ fn entities_that_the_compilers_exempt_may_be_outside() {
 }
 
 #[test]
+fn an_entity_out_of_reach_is_at_the_origin_for_the_search_too() {
+    let mut nodes = room(2, 512, "dev/grey");
+    // The crack under the roof calls for the search by cells, and those would reach as far as the entity.
+    nodes[3] = cuboid(5, [496, 256, -16], [784, 272, 272], "dev/grey");
+    nodes[3]["vertices"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|at| at[1] = json!(at[1].as_f64().unwrap() + 0.125));
+    nodes.push(start([640, 128, 128]));
+    let with_lamp = |x: f64| {
+        culled(
+            [nodes.clone(), vec![with(entity(50, "light", [0; 3], json!({})), json!({"origin": [x, 0, 0]}))]].concat(),
+        )
+    };
+    for far in [2e6, -1e20, 3e38] {
+        let built = with_lamp(far);
+        assert_eq!((built.problems(Kind::BadValue).len(), built.problems(Kind::Leak).len()), (1, 0), "{far}");
+        assert_eq!(triangles(built.world()), triangles(with_lamp(0.0).world()));
+    }
+}
+
+#[test]
 fn kept_faces_that_look_into_the_void_are_counted() {
     let walls = brush_entity(50, "func_geo", json!({"_cull_void_faces": "0"}), room(2, 0, "dev/grey"));
     let built = culled([walls, start([128; 3])]);

@@ -27,6 +27,7 @@ use crate::definitions::Physics;
 use crate::definitions::common::PARENT;
 use crate::definitions::connections::{NUMBERED_TARGETS, is_numbered_target};
 use crate::host::Host;
+use crate::limits;
 use crate::map::placement::Placed;
 use crate::map::{
     self, Collision, CompilerLight, Map, NodeKind, Output, Properties, Role, Terms, Text, Translation, Views,
@@ -263,8 +264,12 @@ impl<'a> Entity<'a> {
                 && self.views == Views::ALL
     }
 
-    /// Where a point entity is, in map units.
+    /// Where a point entity is, in map units. One that the map puts out of reach is at the origin.
     pub fn position(&self) -> Option<DVec3> {
+        self.stated_position().map(|stated| if limits::is_in_reach(stated) { stated } else { DVec3::ZERO })
+    }
+
+    fn stated_position(&self) -> Option<DVec3> {
         let NodeKind::Entity(stored) = &self.placed.node.kind else { return None };
         (!self.is_world() && self.placed.node.children.is_empty() && self.shapes.is_empty())
             .then(|| self.placed.placement.transform.transform_point3(stored.origin))

@@ -15,7 +15,9 @@ use crate::text::parse;
 
 /// The transform of a point entity, in metres. None for an entity with brushes.
 pub fn of_point(entity: &Entity, keys: &Keys, options: &Options) -> Option<Affine3A> {
-    let (NodeKind::Entity(stored), position) = (&entity.placed.node.kind, entity.position()?) else { return None };
+    let (NodeKind::Entity(stored), position) = (&entity.placed.node.kind, entity.stated_position()?) else {
+        return None;
+    };
     let placement = &entity.placed.placement.transform;
     let mut angles = orientation::from_keys(&entity.classname, entity.build_keys()).unwrap_or(stored.angles);
     let is_mdl = |name| paths::has_extension(name, &["mdl"]);

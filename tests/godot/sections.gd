@@ -204,3 +204,20 @@ func check_floor_is(color):
 	check(
 		seen.v > 0.3 and seen.s > 0.6 and absf(wrapf(seen.h - color.h, -0.5, 0.5)) < 0.05, str(seen)
 	)
+
+
+func test_waiting_for_a_section_whose_resources_listen_to_each_other():
+	var made = Node3D.new()
+	var texture = GradientTexture1D.new()
+	texture.gradient = Gradient.new()
+	made.set_meta("texture", texture)
+	var scene = PackedScene.new()
+	scene.pack(made)
+	made.free()
+	for path in ["user://listening.tscn", "user://listening.scn"]:
+		ResourceSaver.save(scene, path)
+		var section = load("res://addons/tdm_importer/runtime/sections/section.gd").new(path)
+		check(section.make(), path)
+		equal(section.root.get_meta("texture").gradient.get_point_count(), 2)
+	for frame in 4:
+		await get_tree().process_frame

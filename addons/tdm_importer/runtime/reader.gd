@@ -6,6 +6,8 @@ extends RefCounted
 ## WorkerThreadPool's threads.
 
 const _MOST_THREADS: int = 4
+## How long a load may go on once its resource is in the cache.
+const _GRACE_MSEC: int = 50
 
 
 ## One file.
@@ -22,7 +24,13 @@ class Reading:
 
 	## Waits for it. It is null if the file cannot be loaded.
 	func take() -> Resource:
+		var deadline: int = Time.get_ticks_msec() + _GRACE_MSEC
 		while not is_done():
+			if cache_mode != ResourceLoader.CACHE_MODE_REUSE or not ResourceLoader.has_cached(path):
+				deadline = Time.get_ticks_msec() + _GRACE_MSEC
+			elif Time.get_ticks_msec() > deadline:
+				# If one resource listens to another, the thread waits for this one to end a frame.
+				return ResourceLoader.load(path)
 			# The thread may be waiting for the renderer, which runs on this one.
 			RenderingServer.force_sync()
 			OS.delay_usec(50)
@@ -65,6 +73,13 @@ func stop() -> void:
 	for thread: Thread in _threads:
 		thread.wait_to_finish()
 	_threads.clear()
+
+
+## The same, in a later frame if a reading that has been taken needs one to end.
+func stop_after(reading: Reading) -> void:
+	while not reading.is_done():
+		await (Engine.get_main_loop() as SceneTree).process_frame
+	stop()
 
 
 func _serve() -> void:

@@ -25,7 +25,7 @@ func _notification(what: int) -> void:
 		return
 	if _reading:
 		_reading.take()
-		_reader.stop()
+		_reader.stop_after(_reading)
 	if is_instance_valid(root) and root.get_parent() == null:
 		root.free()
 
@@ -44,8 +44,8 @@ func is_due() -> bool:
 func make() -> bool:
 	if _reading:
 		var scene: PackedScene = _reading.take() as PackedScene
+		_reader.stop_after(_reading)
 		_reading = null
-		_reader.stop()
 		var made: Node = scene.instantiate() if scene else null
 		if made is Node3D:
 			root = made

@@ -207,6 +207,7 @@ func check_floor_is(color):
 
 
 func test_waiting_for_a_section_whose_resources_listen_to_each_other():
+	streamer.free()
 	var made = Node3D.new()
 	var texture = GradientTexture1D.new()
 	texture.gradient = Gradient.new()
@@ -219,5 +220,4 @@ func test_waiting_for_a_section_whose_resources_listen_to_each_other():
 		var section = load("res://addons/tdm_importer/runtime/sections/section.gd").new(path)
 		check(section.make(), path)
 		equal(section.root.get_meta("texture").gradient.get_point_count(), 2)
-	for frame in 4:
-		await get_tree().process_frame
+		await until(func(): return section._reader._threads.is_empty())

@@ -17,7 +17,9 @@ func _enter_tree() -> void:
 	if ground == null:
 		return
 	if _collision_mode != null:
-		ground.set(&"collision_mode", _collision_mode)
+		# Terrain3D builds no collision until it is in the world, and it enters after this node.
+		var restore: Callable = ground.set.bind(&"collision_mode", _collision_mode)
+		ground.tree_entered.connect(restore, CONNECT_ONE_SHOT)
 	if Engine.is_editor_hint():
 		if _strokes == null:
 			# Not preloaded, because exports leave it out.

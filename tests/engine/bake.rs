@@ -82,8 +82,9 @@ fn baked_levels_are_drawn_switched_and_lend_their_light_on_each_renderer() -> Re
 fn a_save_shows_at_once_and_its_light_follows() -> Result<()> {
     let project = TestProject::new()?;
     project.textures(&["grey"])?;
+    // A small room bakes so quickly that a save shows no draft.
     let level = |x: i32| {
-        let mut brushes = room([-512, -512, 0], [512, 512, 256], "grey");
+        let mut brushes = room([-2048, -2048, 0], [2048, 2048, 256], "grey");
         brushes.push(block([x, 0, 0], [x + 64, 64, 64], "grey"));
         quake::entity("worldspawn", &[("_bounce", "1"), ("_dirt", "1")], &brushes)
             + &quake::entity("light", &[("origin", "0 0 128")], &[])
